@@ -1,0 +1,84 @@
+// What rules produce: findings, each with the fix that mends it, if any.
+
+#ifndef WAVELIFT_CORE_FINDING_H
+#define WAVELIFT_CORE_FINDING_H
+
+#include "wavelift/Core/Source.h"
+#include <optional>
+
+namespace wavelift {
+
+enum class Level {
+  Change,  ///< Mechanical. Counted in the summary, and not shown.
+  Remark,  ///< Explains a decision or gives advice.
+  Warning, ///< A hazard with a safe fix, or one that may be harmless.
+  Error,   ///< Will not build, will be wrong or was not analysed.
+};
+
+/// Replaces a range; an empty range inserts. Line ends in the text are "\n",
+/// and take the file's own form when the edit is applied.
+struct Edit {
+  Range Where;
+  std::string Text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+/// A header that must be included before a position: a support header such as
+/// "wavelift/warp.h", or a HIP or standard one.
+struct HeaderNeed {
+  std::string Header;
+  Range Before;
+
+  auto operator<=>(const HeaderNeed &) const = default;
+};
+
+/// In dual style, a CUDA name that the generated header maps on AMD, or a CUDA
+/// header that gets a forwarding header.
+struct Alias {
+  enum Kind { Name, Header } Of = Name;
+  std::string From;
+  std::vector<std::string> To; ///< One name, or any number of headers.
+  std::string Support;         ///< The header that a name's target is in.
+
+  auto operator<=>(const Alias &) const = default;
+};
+
+enum class Safety {
+  Safe,        ///< `port` applies it.
+  NeedsReview, ///< Offered, and applied only on request.
+};
+
+/// Its parts apply together or not at all.
+struct Fix {
+  std::string Title;
+  std::vector<Edit> Edits;
+  std::vector<HeaderNeed> Needs;
+  std::vector<Alias> Aliases;
+  Safety Applies = Safety::Safe;
+  /// In dual style it changes the NVIDIA build too, as barrier fixes do.
+  bool BothVendors = false;
+};
+
+struct Note {
+  Range Where;
+  std::string Message;
+
+  auto operator<=>(const Note &) const = default;
+};
+
+struct Finding {
+  std::string Rule;
+  Level Severity = Level::Change;
+  Range Where;
+  /// Names the consequence. Lower case, with no full stop.
+  std::string Message;
+  std::vector<Note> Notes;
+  std::optional<Fix> Remedy;
+};
+
+llvm::StringRef levelName(Level Severity);
+
+} // namespace wavelift
+
+#endif

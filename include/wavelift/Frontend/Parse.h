@@ -1,0 +1,51 @@
+// Parses translation units with Clang, against built-in CUDA declarations.
+
+#ifndef WAVELIFT_FRONTEND_PARSE_H
+#define WAVELIFT_FRONTEND_PARSE_H
+
+#include "wavelift/Frontend/Syntax.h"
+#include "llvm/ADT/StringSet.h"
+#include <atomic>
+#include <functional>
+#include <map>
+
+namespace wavelift {
+
+struct ParseJob {
+  /// A source, or a header that no source includes.
+  FileId Main = NoFile;
+  /// Whether the code is written against HIP and the support headers.
+  bool IsHip = false;
+  /// Whether nvcc would compile it, and not the host compiler.
+  bool HasDeviceCode = true;
+  /// -I, -isystem, -D, -U, -include and -std= flags, each as one string.
+  std::vector<std::string> Flags;
+  /// Every file of the SourceSet that it may include, and itself.
+  std::vector<FileId> Reaches;
+};
+
+struct ParseInput {
+  const SourceSet *Sources = nullptr;
+  /// What Clang reads in place of a file's text, of the same length.
+  std::map<FileId, std::string> StandIns;
+  /// The project header that each #include means, by the including file and
+  /// the name as written. It takes precedence over the search path.
+  std::map<std::pair<FileId, std::string>, FileId> Includes;
+  /// A toolkit whose headers fill in what the built-in declarations lack.
+  std::string CudaPath;
+  /// Where results and precompiled headers are kept; empty for nowhere.
+  std::string CacheFolder;
+  unsigned Jobs = 1;
+  /// Called after each unit.
+  std::function<void(FileId)> OnParsed;
+  const std::atomic<bool> *Cancelled = nullptr;
+};
+
+/// Returns one result for each job, in order. Each is parsed in a process of
+/// its own, so a crash or a hang of Clang becomes that unit's Failure.
+std::vector<UnitSyntax> parseUnits(llvm::ArrayRef<ParseJob> Jobs,
+                                   const ParseInput &Input);
+
+} // namespace wavelift
+
+#endif

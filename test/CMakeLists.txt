@@ -1,0 +1,23 @@
+set(WAVELIFT_ROCM_PATH "$ENV{ROCM_PATH}" CACHE PATH "ROCm 7.2 or later, for the tests")
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
+
+find_package(GTest CONFIG)
+if(NOT GTest_FOUND)
+  message(STATUS "GoogleTest is missing, so there is no test target")
+  return()
+endif()
+
+# The unit tests of library X are in unit/X, and become one program.
+add_custom_target(unit-tests)
+file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
+list(FILTER suites INCLUDE REGEX "^[A-Z][A-Za-z]*$")
+foreach(suite IN LISTS suites)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${suite}/*.cpp)
+  add_executable(${suite}Tests EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(${suite}Tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)
+  target_link_libraries(${suite}Tests PRIVATE wavelift-${suite} GTest::gmock_main)
+  target_include_directories(${suite}Tests PRIVATE "${PROJECT_SOURCE_DIR}/lib/${suite}")
+  target_precompile_headers(${suite}Tests REUSE_FROM wavelift-precompiled)
+  add_dependencies(unit-tests ${suite}Tests)
+endforeach()

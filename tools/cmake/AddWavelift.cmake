@@ -1,0 +1,57 @@
+# The functions that declare wavelift's own targets.
+
+# -fPIC, also for executables, lets all targets share precompiled headers.
+add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+                    -fvisibility-inlines-hidden $<$<BOOL:${WAVELIFT_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Without the time stamp, ccache can reuse precompiled headers.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+endif()
+include_directories("${PROJECT_SOURCE_DIR}/include")
+
+# The standard and LLVM headers that nearly every file includes are compiled once.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/Precompiled.cpp" CONTENT "")
+add_library(wavelift-precompiled OBJECT "${PROJECT_BINARY_DIR}/Precompiled.cpp")
+target_link_libraries(wavelift-precompiled PRIVATE wavelift-llvm)
+target_precompile_headers(wavelift-precompiled PRIVATE
+  <algorithm> <array> <atomic> <functional> <map> <memory> <mutex> <optional> <set> <string> <vector>
+  <llvm/ADT/ArrayRef.h> <llvm/ADT/DenseMap.h> <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h>
+  <llvm/ADT/SmallString.h> <llvm/ADT/SmallVector.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h>
+  <llvm/ADT/StringSet.h> <llvm/ADT/StringSwitch.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
+  <llvm/Support/FormatVariadic.h> <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h>
+  <llvm/Support/raw_ostream.h>)
+
+# wavelift_library(NAME [USES library...] [PRECOMPILE header...])
+#
+# Makes the static library wavelift-NAME from the .cpp files in the current
+# folder. USES names other wavelift libraries, or `clang`. PRECOMPILE gives the
+# library a precompiled header of its own in place of the common one.
+function(wavelift_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRECOMPILE")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(TRANSFORM arg_USES PREPEND wavelift-)
+  add_library(wavelift-${name} STATIC ${sources})
+  target_link_libraries(wavelift-${name} PUBLIC ${arg_USES} wavelift-llvm)
+  set_property(GLOBAL APPEND PROPERTY WAVELIFT_LIBRARIES wavelift-${name})
+  if(arg_PRECOMPILE)
+    target_precompile_headers(wavelift-${name} PRIVATE ${arg_PRECOMPILE})
+  else()
+    target_precompile_headers(wavelift-${name} REUSE_FROM wavelift-precompiled)
+  endif()
+endfunction()
+
+# wavelift_embed(TARGET FUNCTION FOLDER PATTERN...)
+#
+# Compiles the files below FOLDER that match a PATTERN into TARGET. The function
+#   llvm::ArrayRef<wavelift::EmbeddedFile> wavelift::FUNCTION();
+# returns them sorted by name, which is their path relative to FOLDER.
+function(wavelift_embed target function folder)
+  list(TRANSFORM ARGN PREPEND "${folder}/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/tools/cmake/Embed.cmake")
+  add_custom_command(OUTPUT "${output}" DEPENDS ${files} "${script}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DFUNCTION=${function}" "-DFOLDER=${folder}" "-DFILES=${files}"
+            "-DOUTPUT=${output}" -P "${script}")
+  target_sources(${target} PRIVATE "${output}")
+endfunction()
