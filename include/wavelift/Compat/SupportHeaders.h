@@ -1,0 +1,30 @@
+// The headers that ported code includes. They are the files in
+// lib/Compat/headers, and are written to the output's `wavelift` folder.
+
+#ifndef WAVELIFT_COMPAT_SUPPORTHEADERS_H
+#define WAVELIFT_COMPAT_SUPPORTHEADERS_H
+
+#include "wavelift/Core/Embedded.h"
+#include <string>
+#include <vector>
+
+namespace wavelift {
+
+/// What the name of every support header starts with in an #include.
+inline constexpr llvm::StringLiteral SupportPrefix = "wavelift/";
+
+/// Named without SupportPrefix.
+llvm::ArrayRef<EmbeddedFile> supportHeaders();
+
+/// The support headers among \p Included, and those that they include in turn,
+/// each after what it depends on.
+std::vector<EmbeddedFile>
+supportClosure(llvm::ArrayRef<std::string> Included);
+
+/// The header's text without its includes of other support headers, for
+/// pasting after them into a single file.
+std::string standaloneText(const EmbeddedFile &Header);
+
+} // namespace wavelift
+
+#endif
