@@ -6,6 +6,8 @@ add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers -fno-exc
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Without the time stamp, ccache can reuse precompiled headers.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+  # The stable sort of libstdc++ 12 calls a function that it has itself deprecated.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}/include")
 

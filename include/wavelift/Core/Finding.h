@@ -4,6 +4,7 @@
 #define WAVELIFT_CORE_FINDING_H
 
 #include "wavelift/Core/Source.h"
+#include "llvm/ADT/Twine.h"
 #include <optional>
 
 namespace wavelift {
@@ -44,6 +45,14 @@ struct Alias {
   auto operator<=>(const Alias &) const = default;
 };
 
+/// A file that a port adds to the project.
+struct GeneratedFile {
+  std::string Path; ///< Relative to the output's root.
+  std::string Text;
+
+  auto operator<=>(const GeneratedFile &) const = default;
+};
+
 enum class Safety {
   Safe,        ///< `port` applies it.
   NeedsReview, ///< Offered, and applied only on request.
@@ -55,9 +64,26 @@ struct Fix {
   std::vector<Edit> Edits;
   std::vector<HeaderNeed> Needs;
   std::vector<Alias> Aliases;
+  std::vector<GeneratedFile> Files;
   Safety Applies = Safety::Safe;
   /// In dual style it changes the NVIDIA build too, as barrier fixes do.
   bool BothVendors = false;
+
+  Fix &replace(Range Where, const llvm::Twine &Text) {
+    Edits.push_back({Where, Text.str()});
+    return *this;
+  }
+  Fix &insertBefore(Range Where, const llvm::Twine &Text) {
+    return replace(Where.start(), Text);
+  }
+  Fix &insertAfter(Range Where, const llvm::Twine &Text) {
+    return replace(Where.finish(), Text);
+  }
+  Fix &need(const llvm::Twine &Header, Range Before) {
+    Needs.push_back({Header.str(), Before});
+    return *this;
+  }
+  bool operator==(const Fix &) const = default;
 };
 
 struct Note {
@@ -75,6 +101,17 @@ struct Finding {
   std::string Message;
   std::vector<Note> Notes;
   std::optional<Fix> Remedy;
+
+  Finding &note(Range At, const llvm::Twine &Text) {
+    Notes.push_back({At, Text.str()});
+    return *this;
+  }
+  /// Gives it an empty fix, and returns that.
+  Fix &fix(const llvm::Twine &Title) {
+    return Remedy.emplace(Fix{.Title = Title.str()});
+  }
+  bool hasSafeFix() const { return Remedy && Remedy->Applies == Safety::Safe; }
+  bool operator==(const Finding &) const = default;
 };
 
 llvm::StringRef levelName(Level Severity);

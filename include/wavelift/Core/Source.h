@@ -41,7 +41,14 @@ struct LineColumn {
 
 /// How a file's text is stored. Bytes stands for UTF-8 and for every 8-bit
 /// code page: they need no decoding, since edits add only ASCII.
-enum class Encoding { Bytes, Utf8WithBom, Utf16Little, Utf16Big };
+enum class Encoding {
+  Bytes,
+  Utf8WithBom,
+  Utf16Little,
+  Utf16Big,
+  Utf16LittleWithoutBom,
+  Utf16BigWithoutBom,
+};
 
 class SourceFile {
 public:

@@ -1,0 +1,56 @@
+// The outcome of porting a project: what to write, and what to tell the user.
+
+#ifndef WAVELIFT_CORE_PORT_H
+#define WAVELIFT_CORE_PORT_H
+
+#include "wavelift/Core/Finding.h"
+#include <memory>
+
+namespace wavelift {
+
+/// Something in the input that an output folder mirrors.
+struct TreeEntry {
+  enum Kind { File, Folder, Link } Is = File;
+  std::string Path; ///< Relative to the project's root.
+  /// Set if the file was read as code or as a build file.
+  FileId Source = NoFile;
+};
+
+/// The warp width that a kernel runs at.
+struct KernelWidth {
+  enum Kind {
+    Any,    ///< Nothing in it depends on the width.
+    Pinned, ///< Logical 32-lane warps.
+    Native, ///< The hardware's width.
+  } Is = Any;
+  std::string Name;
+  Range Where;
+  std::string Reason;
+  Range Cause; ///< What decided it, if one place did.
+};
+
+struct Changes {
+  /// Sorted, and without overlaps. The includes that fixes need are among them.
+  std::vector<Edit> Edits;
+  /// Sorted by path.
+  std::vector<GeneratedFile> Files;
+};
+
+struct Port {
+  std::shared_ptr<const SourceSet> Sources;
+  /// The folder that the output mirrors. Absolute.
+  std::string Root;
+  /// Sorted by path.
+  std::vector<TreeEntry> Tree;
+  /// Sorted by path and position.
+  std::vector<Finding> Findings;
+  /// Those of all safe fixes.
+  Changes Applied;
+  std::vector<KernelWidth> Kernels;
+  /// The API tables whose names or headers the code uses, such as "cublas".
+  std::vector<std::string> Libraries;
+};
+
+} // namespace wavelift
+
+#endif

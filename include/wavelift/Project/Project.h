@@ -1,0 +1,88 @@
+// The pipeline: finds a project's files, analyses them and merges the fixes.
+
+#ifndef WAVELIFT_PROJECT_PROJECT_H
+#define WAVELIFT_PROJECT_PROJECT_H
+
+#include "wavelift/Core/Options.h"
+#include "wavelift/Core/Port.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <atomic>
+#include <functional>
+#include <map>
+
+namespace wavelift {
+
+class Program;
+
+struct ProjectOptions {
+  PortOptions Port;
+  /// Files and folders.
+  std::vector<std::string> Paths;
+  /// Empty for the common parent of the paths.
+  std::string Root;
+  /// Globs of what is mirrored but not ported. One without a '/' matches a name
+  /// at any depth, and the others match a path from the root.
+  std::vector<std::string> Excludes;
+  /// A folder that is neither ported nor mirrored: the output.
+  std::string OutputFolder;
+  /// For every unit, in ParseJob's form.
+  std::vector<std::string> Flags;
+  /// The folder of a compile_commands.json, or that file.
+  std::string BuildFolder;
+  std::string CudaPath;
+  /// Whether the headers that the paths include are ported too, wherever they
+  /// are. The root then widens to hold them.
+  bool PortsIncludedHeaders = false;
+  /// Whether the files among the paths hold device code whatever their suffix.
+  bool TreatsFilesAsDeviceCode = false;
+  /// Whether the support headers are pasted into the one source that is ported.
+  bool InlinesSupport = false;
+  /// Whether fixes that need review are applied too, by the name of their rule.
+  std::set<std::string, std::less<>> ReviewedRules;
+  /// Text that stands in for a file's, by absolute path: unsaved buffers.
+  std::map<std::string, std::string> Overlays;
+
+  /// 0 for one per core.
+  unsigned Jobs = 0;
+  /// Empty for no cache.
+  std::string CacheFolder;
+  std::function<void(size_t Done, size_t Total, llvm::StringRef Path)>
+      OnProgress;
+  const std::atomic<bool> *Cancelled = nullptr;
+};
+
+/// An analysed project, from which any choice of fixes can be applied.
+class Project {
+public:
+  static llvm::Expected<Project> analyse(const ProjectOptions &Options);
+  Project(Project &&) noexcept;
+  ~Project();
+
+  const Program &program() const { return *Code; }
+  /// With all safe fixes applied.
+  const Port &port() const & { return Result; }
+  Port port() && { return std::move(Result); }
+  /// What the fixes of some of port()'s findings come to, with the includes and
+  /// the generated files that they need.
+  Changes apply(llvm::function_ref<bool(const Finding &)> IsChosen) const;
+
+private:
+  Project();
+
+  Port Result;
+  std::unique_ptr<Program> Code;
+  /// The indices of the findings in the order in which their fixes apply.
+  std::vector<size_t> FixOrder;
+  bool InlinesSupport = false;
+};
+
+/// The same as analysing the project, but from the cache if nothing changed.
+llvm::Expected<Port> portProject(const ProjectOptions &Options);
+
+/// wavelift's folder under $XDG_CACHE_HOME; empty if there is none.
+std::string defaultCacheFolder();
+
+} // namespace wavelift
+
+#endif

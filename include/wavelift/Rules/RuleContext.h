@@ -1,0 +1,68 @@
+// What a rule reads, and where it puts its findings.
+//
+// The page docs/rules/warp-mask.md registers the rule `warp-mask`, which is the
+// function `void wavelift::runWarpMask(RuleContext &)`.
+
+#ifndef WAVELIFT_RULES_RULECONTEXT_H
+#define WAVELIFT_RULES_RULECONTEXT_H
+
+#include "wavelift/Analysis/Program.h"
+#include "wavelift/Core/Edits.h"
+#include <deque>
+
+namespace wavelift {
+
+struct NameEntry;
+
+class RuleContext {
+public:
+  explicit RuleContext(const Program &Code) : Code(Code) {}
+
+  const Program &Code;
+
+  const PortOptions &options() const { return Code.options(); }
+  bool isDual() const { return options().Spelling == Style::Dual; }
+
+  /// Starts a finding of the running rule; the reference stays valid until the
+  /// rule returns. Then equal findings merge; those that are silenced or lie in
+  /// NVIDIA-only code are dropped; those in branches that may not be compiled
+  /// lose weight; and one whose fix overlaps an earlier fix becomes an error.
+  Finding &report(Level Severity, Range Where, const llvm::Twine &Message);
+  /// Starts a mechanical finding, and returns its fix.
+  Fix &change(Range Where, const llvm::Twine &Title) {
+    return report(Level::Change, Where, Title).fix(Title);
+  }
+  /// Makes a fix turn the name at \p At into \p Target, which \p Support
+  /// declares: by an edit in HIP style, and by an alias in dual style.
+  void rename(Fix &Remedy, TokenRef At, llvm::StringRef Target,
+              llvm::StringRef Support = {}) const;
+  /// How to write one of CUDA's names in new text: in HIP style as its
+  /// counterpart, and in dual style as it is, with an alias added to the fix.
+  std::string spell(Fix &Remedy, llvm::StringRef CudaName, Range Where) const;
+
+  /// The text after the fixes of the rules that ran before. A fix that moves or
+  /// replaces text that may hold a renamed name must take it from here.
+  std::string portedText(Range Where) const {
+    return Accepted.textOf(Where, Code.sources());
+  }
+  /// Whether a fix of an earlier rule replaces any part of the range.
+  bool isReplaced(Range Where) const { return Accepted.replaces(Where); }
+  /// Those of the rules that ran before.
+  llvm::ArrayRef<Finding> findings() const { return Settled; }
+
+  /// Runs one rule, and settles what it reported.
+  void run(llvm::StringRef Name, void (*Rule)(RuleContext &));
+  std::vector<Finding> takeFindings() { return std::move(Settled); }
+
+private:
+  bool weigh(Finding &New) const;
+  void accept(Finding &New);
+
+  std::deque<Finding> Pending;
+  std::vector<Finding> Settled;
+  EditSet Accepted;
+};
+
+} // namespace wavelift
+
+#endif

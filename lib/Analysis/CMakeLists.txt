@@ -1,0 +1,1 @@
+wavelift_library(Analysis USES Frontend ApiMap)

@@ -1,0 +1,214 @@
+// Tells the user's names from the toolkit's where there is no syntax tree: in
+// skipped branches, in macros that are never expanded and in unparsed files.
+//
+// A name is the user's if it is reached through an object or a scope, or if a
+// declaration of it is in view. Stand-ins for the toolkit's own declarations,
+// as in builds without CUDA, are renamed along with their uses.
+
+#include "wavelift/Analysis/Program.h"
+#include "wavelift/ApiMap/ApiMap.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static bool isType(const NameEntry *Entry) {
+  return Entry && Entry->Kind >= NameKind::Record &&
+         Entry->Kind <= NameKind::Scalar;
+}
+
+/// Whether an expression or a type may follow the word, but no declarator.
+static bool isLeadingKeyword(const Token &T) {
+  return T.isOneOf(
+      {"return", "else",     "case",      "do",      "new",      "delete",
+       "sizeof", "throw",    "typedef",   "using",   "typename", "static",
+       "extern", "inline",   "constexpr", "goto",    "not",      "and",
+       "or",     "operator", "co_return", "virtual", "friend",   "explicit",
+       "public", "private",  "protected", "mutable", "register", "thread_local",
+       "define"});
+}
+
+/// The token that says what a pair of braces is: "struct", "enum", "namespace",
+/// "extern" or something else.
+static TokenIndex headOfBraces(const TokenFile &Tokens, TokenIndex Open) {
+  for (unsigned Distance = 1;; ++Distance) {
+    const Token &T = Tokens.before(Open, Distance);
+    if (T.isOneOf({"struct", "class"}) &&
+        Tokens.before(Open, Distance + 1).is("enum"))
+      continue;
+    if (T.Kind == TokenKind::End ||
+        T.isOneOf({"struct", "class", "union", "enum", "namespace", "extern",
+                   ";", "{", "}", ")", "="}))
+      return Open - Distance;
+  }
+}
+
+static bool looksDeclared(const TokenFile &Tokens, TokenIndex At,
+                          const NameEntry *Entry) {
+  const Token &Before = Tokens.before(At), &After = Tokens.after(At);
+  if (Before.isOneOf({"struct", "class", "union", "enum"}))
+    return After.isOneOf({"{", ":", "final"});
+  if (Before.isOneOf({"using", "namespace"}))
+    return After.isOneOf({"=", "{"});
+  TokenIndex Open = Tokens[At].Enclosing;
+  if (Before.isOneOf({"{", ","}) && Tokens[Open].is("{"))
+    return Tokens[headOfBraces(Tokens, Open)].is("enum");
+  if (!After.isOneOf({"=", ";", ",", ")", "(", "[", "{", ":"}))
+    return false;
+  unsigned Distance = 1;
+  while (Tokens.before(At, Distance).isOneOf({"*", "&", "const", "volatile"}))
+    ++Distance;
+  const Token &Type = Tokens.before(At, Distance);
+  if (Type.isOneOf({">", "}"}))
+    return Type.is("}") ? isType(Entry) && After.is(";")
+                        : After.isOneOf({"=", "{"});
+  if (!Type.isIdentifier() || isLeadingKeyword(Type) ||
+      Tokens.isMacroName(At - Distance))
+    return false;
+  // `a * b` and `a & b` declare only at the start of a statement or parameter.
+  return Distance == 1 || After.is("=") || isType(findName(Type.Text)) ||
+         Type.isOneOf({"void", "char", "int", "float", "double"});
+}
+
+ArrayRef<TokenRef> Program::declarationsOf(StringRef Name) const {
+  auto [Slot, IsNew] = OwnDeclarations.try_emplace(Name);
+  if (!IsNew)
+    return Slot->second;
+  const NameEntry *Entry = findName(Name);
+  for (TokenRef At : occurrences(Name)) {
+    const TokenFile &Tokens = tokens(At.File);
+    if (Tokens.isMacroName(At.Index) ? Tokens.before(At.Index).is("define")
+                                     : looksDeclared(Tokens, At.Index, Entry))
+      Slot->second.push_back(At);
+  }
+  return Slot->second;
+}
+
+/// The bracket that limits a declaration's scope, or NoIndex at file scope.
+static TokenIndex scopeOf(const TokenFile &Tokens, TokenIndex Declaration) {
+  for (TokenIndex Open = Tokens[Declaration].Enclosing; Open != NoIndex;
+       Open = Tokens[Open].Enclosing) {
+    if (!Tokens[Open].is("{"))
+      return Open;
+    TokenIndex Head = headOfBraces(Tokens, Open);
+    bool IsTransparent = Tokens[Head].is("extern") ||
+                         (Tokens[Head].is("namespace") && Head + 1 == Open) ||
+                         (Tokens[Head].is("enum") &&
+                          !Tokens[Head + 1].isOneOf({"class", "struct"}));
+    if (!IsTransparent)
+      return Open;
+  }
+  return NoIndex;
+}
+
+/// The end of a scope. A parameter's or a loop variable's takes in the body.
+static TokenIndex endOfScope(const TokenFile &Tokens, TokenIndex Open) {
+  TokenIndex End = Tokens[Open].Partner;
+  if (Tokens[Open].is("{"))
+    return End;
+  while (End < Tokens.size() && !Tokens[End].isOneOf({";", "{"}))
+    ++End;
+  return Tokens[End].is("{") ? Tokens[End].Partner : End;
+}
+
+/// Whether the use is in a namespace or a member function of the scope's name.
+static bool isInNamedScope(const TokenFile &Tokens, TokenIndex Use,
+                           StringRef Scope) {
+  for (TokenIndex Open = Tokens[Use].Enclosing; Open != NoIndex;
+       Open = Tokens[Open].Enclosing) {
+    if (!Tokens[Open].is("{"))
+      continue;
+    for (TokenIndex I = Open - 1;
+         I < Open && !Tokens[I].isOneOf({";", "{", "}"}); --I)
+      if (Tokens[I].is(Scope) &&
+          (Tokens[I + 1].is("::") || Tokens[I - 1].is("namespace")))
+        return true;
+  }
+  return false;
+}
+
+/// Whether a declaration at file scope is of something of the user's own.
+static bool isOwnGlobal(const Program &Code, TokenRef At,
+                        const NameEntry *Entry) {
+  if (!Entry || Entry->Target.empty() || Entry->Target == Entry->Name)
+    return Code.branch(At).Compiled >= Reach::Maybe;
+  const TokenFile &Tokens = Code.tokens(At.File);
+  if (Tokens.isMacroName(At.Index))
+    return Entry->Target.contains("::") ||
+           (Tokens.directiveOf(At.Index)->IsFunctionLike &&
+            Entry->Kind != NameKind::Function &&
+            Entry->Kind != NameKind::Macro);
+  uint32_t Arm = Code.token(At).InBranch;
+  if (Arm != 0 && !Tokens.branches()[Arm].IsIncludeGuard)
+    return false;
+  // A definition cannot be the toolkit's, but a prototype repeats it.
+  std::optional<CallTokens> Call = Tokens.callAfter(At.Index);
+  if (Call)
+    return Tokens[Call->Close + 1].is("{") && Entry->Library != "runtime";
+  return !isType(Entry) ||
+         (Tokens.after(At.Index).is("{") && Entry->Library != "runtime");
+}
+
+static bool isInScope(const Program &Code, TokenRef Use, TokenRef Declaration,
+                      const NameEntry *Entry) {
+  const TokenFile &Tokens = Code.tokens(Declaration.File);
+  if (!Code.shareUnit(Use.File, Declaration.File))
+    return false;
+  TokenIndex Open = scopeOf(Tokens, Declaration.Index);
+  if (Open == NoIndex)
+    return isOwnGlobal(Code, Declaration, Entry);
+  const TokenFile &UseTokens = Code.tokens(Use.File);
+  if (UseTokens.before(Use.Index).is("::"))
+    return false;
+  // `cudaError cudaError` names the type first, and so do later declarations.
+  if (isType(Entry) && !Tokens.after(Declaration.Index).is("{") &&
+      !Tokens.before(Declaration.Index).is("using") &&
+      UseTokens.after(Use.Index).isIdentifier())
+    return false;
+  TokenIndex Head = headOfBraces(Tokens, Open);
+  bool IsNamed = Tokens[Open].is("{") &&
+                 Tokens[Head].isOneOf({"struct", "class", "namespace"});
+  if (Use.File == Declaration.File &&
+      Use.Index >= (IsNamed ? Open : Declaration.Index) &&
+      Use.Index <= endOfScope(Tokens, Open))
+    return true;
+  return IsNamed && isInNamedScope(UseTokens, Use.Index, Tokens[Head + 1].Text);
+}
+
+static bool isReachedThroughScope(const TokenFile &Tokens, TokenIndex At,
+                                  const NameEntry *Entry) {
+  const Token &Before = Tokens.before(At), &Owner = Tokens.before(At, 2);
+  if (Before.is("->"))
+    return !isType(Entry) || !Tokens.after(At).isOneOf({"{", ";", "*"}) ||
+           !Owner.isOneOf({")", "const", "noexcept", "mutable"});
+  if (!Before.is("::"))
+    return Before.is(".");
+  // An enumerator may be qualified by its enumeration.
+  const NameEntry *Scope = findName(Owner.Text);
+  return Owner.isIdentifier() && !isLeadingKeyword(Owner) &&
+         !Owner.is("const") && !Tokens.isMacroName(At - 2) &&
+         !(Scope && Scope->Kind == NameKind::Enum);
+}
+
+bool Program::isUsers(TokenRef At) const {
+  const TokenFile &Tokens = tokens(At.File);
+  StringRef Name = token(At).Text;
+  if (const Directive *Line = Tokens.directiveOf(At.Index);
+      Line && is_contained(Line->Parameters, Name))
+    return true;
+  if (auto Bound = Bindings.find(range(At).start()); Bound != Bindings.end())
+    return Bound->second;
+  const NameEntry *Entry = findName(Name);
+  if (isReachedThroughScope(Tokens, At.Index, Entry))
+    return true;
+  if (Entry && Entry->Kind == NameKind::Namespace)
+    return !Tokens.after(At.Index).is("::") &&
+           !Tokens.before(At.Index).is("namespace") &&
+           !(Tokens.before(At.Index).is("=") &&
+             Tokens.before(At.Index, 3).is("namespace"));
+  return any_of(declarationsOf(Name), [&](TokenRef Declaration) {
+    return isInScope(*this, At, Declaration, Entry);
+  });
+}
+
+} // namespace wavelift

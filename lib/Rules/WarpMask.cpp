@@ -1,0 +1,84 @@
+// Pins warp code to CUDA's 32 lanes:
+//
+//   v += __shfl_down_sync(0xffffffff, v, warpSize / 2);
+//   v += wavelift::shfl_down_sync(0xffffffff, v, wavelift::warpSize / 2);
+//
+// It works on tokens, so it reaches macros and inactive branches. Domains that
+// run at native width are left to the block-size rule.
+
+#include "wavelift/Analysis/WarpDomains.h"
+#include "wavelift/Rules/RuleContext.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static constexpr StringLiteral WarpHeader = "wavelift/warp.h";
+
+static bool isPinned(const RuleContext &Ctx, TokenRef At) {
+  return !Ctx.Code.facts<findWarpDomains>().Native.contains(At);
+}
+
+/// In CUDA code pinning is mechanical; in HIP code it mends a hazard.
+static Fix &pin(RuleContext &Ctx, TokenRef At, const Twine &Hazard) {
+  Range Where = Ctx.Code.range(At);
+  StringRef Title = "pin to 32-lane warps";
+  if (!Ctx.Code.isHipCode(At))
+    return Ctx.change(Where, Title);
+  return Ctx.report(Level::Warning, Where, Hazard).fix(Title);
+}
+
+/// Whether the name is being declared: a stub for an editor or for the host.
+static bool isDeclared(const Program &Code, TokenRef At) {
+  return is_contained(Code.declarationsOf(Code.token(At).Text), At) ||
+         Code.tokens(At.File).isMacroName(At.Index);
+}
+
+static void pinIntrinsic(RuleContext &Ctx, StringRef Name) {
+  const Program &Code = Ctx.Code;
+  std::string Target = ("wavelift::" + Name.drop_front(2)).str();
+  // HIP's own headers use the legacy names, and CUDA no longer has them.
+  bool CanAlias =
+      Name.ends_with("sync") || Name == "__activemask" || Name == "__syncwarp";
+  for (TokenRef At : Code.toolkitUses(Name)) {
+    if (!isPinned(Ctx, At) || isDeclared(Code, At))
+      continue;
+    Fix &Remedy =
+        pin(Ctx, At,
+            "'" + Name +
+                "' is used as if a warp had 32 lanes, which traps or gives "
+                "wrong results on a 64-lane wavefront");
+    if (CanAlias && !Code.isHipCode(At))
+      Ctx.rename(Remedy, At, Target, WarpHeader);
+    else
+      Remedy.replace(Code.range(At), Target).need(WarpHeader, Code.range(At));
+  }
+}
+
+static void pinWarpSize(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (TokenRef At : Code.toolkitUses("warpSize")) {
+    const TokenFile &Tokens = Code.tokens(At.File);
+    const Token &Before = Tokens.before(At.Index);
+    if (!isPinned(Ctx, At) || !Code.file(At.File).InDeviceUnit ||
+        Before.isOneOf({".", "->"}) || isDeclared(Code, At) ||
+        (Before.is("::") && Tokens.before(At.Index, 2).is("wavelift")))
+      continue;
+    pin(Ctx, At,
+        "'warpSize' is 64 on some GPUs, but the code around it takes a warp "
+        "to have 32 lanes")
+        .replace(Code.range(At), "wavelift::warpSize")
+        .need(WarpHeader, Code.range(At));
+  }
+}
+
+void pinHostQueries(RuleContext &Ctx);
+
+void runWarpMask(RuleContext &Ctx) {
+  for (StringRef Name : warpIntrinsics())
+    pinIntrinsic(Ctx, Name);
+  pinWarpSize(Ctx);
+  pinHostQueries(Ctx);
+}
+
+} // namespace wavelift
