@@ -3,6 +3,7 @@
 #ifndef WAVELIFT_FRONTEND_PARSE_H
 #define WAVELIFT_FRONTEND_PARSE_H
 
+#include "wavelift/Core/Embedded.h"
 #include "wavelift/Frontend/Syntax.h"
 #include "llvm/ADT/StringSet.h"
 #include <atomic>
@@ -18,10 +19,20 @@ struct ParseJob {
   bool IsHip = false;
   /// Whether nvcc would compile it, and not the host compiler.
   bool HasDeviceCode = true;
-  /// -I, -isystem, -D, -U, -include and -std= flags, each as one string.
+  /// -I, -isystem, -iquote, -D, -U, -include and -std= flags, each as one
+  /// string with its value. Paths are absolute.
   std::vector<std::string> Flags;
   /// Every file of the SourceSet that it may include, and itself.
   std::vector<FileId> Reaches;
+};
+
+/// A unit that passes a limit gets a Failure that names it.
+struct ParseLimits {
+  unsigned CpuSeconds = 60;
+  unsigned MemoryMegabytes = 1000;
+  unsigned MacroExpansions = 2'000'000;
+  /// Of the syntax tree, so that the analyses may recurse.
+  unsigned Depth = 2000;
 };
 
 struct ParseInput {
@@ -33,10 +44,13 @@ struct ParseInput {
   std::map<std::pair<FileId, std::string>, FileId> Includes;
   /// A toolkit whose headers fill in what the built-in declarations lack.
   std::string CudaPath;
+  /// What <wavelift/NAME> means in ported code, by NAME.
+  llvm::ArrayRef<EmbeddedFile> SupportHeaders;
   /// Where results and precompiled headers are kept; empty for nowhere.
   std::string CacheFolder;
   unsigned Jobs = 1;
-  /// Called after each unit.
+  ParseLimits Limits;
+  /// Called after each unit, on the thread that called parseUnits.
   std::function<void(FileId)> OnParsed;
   const std::atomic<bool> *Cancelled = nullptr;
 };

@@ -7,7 +7,8 @@
 // Only code in the SourceSet is lowered. Parentheses, lvalue-to-rvalue
 // conversions, array decay and temporaries leave no node: an expression that
 // designates an object is read unless its parent assigns to it, takes its
-// address or binds a reference to it.
+// address or binds a reference to it. The operators of the toolkit's own types,
+// such as `half`, are lowered like the built-in ones.
 
 #ifndef WAVELIFT_FRONTEND_SYNTAX_H
 #define WAVELIFT_FRONTEND_SYNTAX_H
@@ -43,7 +44,9 @@ struct Type {
   uint64_t Size = 0;
   /// What a pointer, reference or array is of.
   const Type *Element = nullptr;
-  /// A record's qualified name without template arguments, such as "dim3".
+  /// A record's or enumeration's qualified name without template arguments,
+  /// such as "dim3"; a dependent type has its template's. A HIP runtime type
+  /// that mirrors a CUDA one has CUDA's name, as "cudaDeviceProp".
   llvm::StringRef Name;
   /// A record's integer template arguments, such as a tile's size.
   llvm::ArrayRef<int64_t> Arguments;
@@ -63,7 +66,10 @@ struct Variable {
   llvm::StringRef Key;
   const Type *Of = nullptr;
   Storage Class = Storage::Local;
-  /// Where the name is spelled in the declaration.
+  /// Marked `__device__`, `__constant__` or `__managed__`.
+  bool IsDevice = false;
+  /// Where the name is spelled in the declaration. Invalid if that is outside
+  /// the SourceSet.
   Range Where;
   /// Where the type's specifiers are written, without the declarator's parts.
   Range TypeRange;
@@ -77,7 +83,7 @@ struct Variable {
 /// The comments give each kind's children. A child in brackets is null when
 /// the source leaves it out.
 enum class NodeKind : uint8_t {
-  Block,     ///< statements...
+  Block,     ///< statements...; a `try` is its body, then an If per handler.
   DeclGroup, ///< Declare nodes...: one declaration statement.
   Declare,   ///< [initialiser]; declares Var.
   If,        ///< [init], condition, then, [else]
@@ -88,18 +94,21 @@ enum class NodeKind : uint8_t {
   Switch,    ///< [init], condition, body
   Case,      ///< [value], statement; no value for `default`.
   Label,     ///< statement; Name is the label.
-  Goto,
+  Goto,      ///< Name is the label.
   Break,
   Continue,
   Return, ///< [value]
   Asm,    ///< outputs..., inputs...; Name is the text, Value counts outputs.
   Empty,
 
-  Literal,     ///< Also enumerators (Name), sizeof and template arguments.
+  Literal,     ///< Also enumerators (Name), sizeof and template arguments. A
+               ///< toolkit's enumerator, or a macro that the build must supply,
+               ///< has a Name but is no constant.
   VariableRef, ///< Var.
   FunctionRef, ///< Callee or Name, other than as the callee of a call.
   This,        ///< A pointer, as in C++.
-  Builtin,     ///< Name is "threadIdx.x", "blockDim", "warpSize" and so on.
+  Builtin,     ///< Name is "threadIdx.x", "blockDim", "warpSize" and so on, or
+               ///< "wavelift::warpSize", which is a constant.
   Member,      ///< object; Name is the field. `p->f` is lowered as `(*p).f`.
   Index,       ///< array or pointer, index
   Unary,       ///< operand
@@ -110,10 +119,14 @@ enum class NodeKind : uint8_t {
   Cast,        ///< operand; written, or an implicit change of value.
   Call,        ///< [object], arguments..., with default arguments filled in.
                ///< Constructors too, but a trivial copy is just its operand.
-  Launch,      ///< kernel, grid, block, [bytes], [stream], arguments...
+               ///< Through a pointer or a dependent value, that is the object
+               ///< and there is no Name.
+  Launch,      ///< kernel, grid, block, [bytes], [stream], arguments...; Callee
+               ///< and Name are the kernel's.
   InitList,    ///< elements...; each element's FieldOffset says where it goes.
-  Lambda,      ///< Callee is its call operator, whose body refers to the
-               ///< enclosing function's variables directly.
+  Lambda,      ///< Declare nodes... of captures with an initialiser. Callee is
+               ///< its call operator, whose body refers to the enclosing
+               ///< function's variables directly.
   Unknown,     ///< sub-expressions...; anything else, or a parse error.
 };
 
@@ -161,7 +174,10 @@ struct Node {
   /// An `if constexpr`. In an instance, the discarded branch is Empty.
   bool IsConstexprIf = false;
   /// Whether the node is, or has below it, something that failed to parse.
+  /// A function's Body has it also if Clang dropped a statement.
   bool HasErrors = false;
+  /// A default argument, or a conversion or construction that is not written.
+  bool IsImplicit = false;
   int64_t Value = 0;
   /// For a Member or an element of an InitList, in bytes; -1 if dependent.
   int64_t FieldOffset = -1;
@@ -179,9 +195,13 @@ struct Node {
   /// The smallest range of file text, outside macro definitions, that holds the
   /// node. A statement's range leaves out a closing semicolon.
   Range Site;
-  /// The node's own text: equal to Site if that is exact, else the range in a
-  /// macro's definition. Invalid if the node is pieced together from several.
+  /// The node's own text: equal to Site if that is exact, else the range in the
+  /// outermost macro definition that has one, parameters' names included.
+  /// Invalid if the node is pieced together from several.
   Range Spelled;
+  /// Where the token of a Literal, a reference, a Member or a Call's name is
+  /// spelled, be that in a macro's definition; for a written Cast, its type.
+  Range NameRange;
 
   const Node *Parent = nullptr;
   llvm::ArrayRef<const Node *> Children;
@@ -207,7 +227,11 @@ struct Function {
   bool IsMethod = false;
   /// A constructor's Body starts with its member initialisers, as Assigns.
   bool IsConstructor = false;
+  bool IsVirtual = false;
+  bool IsLambda = false;
   bool HasExternalLinkage = false;
+  /// Defined in a header that has nothing to do with the GPU, and not parsed.
+  bool BodyIsSkipped = false;
   /// A template as written, or a member of one.
   bool IsDependent = false;
   /// For an instance, the template as written.
@@ -220,6 +244,7 @@ struct Function {
   /// The closing parenthesis of the parameter list in each declaration.
   llvm::ArrayRef<Range> ParameterListEnds;
   const Type *Returns = nullptr;
+  Range ReturnTypeRange;
   llvm::ArrayRef<const Variable *> Parameters;
   const Node *Body = nullptr; ///< Null if only declared.
 };
@@ -265,6 +290,11 @@ void forEachNode(const Node *Root, Callback &&Visit) {
   for (const Node *Child : Root->Children)
     forEachNode(Child, Visit);
 }
+
+/// A tree on one line, for tests and debugging: `(Binary + (VariableRef i) 1)`.
+std::string dump(const Node &Root);
+/// Every function and variable of a unit, and its problems, a line for each.
+std::string dump(const UnitSyntax &Unit, const SourceSet &Sources);
 
 } // namespace wavelift
 

@@ -1,0 +1,32 @@
+// The folder that keeps parsed units and precompiled headers between runs.
+
+#ifndef WAVELIFT_FRONTEND_CACHE_H
+#define WAVELIFT_FRONTEND_CACHE_H
+
+#include "llvm/Support/MemoryBuffer.h"
+#include <string>
+
+namespace wavelift {
+
+/// Entries are replaced atomically and carry a checksum, so concurrent runs may
+/// share a folder. Whatever goes wrong is only a miss.
+class Cache {
+public:
+  /// With an empty folder name it keeps nothing.
+  explicit Cache(std::string Folder) : Folder(std::move(Folder)) {}
+
+  /// Null on a miss. The bytes are aligned to 8.
+  std::unique_ptr<llvm::MemoryBuffer> load(uint64_t Key) const;
+  void store(uint64_t Key, llvm::StringRef Bytes) const;
+  /// Now and then, removes the entries that were used longest ago.
+  void prune() const;
+
+private:
+  std::string pathOf(uint64_t Key) const;
+
+  std::string Folder;
+};
+
+} // namespace wavelift
+
+#endif

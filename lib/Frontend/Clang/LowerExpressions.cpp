@@ -1,0 +1,311 @@
+// Expressions other than calls.
+
+#include "Lowering.h"
+
+using namespace clang;
+
+namespace wavelift {
+namespace {
+
+bool changesValue(CastKind Kind) {
+  switch (Kind) {
+  case CK_IntegralCast:
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_FloatingCast:
+  case CK_FloatingToBoolean:
+  case CK_FloatingToIntegral:
+  case CK_PointerToBoolean:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// What an expression that leaves no node stands for; null for any other.
+const Expr *lookThrough(const Expr &E) {
+  if (const auto *Paren = dyn_cast<ParenExpr>(&E))
+    return Paren->getSubExpr();
+  if (const auto *Full = dyn_cast<FullExpr>(&E))
+    return Full->getSubExpr();
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))
+    return Temporary->getSubExpr();
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E))
+    return Bound->getSubExpr();
+  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&E))
+    return List->getSubExpr();
+  if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(&E))
+    return Opaque->getSourceExpr();
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
+    return Rewritten->getSemanticForm();
+  if (const auto *Compound = dyn_cast<CompoundLiteralExpr>(&E))
+    return Compound->getInitializer();
+  if (const auto *Designated = dyn_cast<DesignatedInitExpr>(&E))
+    return Designated->getInit();
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E))
+    return changesValue(Cast->getCastKind()) ? nullptr : Cast->getSubExpr();
+  return nullptr;
+}
+
+/// Evaluation is tried only where it can succeed, or its cost would grow with
+/// the square of an expression's depth.
+bool mayBeConstant(const Node &N) {
+  if (N.Kind == NodeKind::Conditional)
+    return N[0]->IsConstant && (*N.Children[N[0]->Value ? 1 : 2]).IsConstant;
+  if (N.Op == Operator::LogicalAnd || N.Op == Operator::LogicalOr)
+    return N[0]->IsConstant &&
+           (N[1]->IsConstant ||
+            bool(N[0]->Value) == (N.Op == Operator::LogicalOr));
+  return llvm::all_of(N.Children, [](const Node *Child) {
+    return !Child || Child->IsConstant ||
+           (Child->Of && Child->Of->Kind != TypeKind::Integer &&
+            Child->Of->Kind != TypeKind::Bool &&
+            (Child->Children.empty() || Child->Of->Kind == TypeKind::Floating));
+  });
+}
+
+} // namespace
+
+Node *Lowering::make(NodeKind Kind, const Expr &E, ArrayRef<Node *> Children) {
+  Node *N = make(Kind, E.getSourceRange(), Children);
+  N->Of = typeOf(E.getType());
+  N->HasErrors |= E.containsErrors();
+  return N;
+}
+
+void Lowering::evaluate(Node &N, const Expr &E) {
+  Expr::EvalResult Result;
+  if (E.getType().isNull() || !E.getType()->isIntegralOrEnumerationType() ||
+      E.isValueDependent() || N.HasErrors || Unsure.contains(N.Var) ||
+      !mayBeConstant(N) || !E.EvaluateAsInt(Result, Context))
+    return;
+  N.IsConstant = true;
+  N.Value = int64_t(Result.Val.getInt().extOrTrunc(64).getZExtValue());
+}
+
+Node *Lowering::expression(const Expr &E) {
+  if (const Expr *Inner = lookThrough(E))
+    return expression(*Inner);
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+    return implicit(Default->getExpr(), Default->getUsedLocation());
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
+    return implicit(Default->getExpr(), Default->getUsedLocation());
+  if (Node *N = leaf(E))
+    return N;
+  Node *N = operation(E);
+  if (!N->IsConstant && N->Kind != NodeKind::Literal)
+    evaluate(*N, E);
+  return N;
+}
+
+/// An expression from a declaration elsewhere. What is written outside the
+/// project is placed at its use.
+Node *Lowering::implicit(const Expr *E, SourceLocation Use) {
+  Node *Root = lower(E);
+  Range Site = Places.place(Use).Site;
+  forEachNode(Root, [&](const Node &Each) {
+    auto &N = const_cast<Node &>(Each);
+    N.IsImplicit = true;
+    if (!N.Site)
+      N.Site = Site;
+  });
+  return Root;
+}
+
+Node *Lowering::reference(const Expr &E, const ValueDecl &D,
+                          SourceLocation Name) {
+  if (const auto *Binding = dyn_cast<BindingDecl>(&D)) {
+    if (Binding->getBinding())
+      return make(NodeKind::Unknown, E, lower(Binding->getBinding()));
+    return make(NodeKind::Unknown, E);
+  }
+  Node *N = make(NodeKind::Literal, E);
+  N->NameRange = Places.spelling(Name);
+  N->Name = nameOf(D);
+  if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
+    N->Kind = NodeKind::FunctionRef;
+    N->Callee = functionOf(F);
+  } else if (findMark(D, "stand_in")) {
+    // Its value is made up.
+    if (N->Of->Kind == TypeKind::Record)
+      N->Of = typeOf(Context.IntTy);
+    return N;
+  } else if (findMark(D, "builtin") ||
+             (N->Name == "wavelift::warpSize" && isa<VarDecl>(D))) {
+    N->Kind = NodeKind::Builtin;
+  } else if (const auto *V = dyn_cast<VarDecl>(&D)) {
+    N->Kind = NodeKind::VariableRef;
+    N->Var = variableOf(*V);
+    N->Name = "";
+  }
+  evaluate(*N, E);
+  return N;
+}
+
+/// Null for an expression that has operands.
+Node *Lowering::leaf(const Expr &E) {
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&E))
+    return reference(E, *Use->getDecl(), Use->getLocation());
+  if (isa<CXXThisExpr>(E))
+    return make(NodeKind::This, E);
+  if (isa<UnresolvedLookupExpr>(E)) {
+    Target To = targetOf(E, ~0U);
+    return aimAt(
+        make(To.Declaration ? NodeKind::FunctionRef : NodeKind::Literal, E),
+        To);
+  }
+  const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(&E);
+  if (Argument && !E.getType()->isIntegralOrEnumerationType())
+    return lower(Argument->getReplacement());
+  if (!Argument &&
+      !isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral,
+           CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
+           PredefinedExpr, UnaryExprOrTypeTraitExpr, SizeOfPackExpr,
+           TypeTraitExpr, OffsetOfExpr, CXXNoexceptExpr, SourceLocExpr,
+           ImplicitValueInitExpr, CXXScalarValueInitExpr,
+           DependentScopeDeclRefExpr>(E))
+    return nullptr;
+  Node *N = make(NodeKind::Literal, E);
+  N->NameRange = Places.spelling(E.getExprLoc());
+  N->IsImplicit = isa<ImplicitValueInitExpr>(E);
+  if (Argument)
+    N->Name = Saver.save(Places.textOf(Argument->getNameLoc()));
+  if (!Argument || !HasAssumptions)
+    evaluate(*N, E);
+  return N;
+}
+
+/// The object whose member \p User names. No \p Base means `this`.
+Node *Lowering::object(const Expr *Base, bool IsArrow, const Expr &User) {
+  Node *Value = Base ? lower(Base) : make(NodeKind::This, User);
+  if (!Base)
+    Value->Of = typeOf({});
+  if (Base && !IsArrow)
+    return Value;
+  Node *N = make(NodeKind::Unary, Base ? *Base : User, Value);
+  N->Op = Operator::Dereference;
+  N->Of = Value->Of->Element ? Value->Of->Element : typeOf({});
+  N->IsImplicit = true;
+  return N;
+}
+
+Node *Lowering::member(const MemberExpr &E) {
+  const ValueDecl &D = *E.getMemberDecl();
+  const auto *Field = dyn_cast<FieldDecl>(&D);
+  // The fields of a stand-in record are static members.
+  if (!Field && !(isa<VarDecl>(D) && Places.isToolkit(D.getLocation())))
+    return reference(E, D, E.getMemberLoc());
+  Node *Object = object(E.getBase(), E.isArrow(), E);
+  StringRef Name = Saver.save(D.getName());
+  if (Object->Kind == NodeKind::Builtin) {
+    Node *N = make(NodeKind::Builtin, E);
+    N->Name = Saver.save(Object->Name + "." + Name);
+    N->NameRange = Object->NameRange;
+    return N;
+  }
+  Node *N = make(NodeKind::Member, E, Object);
+  N->Name = Name;
+  N->NameRange = Places.spelling(E.getMemberLoc());
+  N->FieldOffset = Field ? offsetOf(*Field) : -1;
+  return N;
+}
+
+Node *Lowering::conversion(const CastExpr &E) {
+  const auto *Written = dyn_cast<ExplicitCastExpr>(&E);
+  const Expr *Operand = E.getSubExpr();
+  while (const auto *Step = dyn_cast<ImplicitCastExpr>(Operand)) {
+    if (!Step->isPartOfExplicitCast())
+      break;
+    Operand = Step->getSubExpr();
+  }
+  Node *Value = lower(Operand);
+  // `dim3(n)` is a construction, like `dim3(n, m)`.
+  if (isa<CXXFunctionalCastExpr>(E) && Value->Kind == NodeKind::Call &&
+      E.getCastKind() == CK_ConstructorConversion) {
+    Value->IsImplicit = false;
+    return Value;
+  }
+  Node *N = make(NodeKind::Cast, E, Value);
+  N->IsImplicit = !Written;
+  if (Written)
+    N->NameRange = specifiersOf(Written->getTypeInfoAsWritten()->getTypeLoc());
+  return N;
+}
+
+Node *Lowering::initList(const InitListExpr &E) {
+  if (E.isSemanticForm() && E.isTransparent())
+    return lower(E.getInit(0));
+  Node *N = make(NodeKind::InitList, E, childrenOf(E));
+  SmallVector<int64_t> Offsets;
+  if (const RecordDecl *Record = E.getType()->getAsRecordDecl()) {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+        Class && Class->hasDefinition())
+      Offsets.assign(Class->getNumBases(), -1);
+    for (const FieldDecl *Field : Record->fields())
+      if (!Field->isUnnamedBitField())
+        Offsets.push_back(offsetOf(*Field));
+  }
+  uint64_t Stride = N->Of->Element ? N->Of->Element->Size : 0;
+  for (auto [I, Element] : enumerate(N->Children))
+    const_cast<Node *>(Element)->FieldOffset = I < Offsets.size() ? Offsets[I]
+                                               : Stride ? int64_t(I * Stride)
+                                                        : -1;
+  return N;
+}
+
+Node *Lowering::lambda(const LambdaExpr &E) {
+  NodeList Captures;
+  for (const LambdaCapture &Capture : E.explicit_captures())
+    if (E.isInitCapture(&Capture))
+      Captures.push_back(declare(*cast<VarDecl>(Capture.getCapturedVar())));
+  Node *N = make(NodeKind::Lambda, E, Captures);
+  N->Callee = functionOf(E.getCallOperator());
+  if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator())
+    visit(*Generic);
+  return N;
+}
+
+Node *Lowering::operation(const Expr &E) {
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return conversion(*Cast);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E)) {
+    Node *Left = lower(Binary->getLHS());
+    return binary(E, Binary->getOpcode(), Left, lower(Binary->getRHS()));
+  }
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
+    return unary(E, Unary->getOpcode(), lower(Unary->getSubExpr()));
+  if (const auto *Index = dyn_cast<ArraySubscriptExpr>(&E)) {
+    bool IsSwapped =
+        !E.isTypeDependent() && Index->getBase() != Index->getLHS();
+    return make(NodeKind::Index, E,
+                {lower(IsSwapped ? Index->getRHS() : Index->getLHS()),
+                 lower(IsSwapped ? Index->getLHS() : Index->getRHS())});
+  }
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    return member(*Member);
+  if (const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(&E)) {
+    Node *N =
+        make(NodeKind::Member, E,
+             object(Member->isImplicitAccess() ? nullptr : Member->getBase(),
+                    Member->isArrow(), E));
+    N->Name = Saver.save(Member->getMember().getAsString());
+    N->NameRange = Places.spelling(Member->getMemberLoc());
+    return N;
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return call(*Call);
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&E))
+    return construction(*Made);
+  if (const auto *Made = dyn_cast<CXXUnresolvedConstructExpr>(&E))
+    return dependentConstruction(E, Made->getTypeAsWritten(),
+                                 {Made->arg_begin(), Made->arg_end()});
+  if (isa<ConditionalOperator>(E))
+    return make(NodeKind::Conditional, E, childrenOf(E));
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    return initList(*List);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
+    return lambda(*Lambda);
+  return make(NodeKind::Unknown, E, childrenOf(E));
+}
+
+} // namespace wavelift

@@ -1,0 +1,147 @@
+#include "Run.h"
+#include "../Isolate.h"
+#include "Lowering.h"
+#include "Observers.h"
+#include "clang/Basic/Version.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Serialization/ASTWriter.h"
+
+using namespace clang;
+
+namespace wavelift {
+namespace {
+
+/// The compiler is never freed: the process ends soon, and much faster.
+CompilerInstance &makeCompiler(ArrayRef<std::string> Arguments,
+                               FileView &Files) {
+  SmallVector<const char *, 64> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+  auto Invocation = std::make_shared<CompilerInvocation>();
+  DiagnosticOptions Options;
+  DiagnosticsEngine Ignored(DiagnosticIDs::create(), Options,
+                            new IgnoringDiagConsumer);
+  CompilerInvocation::CreateFromArgs(*Invocation, Pointers, Ignored);
+  Invocation->getFrontendOpts().SkipFunctionBodies = true;
+  Invocation->getFrontendOpts().DisableFree = true;
+  auto *Compiler = new CompilerInstance(std::move(Invocation));
+  // The caller owns the view.
+  Files.Retain();
+  Compiler->setVirtualFileSystem(&Files);
+  Compiler->createDiagnostics(new IgnoringDiagConsumer);
+  Compiler->getDiagnostics().setFatalsAsError(true);
+  return *Compiler;
+}
+
+class Precompile : public ASTFrontendAction {
+public:
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
+
+private:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getLangOpts().CompilingPCH = true;
+    return true;
+  }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<PCHGenerator>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(), "prelude.pch",
+        "", Output, Compiler.getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false);
+  }
+};
+
+class Lower : public ASTConsumer {
+public:
+  Lower(const ClangRequest &Request, Locations &Places, UnitSyntax &Unit)
+      : Request(Request), Places(Places), Unit(Unit) {}
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    FileId File = Places.fileOf(D->getLocation());
+    const FunctionDecl *F = D->getAsFunction();
+    return File == NoFile ||
+           (F && Request.HostOnly.contains(File) && !findMark(*F, "device") &&
+            !F->hasAttr<CUDAGlobalAttr>());
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Lowering(Context, Places, Unit, Request.Limits.Depth,
+             Request.HasAssumptions)
+        .run();
+    bindNames(Context, Places, Unit);
+  }
+
+private:
+  const ClangRequest &Request;
+  Locations &Places;
+  UnitSyntax &Unit;
+};
+
+class Parse : public ASTFrontendAction {
+public:
+  Parse(const ClangRequest &Request, const FileView &Files)
+      : Request(Request), Files(Files) {}
+
+  ClangResult Result;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Places.emplace(Compiler.getSourceManager(), Compiler.getLangOpts(), Files);
+    Compiler.getPreprocessor().addPPCallbacks(observePreprocessor(
+        *Places, Result.Unit, Request.Limits.MacroExpansions));
+    Compiler.getDiagnostics().setClient(
+        observeDiagnostics(*Places, Result).release());
+    return std::make_unique<Lower>(Request, *Places, Result.Unit);
+  }
+
+  const ClangRequest &Request;
+  const FileView &Files;
+  std::optional<Locations> Places;
+};
+
+} // namespace
+
+std::string clangVersion() { return getClangFullVersion(); }
+
+std::vector<std::string> systemArguments() {
+  DiagnosticOptions Quiet;
+  CreateInvocationOptions Options;
+  Options.Diags = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(
+      DiagnosticIDs::create(), Quiet, new IgnoringDiagConsumer);
+  std::string Resources = folder::Freestanding.str();
+  std::unique_ptr<CompilerInvocation> Invocation =
+      createInvocation({"/usr/bin/clang++", "--no-default-config",
+                        "-resource-dir", Resources.c_str(), "-x", "c++", "-"},
+                       std::move(Options));
+  if (!Invocation)
+    return {"-internal-isystem", Resources};
+  std::vector<std::string> Arguments = {"-triple",
+                                        Invocation->getTargetOpts().Triple};
+  for (const auto &Entry : Invocation->getHeaderSearchOpts().UserEntries)
+    llvm::append_values(
+        Arguments, "-internal-isystem",
+        StringRef(Entry.Path).starts_with(Resources) ? Resources : Entry.Path);
+  return Arguments;
+}
+
+std::string precompile(ArrayRef<std::string> Arguments, FileView &Files) {
+  Precompile Action;
+  makeCompiler(Arguments, Files).ExecuteAction(Action);
+  if (!Action.Output->IsComplete)
+    abandonTask("the built-in declarations could not be compiled");
+  return {Action.Output->Data.begin(), Action.Output->Data.end()};
+}
+
+ClangResult parseWithClang(const ClangRequest &Request, FileView &Files) {
+  Parse Action(Request, Files);
+  makeCompiler(Request.Arguments, Files).ExecuteAction(Action);
+  if (Action.Result.Unit.Files.empty())
+    abandonTask("the parser could not be set up");
+  return std::move(Action.Result);
+}
+
+} // namespace wavelift

@@ -1,0 +1,43 @@
+// Runs Clang. The header itself needs none of Clang's.
+
+#ifndef WAVELIFT_FRONTEND_CLANG_RUN_H
+#define WAVELIFT_FRONTEND_CLANG_RUN_H
+
+#include "../Builtins.h"
+#include "../FileView.h"
+#include <set>
+
+namespace wavelift {
+
+std::string clangVersion();
+
+/// The -cc1 arguments for this machine's target and its system headers.
+std::vector<std::string> systemArguments();
+
+/// Precompiles the header that the -cc1 arguments name.
+std::string precompile(llvm::ArrayRef<std::string> Arguments, FileView &Files);
+
+struct ClangRequest {
+  std::vector<std::string> Arguments;
+  ParseLimits Limits;
+  /// The headers in which only the bodies of device functions are parsed.
+  llvm::DenseSet<FileId> HostOnly;
+  /// Whether values were made up for macros which the build supplies.
+  bool HasAssumptions = false;
+};
+
+struct ClangResult {
+  UnitSyntax Unit;
+  /// The names that were not found, each with the kind that its use suggests.
+  std::map<std::string, NameKind> Undeclared;
+  /// The names that the project declares in conflict with a header outside it.
+  std::set<std::string> Clashes;
+};
+
+/// Parses and lowers a unit. It must run in an isolated task, whose end frees
+/// Clang's memory.
+ClangResult parseWithClang(const ClangRequest &Request, FileView &Files);
+
+} // namespace wavelift
+
+#endif

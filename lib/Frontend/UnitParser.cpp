@@ -1,0 +1,204 @@
+// A unit starts from a precompiled prelude, and from stand-ins for the toolkit
+// names in its text. It is parsed again if that shows stand-ins to be missing,
+// or its own names to clash with a header that it never asked for.
+
+#include "UnitParser.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+constexpr StringLiteral PreludeHeader = "/wavelift/builtin/prelude.h";
+constexpr StringLiteral PreludeFile = "/wavelift/builtin/prelude.pch";
+constexpr StringLiteral OpeningFile = "/wavelift/builtin/opening.h";
+constexpr unsigned MostAttempts = 4;
+
+/// The macros of the compiler that the unit is written for, then the user's.
+std::string macrosOf(const ParseJob &Job) {
+  std::string Text;
+  if (Job.IsHip)
+    Text += "#define __WAVELIFT_HIP_UNIT\n";
+  if (Job.HasDeviceCode)
+    Text += "#define __WAVELIFT_DEVICE_UNIT\n";
+  Text += "#include \"unit.h\"\n";
+  for (StringRef Flag : Job.Flags) {
+    if (Flag.consume_front("-U")) {
+      Text += formatv("#undef {0}\n", Flag);
+    } else if (Flag.consume_front("-D")) {
+      auto [Name, Value] = Flag.split('=');
+      Text += formatv("#define {0} {1}\n", Name, Name == Flag ? "1" : Value);
+    }
+  }
+  return Text;
+}
+
+void appendPathFlags(const ParseJob &Job, std::vector<std::string> &Arguments) {
+  for (StringRef Flag : Job.Flags)
+    for (StringRef Option : {"-I", "-isystem", "-iquote", "-include"})
+      if (Flag.starts_with(Option))
+        append_values(Arguments, Option.str(),
+                      Flag.drop_front(Option.size()).ltrim(" =").str());
+}
+
+bool looksLikeMacro(StringRef Name) {
+  return Name.size() > 1 && isUpper(Name.front()) && none_of(Name, isLower);
+}
+
+bool hasBrokenDeviceCode(const UnitSyntax &Unit) {
+  return any_of(Unit.Functions, [](const Function *F) {
+    return (F->IsKernel || F->IsDevice) && F->Body && F->Body->HasErrors;
+  });
+}
+
+} // namespace
+
+struct UnitParser::Attempt {
+  Language Of;
+  /// Empty to do without.
+  StringRef Prelude;
+  Usages StandIns;
+  std::set<StringRef> Fields;
+  /// The macros that the build must supply, and whose values are made up.
+  std::set<StringRef> Assumed;
+  DenseSet<FileId> HostOnly;
+  StringSaver &Saver;
+};
+
+std::vector<FileId> filesOf(const ParseJob &Job, const SourceSet &Sources) {
+  std::vector<FileId> Files = Job.Reaches;
+  erase(Files, Job.Main);
+  sort(Files, [&](FileId A, FileId B) {
+    return Sources[A].path() < Sources[B].path();
+  });
+  Files.insert(Files.begin(), Job.Main);
+  return Files;
+}
+
+Language UnitParser::prepare(const ParseJob &Job) {
+  bool NeedsLibrary = false;
+  bool IsCxx20 = any_of(Job.Flags, [](StringRef Flag) {
+    return Flag.starts_with("-std=") && Flag.contains("++2");
+  });
+  for (FileId File : filesOf(Job, *Input.Sources)) {
+    auto [Scan, IsNew] = Scans.try_emplace(File);
+    if (IsNew)
+      Scan->second = Names.scan(parsedText(Input, File));
+    IsCxx20 |= Scan->second.NeedsCxx20;
+    NeedsLibrary |= Scan->second.NeedsLibrary;
+  }
+  StringRef Path = (*Input.Sources)[Job.Main].path();
+  if (!Job.HasDeviceCode && Path.ends_with(".c"))
+    return Language::C;
+  if (IsCxx20)
+    return Language::Cxx20WithLibrary;
+  return NeedsLibrary ? Language::Cxx17WithLibrary : Language::Cxx17;
+}
+
+std::vector<std::string> UnitParser::commonArguments(Language Of) const {
+  std::vector<std::string> Arguments = {"-Wno-everything",
+                                        "-fno-spell-checking",
+                                        "-fno-caret-diagnostics",
+                                        "-fno-validate-pch",
+                                        "-fallow-pch-with-compiler-errors",
+                                        "-fgnuc-version=4.2.1",
+                                        "-nobuiltininc",
+                                        "-nostdsysteminc",
+                                        "-nostdinc++",
+                                        "-fdeclspec"};
+  if (Of == Language::C)
+    append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-anonymous-structs");
+  else
+    append_values(Arguments, "-x", "cuda", "-fgpu-rdc", "-fcxx-exceptions",
+                  "-fexceptions", "-fno-access-control",
+                  Of == Language::Cxx20WithLibrary ? "-std=gnu++20"
+                                                   : "-std=gnu++17");
+  append_values(Arguments, "-iquote", folder::Quoted.str(), "-I",
+                folder::Angled.str(), "-I", folder::Toolkit.str());
+  append_range(Arguments, System);
+  return Arguments;
+}
+
+std::vector<std::string> UnitParser::preludeArguments(Language Of) const {
+  std::vector<std::string> Arguments = commonArguments(Of);
+  if (Of != Language::Cxx17)
+    Arguments.emplace_back("-D__WAVELIFT_STANDARD_LIBRARY");
+  append_values(Arguments, "-fpch-instantiate-templates", PreludeHeader.str());
+  return Arguments;
+}
+
+ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
+                            FileView &Files) const {
+  std::string Opening = macrosOf(Job);
+  if (!Plan.StandIns.empty())
+    Opening += Names.declare(Plan.StandIns, Plan.Fields);
+  for (StringRef Name : Plan.Assumed)
+    Opening += formatv("__WAVELIFT_ASSUMED({0})\n", Name);
+  Files.addFile(OpeningFile, Plan.Saver.save(Opening));
+
+  ClangRequest Request{commonArguments(Plan.Of), Input.Limits, Plan.HostOnly,
+                       !Plan.Assumed.empty()};
+  std::vector<std::string> &Arguments = Request.Arguments;
+  if (!Plan.Prelude.empty()) {
+    Files.addFile(PreludeFile, Plan.Prelude);
+    append_values(Arguments, "-include-pch", PreludeFile.str());
+  } else if (Plan.Of != Language::C) {
+    append_values(Arguments, "-D__WAVELIFT_NO_PRELUDE", "-include",
+                  PreludeHeader.str());
+  }
+  append_values(Arguments, "-include", OpeningFile.str());
+  appendPathFlags(Job, Arguments);
+  if (!Input.CudaPath.empty())
+    append_values(Arguments, "-idirafter", Input.CudaPath + "/include");
+  Arguments.push_back((*Input.Sources)[Job.Main].path());
+  return parseWithClang(Request, Files);
+}
+
+/// Returns whether another attempt can do better.
+bool UnitParser::revise(Attempt &Plan, const ClangResult &Result) const {
+  bool IsRevised = false;
+  for (const std::string &Name : Result.Clashes)
+    IsRevised |= Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
+                 !std::exchange(Plan.Prelude, "").empty();
+  if (IsRevised)
+    return true;
+  bool MayAssume = hasBrokenDeviceCode(Result.Unit);
+  for (const auto &[Text, Seen] : Result.Undeclared) {
+    StringRef Name = Plan.Saver.save(Text);
+    if (std::optional<NameKind> Kind = Names.kindOfUndeclared(Name, Seen))
+      IsRevised |=
+          Plan.StandIns.try_emplace(Name, *Kind, Seen == NameKind::Function)
+              .second;
+    else if (MayAssume && Seen == NameKind::Enumerator && looksLikeMacro(Name))
+      IsRevised |= Plan.Assumed.insert(Name).second;
+  }
+  return IsRevised;
+}
+
+UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
+                             StringRef Prelude, FileView &Files) const {
+  BumpPtrAllocator Arena;
+  StringSaver Saver(Arena);
+  Attempt Plan{.Of = Of, .Prelude = Prelude, .Saver = Saver};
+  std::vector<FileId> All = filesOf(Job, *Input.Sources);
+  for (FileId File : All) {
+    const FileScan &Scan = Scans.at(File);
+    for (const auto &[Name, Use] : Scan.Undeclared)
+      Plan.StandIns[Name].merge(Use);
+    Plan.Fields.insert(Scan.Fields.begin(), Scan.Fields.end());
+    if (File != Job.Main && !Scan.MentionsGpu)
+      Plan.HostOnly.insert(File);
+  }
+  Files.mapIncludes(All);
+  ClangResult Result = run(Job, Plan, Files);
+  for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Result); ++Done)
+    Result = run(Job, Plan, Files);
+  Result.Unit.Main = Job.Main;
+  return std::move(Result.Unit);
+}
+
+} // namespace wavelift
