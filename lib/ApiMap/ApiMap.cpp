@@ -6,6 +6,8 @@
 //
 //   NAME  KIND        TARGET   SUPPORT  NOTE
 //   NAME  header      TARGETS           NOTE
+//   NAME  form        COUNT    SUPPORT
+//   NAME  merged      IN_CUDA  IN_HIP
 //   NAME  hip-header
 //   @KEY  note                          NOTE
 //   NAME  release     VERSION
@@ -58,6 +60,8 @@ template <typename Entry> struct Table {
 struct Tables {
   Table<NameEntry> Names;
   Table<HeaderEntry> Headers;
+  llvm::DenseMap<StringRef, llvm::SmallVector<FormEntry, 2>> Forms;
+  llvm::DenseMap<StringRef, MergeEntry> Merges;
   llvm::DenseSet<StringRef> HipHeaders;
   llvm::DenseMap<StringRef, StringRef> Notes;
   llvm::DenseMap<StringRef, StringRef> Releases;
@@ -96,6 +100,11 @@ void addRow(Tables &All, StringRef Row, StringRef Library) {
     HeaderEntry Header{Name, {}, Note, Library};
     Target.split(Header.Targets, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
     All.Headers.set(std::move(Header));
+  } else if (unsigned Count = 0;
+             Kind == "form" && !Target.getAsInteger(10, Count)) {
+    All.Forms[Name].push_back({Count, Support});
+  } else if (Kind == "merged") {
+    All.Merges[Name] = {Target, Support};
   } else if (Kind == "hip-header") {
     All.HipHeaders.insert(Name);
   } else if (Kind == "note") {
@@ -159,6 +168,18 @@ const HeaderEntry *findHeader(StringRef Name) {
     if (const HeaderEntry *Entry = tables().Headers.find(Name))
       return Entry;
   return nullptr;
+}
+
+llvm::ArrayRef<FormEntry> findForms(StringRef Function) {
+  auto Slot = tables().Forms.find(Function);
+  if (Slot == tables().Forms.end())
+    return {};
+  return Slot->second;
+}
+
+const MergeEntry *findMerge(StringRef Name) {
+  auto Slot = tables().Merges.find(Name);
+  return Slot == tables().Merges.end() ? nullptr : &Slot->second;
 }
 
 llvm::ArrayRef<NameEntry> allNames() { return tables().Names.Entries; }

@@ -48,9 +48,26 @@ struct HeaderEntry {
   llvm::StringRef Library;
 };
 
+/// A way to call a function that its target lacks: an overload, or a call that
+/// leaves out default arguments.
+struct FormEntry {
+  unsigned Arguments;
+  /// The header that adds it to the target.
+  llvm::StringRef Support;
+};
+
+/// What a type or an enumerator is on each side, where HIP makes one of several.
+/// Two names collide if they are the same in HIP only.
+struct MergeEntry {
+  llvm::StringRef InCuda;
+  llvm::StringRef InHip;
+};
+
 const NameEntry *findName(llvm::StringRef Name);
 /// The entry for exactly this header, else that of its nearest folder.
 const HeaderEntry *findHeader(llvm::StringRef Name);
+llvm::ArrayRef<FormEntry> findForms(llvm::StringRef Function);
+const MergeEntry *findMerge(llvm::StringRef Name);
 
 llvm::ArrayRef<NameEntry> allNames();
 llvm::ArrayRef<HeaderEntry> allHeaders();

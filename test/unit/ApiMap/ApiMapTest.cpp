@@ -63,6 +63,23 @@ TEST(ApiMap, FindsHeaders) {
   EXPECT_FALSE(isHipHeader("thrust/sort.h"));
 }
 
+TEST(ApiMap, KnowsTheFormsThatHipLacks) {
+  auto Takes = [](unsigned Count) {
+    return testing::Field(&FormEntry::Arguments, Count);
+  };
+  EXPECT_THAT(findForms("cudaGraphInstantiate"),
+              testing::ElementsAre(Takes(2), Takes(3)));
+  EXPECT_THAT(findForms("cudaMalloc"), testing::IsEmpty());
+}
+
+TEST(ApiMap, KnowsWhatMerges) {
+  EXPECT_NE(findMerge("CUresult")->InCuda, findMerge("cudaError_t")->InCuda);
+  EXPECT_EQ(findMerge("CUresult")->InHip, findMerge("cudaError_t")->InHip);
+  EXPECT_EQ(findMerge("cublasHandle_t")->InHip, "void*");
+  // CUDA's two names for a stream are one type already.
+  EXPECT_EQ(findMerge("CUstream"), nullptr);
+}
+
 TEST(ApiMap, KnowsItsReleases) {
   EXPECT_TRUE(cudaRelease().starts_with("13."));
   EXPECT_TRUE(rocmRelease().starts_with("7.2"));

@@ -62,6 +62,11 @@ def shape_of(type_: Any, depth: int = 0) -> Shape:
     return ((canonical.spelling.removeprefix("const "), depth),)
 
 
+def spelling(shape: Shape) -> str:
+    """The type that the compiler sees, as it is written."""
+    return shape[-1][0] + "*" * shape[-1][1]
+
+
 def kind_of(type_: Any) -> str:
     kinds = {Types.RECORD: "record", Types.ENUM: "enum", Types.POINTER: "handle"}
     return kinds.get(type_.get_canonical().kind, "scalar")

@@ -6,6 +6,7 @@ the same arguments, has the same fields, or belongs to the corresponding enumera
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from declarations import Declaration, Shape, Signature
 
@@ -67,6 +68,13 @@ class Matcher:
             if not is_dependent and not self.converts(given, wanted):
                 return f"takes another type as argument {number}"
         return None
+
+    def lacking_forms(self, cuda: Declaration, hip: Declaration) -> list[int]:
+        """The numbers of arguments with which some call to `cuda` is no call to `hip`."""
+        calls = [replace(overload, parameters=overload.parameters[:count], required=count)
+                 for overload in cuda.overloads for count in range(overload.required, len(overload.parameters) + 1)]
+        return sorted({call.required for call in calls
+                       if all(self.call_mismatch(call, other) for other in hip.overloads)})
 
     def missing_fields(self, cuda: Declaration, hip: Declaration) -> list[str]:
         """HIP's vector types keep their fields in a base class, so a record with none lacks none."""
