@@ -1,0 +1,267 @@
+// The declarations that nvcc supplies without an #include: the runtime, parts
+// of the C library, and host overloads of min, max and some math functions.
+
+#include "Dialect.h"
+#include "Outline.h"
+#include "wavelift/ApiMap/ApiMap.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static constexpr StringLiteral RuntimeHeader = "hip/hip_runtime.h";
+
+namespace {
+
+/// Reads a unit in the order in which the preprocessor does, to find whether it
+/// uses something before it includes a header that provides it.
+class FirstUse {
+public:
+  FirstUse(const Program &Code, function_ref<bool(TokenRef)> IsUse,
+           function_ref<bool(StringRef)> Provides)
+      : Code(Code), IsUse(IsUse), Provides(Provides) {}
+
+  /// The use in \p Main, or its #include that leads to the use.
+  std::optional<TokenRef> find(FileId Main) {
+    std::optional<TokenRef> At = scan(Main);
+    return IsProvided ? std::nullopt : At;
+  }
+
+  /// The use itself, in whichever file it is.
+  std::optional<TokenRef> findUse(FileId Main) {
+    return find(Main) ? Use : std::nullopt;
+  }
+
+private:
+  std::optional<TokenRef> scan(FileId Id) {
+    if (!Seen.insert(Id).second)
+      return std::nullopt;
+    const TokenFile &File = Code.tokens(Id);
+    for (TokenIndex I = 0; I < File.size(); ++I) {
+      TokenRef At{Id, I};
+      if (Code.branch(At).Compiled <= Reach::Never)
+        continue;
+      const Directive *Line = File.directiveOf(I);
+      bool IsInclude =
+          Line && Line->Kind == DirectiveKind::Include && I == Line->All.First;
+      if (IsInclude ? scanInclude(At) : !Line && IsUse(At)) {
+        Use = Use.value_or(At);
+        return At;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool scanInclude(TokenRef At) {
+    for (const Inclusion &Each : Code.file(At.File).Includes)
+      if (Each.Directive == Code.token(At).InDirective)
+        return scan(Each.To).has_value();
+    IsProvided = Code.branch(At).Compiled == Reach::Likely &&
+                 Provides(Code.tokens(At.File).directiveOf(At.Index)->Name);
+    return IsProvided;
+  }
+
+  const Program &Code;
+  function_ref<bool(TokenRef)> IsUse;
+  function_ref<bool(StringRef)> Provides;
+  DenseSet<FileId> Seen;
+  std::optional<TokenRef> Use;
+  bool IsProvided = false;
+};
+
+} // namespace
+
+static bool needsRuntime(const Program &Code, TokenRef At) {
+  const Token &T = Code.token(At);
+  if (!T.isIdentifier())
+    return T.is("<<<");
+  static constexpr StringRef Keywords[] = {"__global__",
+                                           "__device__",
+                                           "__host__",
+                                           "__shared__",
+                                           "__constant__",
+                                           "threadIdx",
+                                           "blockIdx",
+                                           "blockDim",
+                                           "gridDim",
+                                           "dim3",
+                                           "float2",
+                                           "float3",
+                                           "float4",
+                                           "double2",
+                                           "int2",
+                                           "int3",
+                                           "int4",
+                                           "uint2",
+                                           "uint3",
+                                           "uint4",
+                                           "uchar4",
+                                           "__managed__",
+                                           "__forceinline__",
+                                           "__align__"};
+  if (is_contained(Keywords, T.Text))
+    return true;
+  return T.Text.starts_with("cuda") && T.Text.size() > 4 && findName(T.Text) &&
+         !Code.isUsers(At);
+}
+
+static void addRuntime(RuleContext &Context, const Unit &Each) {
+  const Program &Code = Context.Code;
+  auto IsUse = [&](TokenRef At) { return needsRuntime(Code, At); };
+  auto Provides = [](StringRef Name) {
+    const HeaderEntry *Entry = findHeader(Name);
+    return Name == RuntimeHeader ||
+           (Entry && is_contained(Entry->Targets, RuntimeHeader));
+  };
+  std::optional<TokenRef> At = FirstUse(Code, IsUse, Provides).find(Each.Main);
+  // A macro may hide the use, or the unit may have the header only later.
+  if (!At && none_of(Each.Files, [&](FileId Id) {
+        return any_of(Code.tokens(Id).directives(), [&](const Directive &Line) {
+          return Line.Kind == DirectiveKind::Include && Provides(Line.Name);
+        });
+      }))
+    for (StringRef Keyword : {"__global__", "__device__"})
+      for (TokenRef Use : Code.occurrences(Keyword))
+        if (!At && Use.File == Each.Main)
+          At = TokenRef{Each.Main, 0};
+  if (At)
+    Context.change(Code.range(*At), "include the runtime, as nvcc does")
+        .need(RuntimeHeader, Code.range(*At));
+}
+
+static bool includesAnyOf(const Program &Code, const Unit &Each,
+                          function_ref<bool(StringRef)> Matches) {
+  for (FileId Id : Each.Files)
+    for (const Directive &Line : Code.tokens(Id).directives())
+      if (Line.Kind == DirectiveKind::Include && Matches(Line.Name) &&
+          Code.branch({Id, Line.All.First}).Compiled == Reach::Likely)
+        return true;
+  return false;
+}
+
+/// CUDA's libraries include the header of a number type, and HIP's may not.
+static void addNumberHeader(RuleContext &Context, StringRef Header,
+                            ArrayRef<StringRef> Types) {
+  const Program &Code = Context.Code;
+  auto IsUse = [&](TokenRef At) {
+    // A variable may be called `half`.
+    const TokenFile &File = Code.tokens(At.File);
+    const Token &Next = File.after(At.Index);
+    return is_contained(Types, File[At.Index].Text) && !Code.isHipCode(At) &&
+           (File[At.Index].Text != "half" || Next.isIdentifier() ||
+            File.before(At.Index).is("<") ||
+            File.before(At.Index, 2).is("sizeof") ||
+            (Next.is("*") &&
+             File.before(At.Index).isOneOf({"const", "(", ",", ";", "{"})));
+  };
+  StringRef Target = findHeader(Header)->Targets.front();
+  auto Provides = [&](StringRef Name) {
+    const HeaderEntry *Entry = findHeader(Name);
+    return Name == Target || (Entry && is_contained(Entry->Targets, Target));
+  };
+  auto IsLibrary = [](StringRef Name) {
+    return findHeader(Name) &&
+           (Name.starts_with("cublas") || Name.starts_with("cusparse") ||
+            Name.starts_with("cusolver") || Name.starts_with("cuda_fp") ||
+            Name.starts_with("cuda_bf") || Name.starts_with("cub/") ||
+            Name == "nccl.h");
+  };
+  for (const Unit &Each : Code.units()) {
+    if (Each.IsHip || !includesAnyOf(Code, Each, IsLibrary))
+      continue;
+    std::optional<TokenRef> At =
+        FirstUse(Code, IsUse, Provides).findUse(Each.Main);
+    if (!At)
+      continue;
+    Fix &Remedy = Context.change(Code.range(*At), "include " + Header);
+    Remedy.need(Context.isDual() ? Header : Target, Code.range(*At));
+    if (Context.isDual())
+      Remedy.Aliases.push_back({Alias::Header, Header.str(), {Target.str()}});
+  }
+}
+
+/// Whether the name is called, with no object and in no namespace.
+static bool isFreeCall(const Program &Code, TokenRef At) {
+  const TokenFile &File = Code.tokens(At.File);
+  const Token &Before = File.before(At.Index);
+  if (Before.is("::"))
+    return File.after(At.Index).is("(") &&
+           (!File.before(At.Index, 2).isIdentifier() ||
+            File.before(At.Index, 2).is("return")) &&
+           !File.before(At.Index, 2).Text.ends_with(">");
+  return File.after(At.Index).is("(") && !Before.isOneOf({".", "->"}) &&
+         (!Before.isIdentifier() || Before.isOneOf({"return", "else"}) ||
+          (File.macroAround(At.Index) &&
+           File.macroAround(At.Index)->Body.First == At.Index));
+}
+
+/// nvcc includes <string.h>, and so do several of the toolkit's headers.
+static void addStringHeader(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  auto IsString = [](StringRef Name) {
+    return Name == "string.h" || Name == "cstring" || Name == "memory.h";
+  };
+  std::vector<bool> Lacks;
+  for (const Unit &Each : Code.units())
+    Lacks.push_back(
+        !Each.IsHip && !includesAnyOf(Code, Each, IsString) &&
+        (Each.HasDeviceCode || includesAnyOf(Code, Each, findHeader)));
+  for (StringRef Name :
+       {"memcpy",  "memset",  "memmove",    "memcmp",      "memchr",  "strlen",
+        "strnlen", "strcmp",  "strncmp",    "strcpy",      "strncpy", "strcat",
+        "strncat", "strchr",  "strrchr",    "strstr",      "strtok",  "strdup",
+        "strspn",  "strcspn", "strcasecmp", "strncasecmp", "strerror"})
+    for (TokenRef At : Code.occurrences(Name)) {
+      bool InStd = Code.tokens(At.File).before(At.Index, 2).is("std");
+      if ((InStd || isFreeCall(Code, At)) &&
+          any_of(Code.file(At.File).Units,
+                 [&](uint32_t U) { return Lacks[U]; }))
+        Context.change(Code.range(At), "include the C string functions")
+            .need(InStd ? "cstring" : "string.h", Code.range(At));
+    }
+}
+
+static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
+                         bool HostOnly) {
+  const Program &Code = Context.Code;
+  std::vector<TokenRef> Macros = Code.macroDefinitions(Name);
+  DenseSet<FileId> Done;
+  for (TokenRef At : Code.occurrences(Name)) {
+    auto IsInForce = [&](TokenRef Macro) {
+      return Macro.File == At.File && Macro.Index < At.Index &&
+             Code.token(Macro).InBranch == 0;
+    };
+    if (Done.contains(At.File) || !Code.file(At.File).InDeviceUnit ||
+        Code.isHipCode(At) || Code.branch(At).Compiled <= Reach::Never ||
+        !isFreeCall(Code, At) || any_of(Macros, IsInForce) ||
+        (HostOnly && isInDeviceFunction(Code, At)))
+      continue;
+    if (Code.token(At).InBranch == 0)
+      Done.insert(At.File);
+    Context.change(Code.range(At), "declare nvcc's overloads of '" + Name + "'")
+        .need(Header, Code.range(At));
+  }
+}
+
+void addImplicitHeaders(RuleContext &Context) {
+  // In dual style, the generated header includes the runtime.
+  if (!Context.isDual())
+    for (const Unit &Each : Context.Code.units())
+      if (Each.HasDeviceCode && !Each.IsHip)
+        addRuntime(Context, Each);
+  addStringHeader(Context);
+  addNumberHeader(Context, "cuda_fp16.h",
+                  {"half", "half2", "__half", "__half2"});
+  addNumberHeader(
+      Context, "cuda_bf16.h",
+      {"nv_bfloat16", "nv_bfloat162", "__nv_bfloat16", "__nv_bfloat162"});
+  for (StringRef Name : {"min", "max"})
+    addOverloads(Context, Name, "wavelift/minmax.h", /*HostOnly=*/false);
+  for (StringRef Name : {"rsqrt", "rcbrt", "sinpi", "cospi", "sincospi",
+                         "erfinv", "erfcinv", "erfcx", "normcdf", "normcdfinv"})
+    for (StringRef Suffix : {"", "f"})
+      addOverloads(Context, (Name + Suffix).str(), "wavelift/host_math.h",
+                   /*HostOnly=*/true);
+}
+
+} // namespace wavelift
