@@ -1,0 +1,194 @@
+// The parts of CUDA's device library that a table of names cannot port:
+// overloads that HIP lacks, and CUB's warp-wide pieces.
+//
+//   cub::WarpReduce<float>   ->   hipcub::warp32::WarpReduce<float>
+
+#include "Outline.h"
+#include "wavelift/Rules/RuleContext.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static bool anyInUnitOf(const Program &Code, FileId File,
+                        ArrayRef<StringRef> Names) {
+  return any_of(Names, [&](StringRef Name) {
+    return any_of(Code.occurrences(Name),
+                  [&](TokenRef At) { return Code.shareUnit(File, At.File); });
+  });
+}
+
+/// Whether the function around the token names one of the \p Types. A template
+/// or a macro may get it from anywhere in its unit.
+static bool maySeeType(const Program &Code, TokenRef At,
+                       ArrayRef<StringRef> Types) {
+  const FunctionHead *Head = functionAround(Code, At);
+  if (!Head || Head->TemplateParameters || Head->IsInClass)
+    return anyInUnitOf(Code, At.File, Types);
+  return any_of(Code.tokens(At.File).tokens({Head->First, At.Index}),
+                [&](const Token &T) { return is_contained(Types, T.Text); });
+}
+
+static void addOverloads(RuleContext &Context, StringRef Name,
+                         ArrayRef<StringRef> Types, StringRef Header) {
+  const Program &Code = Context.Code;
+  if (Code.occurrences(Name).empty())
+    return;
+  StringSet<> Spellings(from_range, Types);
+  addTypeAliases(Code, Spellings);
+  SmallVector<StringRef> All(Spellings.keys());
+  for (TokenRef At : Code.occurrences(Name))
+    if (!Code.isHipCode(At) && maySeeType(Code, At, All))
+      Context
+          .change(Code.range(At), "declare CUDA's overloads of '" + Name + "'")
+          .need(Header, Code.range(At));
+}
+
+static void addMissingOverloads(RuleContext &Context) {
+  static constexpr StringRef Narrow[] = {
+      "__nv_bfloat16", "__nv_bfloat162", "nv_bfloat16", "nv_bfloat162",
+      "__half",        "__half2",        "half",        "half2"};
+  addOverloads(Context, "atomicAdd", Narrow, "wavelift/half_atomics.h");
+  addOverloads(Context, "__ldg", ArrayRef(Narrow).take_front(4),
+               "wavelift/cache_hints.h");
+  for (StringRef Name : {"atomicAdd", "atomicAdd_system"})
+    addOverloads(Context, Name, {"float2", "float4"}, "wavelift/atomics.h");
+  for (StringRef Name :
+       {"atomicAnd", "atomicOr", "atomicXor", "atomicAnd_system",
+        "atomicOr_system", "atomicXor_system"})
+    addOverloads(Context, Name, {"long", "int64_t"}, "wavelift/atomics.h");
+}
+
+/// Whether the name is written as a member of the namespace or of an alias.
+static bool isQualifiedBy(const Program &Code, TokenRef At,
+                          StringRef Namespace) {
+  const TokenFile &File = Code.tokens(At.File);
+  if (!File.before(At.Index).is("::"))
+    return false;
+  StringRef Written = File.before(At.Index, 2).Text;
+  return Written == Namespace ||
+         any_of(Code.occurrences(Namespace), [&](TokenRef Use) {
+           const TokenFile &Other = Code.tokens(Use.File);
+           TokenIndex First = Use.Index - Other.before(Use.Index).is("::");
+           return Other.before(First).is("=") &&
+                  Other.before(First, 2).is(Written) &&
+                  Other.before(First, 3).is("namespace");
+         });
+}
+
+/// Whether a using directive makes the unqualified name the namespace's.
+static bool isOpenedFrom(const Program &Code, TokenRef At,
+                         StringRef Namespace) {
+  const TokenFile &File = Code.tokens(At.File);
+  auto Declares = [&](TokenRef Other) {
+    const TokenFile &In = Code.tokens(Other.File);
+    // A type or a keyword before it, or a body after it.
+    return Code.shareUnit(At.File, Other.File) &&
+           (In.before(Other.Index)
+                .isOneOf({"struct", "class", "using", "define"}) ||
+            any_of(
+                Code.facts<findOutlines>()[Other.File].Functions,
+                [&](const FunctionHead &F) { return F.Name == Other.Index; }));
+  };
+  return !File.before(At.Index).isOneOf({"::", ".", "->"}) &&
+         any_of(Code.occurrences(Namespace),
+                [&](TokenRef Use) {
+                  return Code.tokens(Use.File).before(Use.Index).is(
+                             "namespace") &&
+                         Code.tokens(Use.File).after(Use.Index).is(";") &&
+                         Code.shareUnit(At.File, Use.File);
+                }) &&
+         none_of(Code.occurrences(Code.token(At).Text), Declares);
+}
+
+/// The uses in CUDA code of one of CUB's templates or functions.
+static std::vector<TokenRef> cubUses(const Program &Code, StringRef Name) {
+  std::vector<TokenRef> Uses;
+  for (TokenRef At : Code.occurrences(Name))
+    if (!Code.isHipCode(At) &&
+        (isQualifiedBy(Code, At, "cub") ||
+         (Code.tokens(At.File).after(At.Index).isOneOf({"<", "("}) &&
+          isOpenedFrom(Code, At, "cub"))))
+      Uses.push_back(At);
+  return Uses;
+}
+
+static void pinCubWarps(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  for (StringRef Name : {"WarpReduce",
+                         "WarpScan",
+                         "WarpExchange",
+                         "WarpLoad",
+                         "WarpStore",
+                         "WarpMergeSort",
+                         "LaneId",
+                         "WarpId",
+                         "WarpMask",
+                         "LaneMaskLt",
+                         "LaneMaskLe",
+                         "LaneMaskGt",
+                         "LaneMaskGe",
+                         "WARP_SYNC",
+                         "WARP_ANY",
+                         "WARP_ALL",
+                         "WARP_BALLOT",
+                         "ShuffleIndex",
+                         "ShuffleUp",
+                         "ShuffleDown",
+                         "LoadDirectWarpStriped",
+                         "StoreDirectWarpStriped"})
+    for (TokenRef At : cubUses(Code, Name)) {
+      const TokenFile &File = Code.tokens(At.File);
+      // A declaration such as `WarpReduce(storage)` uses the project's typedef.
+      if (!File.before(At.Index).is("::") && File.after(At.Index).is("(") &&
+          Name.starts_with("Warp") && Name != "WarpId")
+        continue;
+      Context.change(Code.range(At), "keep CUB's warps at 32 lanes")
+          .insertBefore(Code.range(At), "warp32::")
+          .need("wavelift/cub_warp.h", Code.range(At));
+    }
+  if (Code.occurrences("cub").empty())
+    return;
+  for (StringRef Name :
+       {"WarpStripedToBlocked", "BlockedToWarpStriped", "ScatterToWarpStriped"})
+    for (TokenRef At : Code.occurrences(Name))
+      if (!Code.isHipCode(At) && Code.tokens(At.File).before(At.Index).is("."))
+        Context.report(Level::Error, Code.range(At),
+                       "hipCUB stripes items over a whole wavefront, which may "
+                       "have 64 lanes; use hipcub::WarpExchange with 32 lanes, "
+                       "or the block-striped arrangement");
+}
+
+/// CUB and Thrust bring libcu++ with them, and their AMD versions do not.
+static void provideLibcudacxx(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  for (TokenRef At : Code.occurrences("cuda")) {
+    const TokenFile &File = Code.tokens(At.File);
+    bool IsNested = File.before(At.Index).is("::") &&
+                    File.before(At.Index, 2).isIdentifier() &&
+                    File.before(At.Index, 2).End == File.before(At.Index).Begin;
+    if (Code.isHipCode(At) || IsNested || !File.after(At.Index).is("::"))
+      continue;
+    const Token &Member = File.after(At.Index, 2);
+    if (Member.is("std") ||
+        (Member.isOneOf({"minimum", "maximum", "ceil_div"}) &&
+         anyInUnitOf(Code, At.File, {"cub", "thrust"})))
+      Context.change(Code.range(At), "declare cuda::std")
+          .need("wavelift/cuda_std.h", Code.range(At));
+    if (Member.is("pipeline_role") ||
+        (Member.is("barrier") && File.after(At.Index, 3).is("<")))
+      Context.report(
+          Level::Warning, Code.range(At),
+          "two warps share a 64-lane wavefront and run in lock step, "
+          "so this hangs if they wait for each other from different "
+          "branches; give each role a multiple of 64 threads");
+  }
+}
+
+void runDeviceLibrary(RuleContext &Context) {
+  addMissingOverloads(Context);
+  pinCubWarps(Context);
+  provideLibcudacxx(Context);
+}
+
+} // namespace wavelift
