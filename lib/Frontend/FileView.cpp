@@ -48,8 +48,9 @@ bool consumeFolder(StringRef &Path, StringRef Folder) {
 }
 
 bool isVirtual(StringRef Path) {
-  for (StringRef Folder : {folder::Quoted, folder::Angled, folder::Toolkit,
-                           folder::Builtin, folder::Freestanding})
+  for (StringRef Folder :
+       {folder::Quoted, folder::Angled, folder::Last, folder::Toolkit,
+        folder::Builtin, folder::Freestanding})
     if (Path == Folder || consumeFolder(Path, Folder))
       return true;
   return false;
@@ -107,11 +108,11 @@ void FileView::mapIncludes(ArrayRef<FileId> Includers) {
          ++Entry) {
       const std::string &Name = Entry->first.second;
       Included.try_emplace((folder::Quoted + "/" + Name).str(), Entry->second);
-      // System headers search this folder too, and must not get a project's
-      // "time.h" for <time.h>.
-      if (Source.text().contains("<" + Name + ">"))
-        Included.try_emplace((folder::Angled + "/" + Name).str(),
-                             Entry->second);
+      if (!Source.text().contains("<" + Name + ">"))
+        continue;
+      bool MayBeSystem = !StringRef(Name).contains('/') && !findHeader(Name);
+      StringRef Folder = MayBeSystem ? folder::Last : folder::Angled;
+      Included.try_emplace((Folder + "/" + Name).str(), Entry->second);
     }
   }
 }

@@ -15,6 +15,9 @@ inline constexpr llvm::StringLiteral Root = "/wavelift";
 /// The project's headers by the names that its #include lines give them.
 inline constexpr llvm::StringLiteral Quoted = "/wavelift/quoted";
 inline constexpr llvm::StringLiteral Angled = "/wavelift/angled";
+/// Those that yield to a system header of the same name, as a project's
+/// <unistd.h> for Windows must.
+inline constexpr llvm::StringLiteral Last = "/wavelift/last";
 /// CUDA's, ROCm's and the support headers, by their usual names.
 inline constexpr llvm::StringLiteral Toolkit = "/wavelift/toolkit";
 inline constexpr llvm::StringLiteral Builtin = "/wavelift/builtin";
@@ -44,7 +47,7 @@ class FileView : public llvm::vfs::ProxyFileSystem {
 public:
   FileView(const ParseInput &Input, Stamps &Stamped);
 
-  /// Fills the Quoted and Angled folders with what these files include.
+  /// Fills the Quoted, Angled and Last folders with what these files include.
   void mapIncludes(llvm::ArrayRef<FileId> Includers);
   /// Adds or replaces a file below the Root. The text must outlive the view.
   void addFile(llvm::StringRef Path, llvm::StringRef Text);

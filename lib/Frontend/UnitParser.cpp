@@ -6,6 +6,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -55,6 +57,42 @@ bool hasBrokenDeviceCode(const UnitSyntax &Unit) {
   });
 }
 
+bool isHeader(StringRef Path) {
+  StringRef Suffix = sys::path::extension(Path);
+  return Suffix.contains_insensitive('h') && !Suffix.equals_insensitive(".hip");
+}
+
+bool definesType(StringRef Text, StringRef Name) {
+  if (!Text.contains(Name))
+    return false;
+  std::string Pattern = formatv(
+      "(}|typedef [^;]*)[ *]*{0};|(struct|class|using) {0}[[:space:]]*[{{=]",
+      Name);
+  return Regex(Pattern).match(Text);
+}
+
+/// A header that no source includes may be a fragment, as of run-time compiled
+/// code. Finds the nearest header that defines a type which it lacks.
+bool addDefiningHeader(StringRef Type, FileId Main, const SourceSet &Sources,
+                       std::vector<FileId> &Context) {
+  StringRef Own = Sources[Main].path();
+  if (!isHeader(Own))
+    return false;
+  auto Rank = [&](const SourceFile &File) {
+    StringRef Path = File.path();
+    return std::pair(std::ranges::mismatch(Own, Path).in1 - Own.begin(), Path);
+  };
+  const SourceFile *Best = nullptr;
+  for (const SourceFile &File : Sources)
+    if (File.id() != Main && isHeader(File.path()) &&
+        (!Best || Rank(File) > Rank(*Best)) && definesType(File.text(), Type))
+      Best = &File;
+  if (!Best || is_contained(Context, Best->id()))
+    return false;
+  Context.push_back(Best->id());
+  return true;
+}
+
 } // namespace
 
 struct UnitParser::Attempt {
@@ -64,7 +102,9 @@ struct UnitParser::Attempt {
   Usages StandIns;
   std::set<StringRef> Fields;
   /// The macros that the build must supply, and whose values are made up.
-  std::set<StringRef> Assumed;
+  std::map<StringRef, NameKind> Assumed;
+  /// The headers that a fragment expects to have been included before it.
+  std::vector<FileId> Context;
   DenseSet<FileId> HostOnly;
   StringSaver &Saver;
 };
@@ -118,7 +158,8 @@ std::vector<std::string> UnitParser::commonArguments(Language Of) const {
                   Of == Language::Cxx20WithLibrary ? "-std=gnu++20"
                                                    : "-std=gnu++17");
   append_values(Arguments, "-iquote", folder::Quoted.str(), "-I",
-                folder::Angled.str(), "-I", folder::Toolkit.str());
+                folder::Angled.str(), "-I", folder::Toolkit.str(), "-idirafter",
+                folder::Last.str());
   append_range(Arguments, System);
   return Arguments;
 }
@@ -136,8 +177,9 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   std::string Opening = macrosOf(Job);
   if (!Plan.StandIns.empty())
     Opening += Names.declare(Plan.StandIns, Plan.Fields);
-  for (StringRef Name : Plan.Assumed)
-    Opening += formatv("__WAVELIFT_ASSUMED({0})\n", Name);
+  for (auto [Name, Kind] : Plan.Assumed)
+    Opening += formatv("__WAVELIFT_ASSUMED{0}({1})\n",
+                       Kind == NameKind::Macro ? "_TABLE" : "", Name);
   Files.addFile(OpeningFile, Plan.Saver.save(Opening));
 
   ClangRequest Request{commonArguments(Plan.Of), Input.Limits, Plan.HostOnly,
@@ -152,6 +194,9 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   }
   append_values(Arguments, "-include", OpeningFile.str());
   appendPathFlags(Job, Arguments);
+  Files.mapIncludes(Plan.Context);
+  for (FileId Header : Plan.Context)
+    append_values(Arguments, "-include", (*Input.Sources)[Header].path());
   if (!Input.CudaPath.empty())
     append_values(Arguments, "-idirafter", Input.CudaPath + "/include");
   Arguments.push_back((*Input.Sources)[Job.Main].path());
@@ -159,7 +204,8 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
 }
 
 /// Returns whether another attempt can do better.
-bool UnitParser::revise(Attempt &Plan, const ClangResult &Result) const {
+bool UnitParser::revise(Attempt &Plan, FileId Main,
+                        const ClangResult &Result) const {
   bool IsRevised = false;
   for (const std::string &Name : Result.Clashes)
     IsRevised |= Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
@@ -173,8 +219,11 @@ bool UnitParser::revise(Attempt &Plan, const ClangResult &Result) const {
       IsRevised |=
           Plan.StandIns.try_emplace(Name, *Kind, Seen == NameKind::Function)
               .second;
-    else if (MayAssume && Seen == NameKind::Enumerator && looksLikeMacro(Name))
-      IsRevised |= Plan.Assumed.insert(Name).second;
+    else if (MayAssume && looksLikeMacro(Name) &&
+             (Seen == NameKind::Enumerator || Seen == NameKind::Macro))
+      IsRevised |= Plan.Assumed.try_emplace(Name, Seen).second;
+    else if (MayAssume && Seen == NameKind::Record)
+      IsRevised |= addDefiningHeader(Name, Main, *Input.Sources, Plan.Context);
   }
   return IsRevised;
 }
@@ -195,7 +244,8 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
   }
   Files.mapIncludes(All);
   ClangResult Result = run(Job, Plan, Files);
-  for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Result); ++Done)
+  for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);
+       ++Done)
     Result = run(Job, Plan, Files);
   Result.Unit.Main = Job.Main;
   return std::move(Result.Unit);

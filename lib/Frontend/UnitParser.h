@@ -34,7 +34,7 @@ private:
   std::vector<std::string> commonArguments(Language Of) const;
   ClangResult run(const ParseJob &Job, const Attempt &Plan,
                   FileView &Files) const;
-  bool revise(Attempt &Plan, const ClangResult &Result) const;
+  bool revise(Attempt &Plan, FileId Main, const ClangResult &Result) const;
 
   const ParseInput &Input;
   std::vector<std::string> System;

@@ -126,8 +126,10 @@ private:
     const char *Next = Name.end();
     while (*Next == ' ' || *Next == '\t')
       ++Next;
-    Result.Undeclared.try_emplace(
-        Name.str(), *Next == '(' ? NameKind::Function : NameKind::Enumerator);
+    Result.Undeclared.try_emplace(Name.str(), *Next == '(' ? NameKind::Function
+                                              : *Next == '['
+                                                  ? NameKind::Macro
+                                                  : NameKind::Enumerator);
   }
 
   void note(const Diagnostic &Info) {

@@ -28,7 +28,9 @@ struct ClangRequest {
 
 struct ClangResult {
   UnitSyntax Unit;
-  /// The names that were not found, each with the kind that its use suggests.
+  /// The names that were not found, each with the kind that its use suggests:
+  /// Function, Record, Enumerator for a value, or Macro for one that is
+  /// indexed.
   std::map<std::string, NameKind> Undeclared;
   /// The names that the project declares in conflict with a header outside it.
   std::set<std::string> Clashes;

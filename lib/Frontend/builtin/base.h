@@ -74,8 +74,8 @@ struct __wavelift_constant {
 #undef __WAVELIFT_OPERATOR
   template <class T> friend T &operator|=(T &, __wavelift_constant);
   template <class T> friend T &operator&=(T &, __wavelift_constant);
-  template <class Stream, __wavelift_if<__is_class(Stream)> = 0>
-  friend Stream &operator<<(Stream &, __wavelift_constant);
+  template <class Stream>
+  friend __wavelift_if<__is_class(Stream), Stream &> operator<<(Stream &, __wavelift_constant);
 };
 
 // A value of a type that is not known, whose fields are those of Self.
@@ -87,8 +87,8 @@ template <class Self> struct __wavelift_anything {
   Self &operator()(...) const;
 #define __WAVELIFT_OPERATOR(op, Result)                                                            \
   template <class T> friend Result operator op(const Self &, const T &);                           \
-  template <class T, __wavelift_if<!__is_same(T, Self)> = 0>                                       \
-  friend Result operator op(const T &, const Self &);
+  template <class T>                                                                               \
+  friend __wavelift_if<!__is_same(T, Self), Result> operator op(const T &, const Self &);
   __WAVELIFT_ARITHMETIC(__WAVELIFT_OPERATOR, Self)
   __WAVELIFT_BITWISE(__WAVELIFT_OPERATOR, Self)
   __WAVELIFT_COMPARISONS(__WAVELIFT_OPERATOR, bool)
@@ -148,5 +148,6 @@ template <class Self> struct __wavelift_anything {
 
 // The value of a macro that the build supplies.
 #define __WAVELIFT_ASSUMED(name) __WAVELIFT_STAND_IN static __WAVELIFT_CONSTEXPR int name = 4;
+#define __WAVELIFT_ASSUMED_TABLE(name) extern const int name[];
 
 #endif

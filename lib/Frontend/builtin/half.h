@@ -20,6 +20,7 @@
     unsigned short __x;                                                                            \
     T() = default;                                                                                 \
     T(T##_raw);                                                                                    \
+    T(float);                                                                                      \
     template <class U, __wavelift_if<__is_arithmetic(U)> = 0> T(U);                                \
     template <class U, __wavelift_if<__is_class(U) && sizeof(U::__x) == 2> = 0> explicit T(U);     \
     template <class U> T &operator=(const U &);                                                    \
@@ -66,8 +67,14 @@ __WAVELIFT_CONVERSIONS(half, __half, __half2)
 __WAVELIFT_CONVERSIONS(bfloat16, __nv_bfloat16, __nv_bfloat162)
 __WAVELIFT_RETURNING(float) __low2float, __high2float;
 
-// Each of these returns the type of its first operand.
-#define __WAVELIFT_LIKE(name) template <class T> T name(T, ...);
+// Each of these returns the type that its first operand converts to.
+__half __wavelift_like(__half);
+__half2 __wavelift_like(__half2);
+__nv_bfloat16 __wavelift_like(__nv_bfloat16);
+__nv_bfloat162 __wavelift_like(__nv_bfloat162);
+int __wavelift_like(int), __wavelift_like(unsigned);
+__half __wavelift_like(float), __wavelift_like(double);
+#define __WAVELIFT_LIKE(name) template <class T> auto name(T x, ...) -> decltype(__wavelift_like(x));
 #define __WAVELIFT_BASIC(name)                                                                     \
   __WAVELIFT_LIKE(name) __WAVELIFT_LIKE(name##_rn) __WAVELIFT_LIKE(name##_sat)                     \
   __WAVELIFT_LIKE(name##2) __WAVELIFT_LIKE(name##2_rn) __WAVELIFT_LIKE(name##2_sat)
