@@ -1,0 +1,201 @@
+// Mends calls that a rename alone leaves without a matching function:
+//
+//   cudaFuncSetCacheConfig(scale<float, 4>, mode);
+//   hipFuncSetCacheConfig(reinterpret_cast<const void *>(scale<float, 4>), mode);
+//
+// An argument gets a cast where one is enough, since that means the same to
+// CUDA. Other forms come from a support header's overloads, which serve calls
+// in macros and templates as well.
+
+#include "ApiSignature.h"
+#include "wavelift/ApiMap/ApiMap.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+bool isInCUnit(const Program &Code, FileId Id) {
+  return any_of(Code.file(Id).Units, [&](uint32_t Index) {
+    const ProgramFile &Main = Code.file(Code.units()[Index].Main);
+    return Main.Role == FileRole::HostSource &&
+           StringRef(Main.Source->path()).ends_with(".c");
+  });
+}
+
+/// The call at \p At, unless a macro hides how many arguments it has.
+static std::optional<CallTokens> plainCall(const Program &Code, TokenRef At) {
+  const TokenFile &File = Code.tokens(At.File);
+  std::optional<CallTokens> Call =
+      File.callAfter(At.Index, /*SkipTemplateCommas=*/true);
+  const Directive *Macro = File.macroAround(At.Index);
+  if (!Call || !Macro || !Macro->IsVariadic)
+    return Call;
+  auto IsVariadic = [&](const Token &T) {
+    return T.is(Macro->Parameters.back());
+  };
+  if (any_of(File.tokens({Call->Open, Call->Close}), IsVariadic))
+    return std::nullopt;
+  return Call;
+}
+
+/// Makes the header's overloads visible at a use of one of CUDA's functions.
+static void supply(RuleContext &Ctx, TokenRef At, StringRef Support) {
+  StringRef Name = Ctx.Code.token(At).Text;
+  Range Where = Ctx.Code.range(At);
+  Fix &Remedy = Ctx.change(Where, "supply CUDA's form of '" + Name + "'");
+  if (Ctx.isDual())
+    Ctx.rename(Remedy, At, findName(Name)->Target, Support);
+  else
+    Remedy.need(Support, Where);
+}
+
+/// Whether a call that has the number of arguments of a missing overload is
+/// seen to be one of the overload that HIP has.
+static bool fitsHipsForm(const TokenFile &File, StringRef Name,
+                         const CallTokens &Call) {
+  if (Name == "cublasGemmEx" || Name == "cublasGemmStridedBatchedEx")
+    return File[Call.Arguments.end()[-2].First].Text.starts_with(
+        "CUBLAS_COMPUTE_");
+  const Token &Last = File[Call.Arguments.back().First];
+  return Name.ends_with("MemAdvise") &&
+         (Last.Kind == TokenKind::Number || Last.is("cudaCpuDeviceId"));
+}
+
+static void supplyForm(RuleContext &Ctx, TokenRef At,
+                       ArrayRef<FormEntry> Forms) {
+  const Program &Code = Ctx.Code;
+  const TokenFile &File = Code.tokens(At.File);
+  StringRef Name = Code.token(At).Text;
+  std::optional<CallTokens> Call = plainCall(Code, At);
+  if (!Call)
+    return supply(Ctx, At, Forms.front().Support);
+  size_t Count = Call->Arguments.size();
+  const auto *Form = find_if(
+      Forms, [&](const FormEntry &Each) { return Each.Arguments == Count; });
+  if (Form == Forms.end() || fitsHipsForm(File, Name, *Call))
+    return;
+
+  if (isInCUnit(Code, At.File) && !Name.ends_with("GraphInstantiate")) {
+    // In C the call can only be of one form, and HIP's may be that one.
+    if (!Name.contains("Gemm") && !Name.ends_with("MemAdvise") &&
+        !(Name.ends_with("MemPrefetchAsync") && Count == 4))
+      Ctx.report(Level::Error, Code.range(At),
+                 "'" + findName(Name)->Target + "' takes other arguments, " +
+                     "and C has no overloads; compile the file as C++, or " +
+                     "call it as " + Form->Support + " does");
+    return;
+  }
+  supply(Ctx, At, Form->Support);
+  // HIP's own form would take NULL for the count, and the count for flags.
+  if (Name.ends_with("UpdateCaptureDependencies") &&
+      File[Call->Arguments[2].First].is("NULL"))
+    Ctx.change(Code.range(At), "pass no edge data")
+        .replace(File.range(Call->Arguments[2].First), "nullptr");
+}
+
+static bool startsWithCast(const TokenFile &File, TokenSpan Argument) {
+  const Token &First = File[Argument.First];
+  if (First.Text.ends_with("_cast"))
+    return true;
+  return First.is("(") && First.Partner + 1 != Argument.End;
+}
+
+/// Whether the argument is a variable, or the address of one, that the file
+/// declares as `void *` nearest before it.
+static bool isVoidPointer(const Program &Code, FileId Id, TokenSpan Argument) {
+  const TokenFile &File = Code.tokens(Id);
+  if (Argument.size() != (File[Argument.First].is("&") ? 2 : 1))
+    return false;
+  for (TokenRef At : reverse(Code.occurrences(File[Argument.End - 1].Text))) {
+    if (At.File != Id || At.Index >= Argument.First)
+      continue;
+    const Token &Before = File.before(At.Index);
+    if (Before.is("*") || Before.isIdentifier())
+      return Before.is("*") && File.before(At.Index, 2).is("void");
+  }
+  return false;
+}
+
+/// CUDA's templates take any pointer where HIP's functions take only \p Type.
+static void castArgument(RuleContext &Ctx, StringRef Name, unsigned Position,
+                         StringRef Type) {
+  const Program &Code = Ctx.Code;
+  for (TokenRef At : Code.toolkitUses(Name)) {
+    const TokenFile &File = Code.tokens(At.File);
+    std::optional<CallTokens> Call = File.callAfter(At.Index, true);
+    if (!Call || Call->Arguments.size() <= Position ||
+        isInCUnit(Code, At.File) ||
+        is_contained(Code.declarationsOf(Name), At))
+      continue;
+    TokenSpan Argument = Call->Arguments[Position];
+    if (Argument.empty() || startsWithCast(File, Argument) ||
+        isVoidPointer(Code, At.File, Argument))
+      continue;
+    if (File[Argument.First].is("__VA_ARGS__")) {
+      Ctx.report(Level::Warning, Code.range(At),
+                 "'" + findName(Name)->Target + "' takes only a '" + Type +
+                     "' here; cast the argument where this macro is used");
+      continue;
+    }
+    Ctx.change(Code.range(At), "cast to " + Type)
+        .insertBefore(File.range(Argument), "reinterpret_cast<" + Type + ">(")
+        .insertAfter(File.range(Argument), ")");
+  }
+}
+
+/// hipBLASLt refuses the attributes that wavelift/blaslt.h stands in for, and
+/// they may reach any call that sets one.
+static void filterMatmulAttributes(RuleContext &Ctx) {
+  static constexpr StringLiteral Header = "wavelift/blaslt.h";
+  auto NeedsFilter = [](StringRef Name) {
+    const NameEntry *Entry = findName(Name);
+    return Entry && Entry->Support == Header;
+  };
+  for (StringRef Setter : {"cublasLtMatmulDescSetAttribute",
+                           "cublasLtMatmulPreferenceSetAttribute"})
+    for (TokenRef At : Ctx.Code.toolkitUses(Setter)) {
+      const TokenFile &File = Ctx.Code.tokens(At.File);
+      std::optional<CallTokens> Call = plainCall(Ctx.Code, At);
+      bool IsNamed = Call && Call->Arguments.size() > 1 &&
+                     Call->Arguments[1].size() == 1 &&
+                     findName(File[Call->Arguments[1].First].Text);
+      if (!IsNamed && any_of(Ctx.Code.identifiers(), NeedsFilter))
+        supply(Ctx, At, Header);
+    }
+}
+
+static void mendCallsFromC(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  // Only C++ has a default for the flags of hipHostMalloc.
+  for (TokenRef At : Code.toolkitUses("cudaMallocHost"))
+    if (isInCUnit(Code, At.File))
+      supply(Ctx, At, "wavelift/overloads.h");
+  for (const ProgramFile &File : Code.files())
+    for (const Directive &Line : File.Tokens.directives())
+      if (const HeaderEntry *Header = File.toolkitHeader(Line);
+          Header && is_contained(Header->Targets, "wavelift/cudnn.h") &&
+          isInCUnit(Code, File.id()))
+        Ctx.report(Level::Error, Line.NameRange,
+                   "the cuDNN adapter is C++, but a C file includes this; "
+                   "compile that file as C++");
+}
+
+void runApiSignature(RuleContext &Ctx) {
+  for (StringRef Name : Ctx.Code.identifiers())
+    if (ArrayRef<FormEntry> Forms = findForms(Name); !Forms.empty())
+      for (TokenRef At : Ctx.Code.toolkitUses(Name))
+        supplyForm(Ctx, At, Forms);
+
+  for (StringRef Name : {"cudaFuncSetAttribute", "cudaFuncSetCacheConfig",
+                         "cudaFuncSetSharedMemConfig", "cudaLaunchKernel"})
+    castArgument(Ctx, Name, 0, "const void *");
+  castArgument(Ctx, "cudaFuncGetAttributes", 1, "const void *");
+  castArgument(Ctx, "cudaHostGetDevicePointer", 0, "void **");
+
+  filterMatmulAttributes(Ctx);
+  mendCallsFromC(Ctx);
+  keepAddressesIntegers(Ctx);
+  separateCollisions(Ctx);
+}
+
+} // namespace wavelift
