@@ -153,7 +153,10 @@ MacroState BranchFinder::lookUp(const Token &Name, Build Of) {
   const ToolkitMacro *Macro = Toolkit.lookup(Name.Text);
   if (!Macro)
     return projectMacro(Name.Text, Of);
-  if (Of.IsAmd && Name.is(Macro->Name) && Unported.contains(Name.InDirective))
+  bool IsAliased = Macro->Is == ToolkitMacro::Version &&
+                   Code.options().Spelling == Style::Dual;
+  if (Of.IsAmd && Name.is(Macro->Name) && !IsAliased &&
+      Unported.contains(Name.InDirective))
     return MacroState::undefined();
   switch (Macro->Is) {
   case ToolkitMacro::Compiler:
@@ -211,8 +214,23 @@ TokenIndex BranchFinder::featureToAvoid(uint32_t Arm) {
   auto Has = [](ArrayRef<Token> In, std::initializer_list<StringRef> Words) {
     return any_of(In, [&](const Token &T) { return T.isOneOf(Words); });
   };
-  if (This.Next == NoIndex || !Has(Test, {"__CUDA_ARCH__"}) ||
-      !Has(Test, {">", ">="}) || Has(Test, {"||", "!"}))
+  if (!Has(Test, {"__CUDA_ARCH__"}) || Has(Test, {"||", "!"}))
+    return NoIndex;
+  // The host pass takes `__CUDA_ARCH__ < 600` for true, and there a stand-in
+  // for an intrinsic would clash with HIP's own.
+  if (!Has(Test, {">", ">="})) {
+    if (!Has(Test, {"<", "<="}) ||
+        !Has(Tokens.tokens(This.Body), {"__device__"}))
+      return NoIndex;
+    for (TokenIndex I = This.Body.First; I < This.Body.End; ++I)
+      if (auto Call = Tokens.callAfter(I);
+          Call && Tokens[Call->Close + 1].is("{") &&
+          (Tokens[I].Text.starts_with("atomic") ||
+           Tokens[I].Text.starts_with("__")))
+        return I;
+    return NoIndex;
+  }
+  if (This.Next == NoIndex)
     return NoIndex;
   // An arm that only gives up is no fallback.
   ArrayRef<Token> Fallback = Tokens.tokens(Tokens.branches()[This.Next].Body);

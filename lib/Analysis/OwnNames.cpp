@@ -133,8 +133,9 @@ static bool isOwnGlobal(const Program &Code, TokenRef At,
   if (!Entry || Entry->Target.empty() || Entry->Target == Entry->Name)
     return Code.branch(At).Compiled >= Reach::Maybe;
   const TokenFile &Tokens = Code.tokens(At.File);
+  // A macro in HIP code is the project's own port of the name.
   if (Tokens.isMacroName(At.Index))
-    return Entry->Target.contains("::") ||
+    return Code.isHipCode(At) || Entry->Target.contains("::") ||
            (Tokens.directiveOf(At.Index)->IsFunctionLike &&
             Entry->Kind != NameKind::Function &&
             Entry->Kind != NameKind::Macro);

@@ -78,7 +78,7 @@ void Program::findUnits() {
     // A .cu file that another includes is a header, unless the build names it.
     bool IsSource = File.Role == FileRole::DeviceSource ||
                     File.Role == FileRole::HostSource;
-    if (IsSource && (File.IncludedBy.empty() || !File.Flags.empty()))
+    if (IsSource && (File.IncludedBy.empty() || File.IsCompiled))
       addUnit(File.id());
   }
   for (bool InCycle : {false, true})
@@ -131,6 +131,10 @@ void Program::findLanguages() {
                              !Each.Libraries.empty());
     };
     File.IsHip = any_of(File.Units, IsHip) && none_of(File.Units, IsCuda);
+    // That is how every rule already knows to pass code by.
+    if (File.IsHip && Options.LeavesHipAlone)
+      for (BranchFacts &Branch : File.Branches)
+        Branch.Compiled = Reach::NvidiaOnly;
   }
 }
 

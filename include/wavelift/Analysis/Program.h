@@ -45,8 +45,8 @@ struct BranchFacts {
   /// Its condition, or another arm's, already decides what HIP gets. CUDA's
   /// macros in it are meant to be undefined there.
   bool KnowsHip = false;
-  /// It is for a newer NVIDIA architecture and uses this feature, which has no
-  /// counterpart; so HIP is to get the fallback that follows.
+  /// It is for some NVIDIA architectures, and HIP is to skip it because of this
+  /// token: a feature with no counterpart, or a stand-in for one that HIP has.
   TokenIndex AvoidedFeature = NoIndex;
 };
 
@@ -61,11 +61,18 @@ struct ProgramFile {
   FileRole Role = FileRole::Header;
   /// False for a header that is only read, since it is outside the given paths.
   bool IsEditable = true;
+  /// Whether that is because the user excluded it.
+  bool IsExcluded = false;
+  /// Whether the compilation database has it.
+  bool IsCompiled = false;
   /// A source's compiler flags, in ParseJob's form.
   std::vector<std::string> Flags;
   TokenFile Tokens;
   /// The includes that lead to a file of the program, in order.
   std::vector<Inclusion> Includes;
+  /// The directives whose headers are nowhere: not the project's, the toolkit's
+  /// or the system's.
+  std::vector<uint32_t> MissingIncludes;
 
   // The rest is filled in when the file joins a Program.
   std::vector<Inclusion> IncludedBy;

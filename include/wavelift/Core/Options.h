@@ -22,6 +22,8 @@ struct PortOptions {
   /// False when a program is seen one file at a time, so that any function with
   /// external linkage may have callers that are out of view.
   bool SeesWholeProject = true;
+  /// Whether HIP code is neither checked nor mended.
+  bool LeavesHipAlone = false;
   std::set<std::string, std::less<>> DisabledRules;
 };
 

@@ -40,6 +40,8 @@ struct Port {
   std::shared_ptr<const SourceSet> Sources;
   /// The folder that the output mirrors. Absolute.
   std::string Root;
+  /// Whether the root itself was among the paths, and not only parts of it.
+  bool CoversRoot = true;
   /// Sorted by path.
   std::vector<TreeEntry> Tree;
   /// Sorted by path and position.

@@ -1,0 +1,185 @@
+#include "Load.h"
+#include "BuildFlags.h"
+#include "Disk.h"
+#include "FileKinds.h"
+#include "IncludeSearch.h"
+#include "Paths.h"
+#include "wavelift/Core/Encoding.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+constexpr uint64_t MostMegabytes = 32;
+
+class Loader {
+public:
+  Loader(FoundTree &Tree, const ProjectOptions &Options)
+      : Tree(Tree), Options(Options), Search(Tree, Options) {}
+  Expected<LoadedFiles> run();
+
+private:
+  const FoundEntry *entryOf(StringRef Path) const;
+  void refuse(const std::string &Path, const Twine &Why);
+  Error add(const std::string &Path, FileRole Role, bool IsEditable);
+  Error addHeader(const std::string &Path);
+  Error addTree();
+  Error followIncludes(FileId Id);
+
+  FoundTree &Tree;
+  const ProjectOptions &Options;
+  IncludeSearch Search;
+  std::map<std::string, SourceFlags> Database;
+  std::vector<FoundEntry> Joined;
+  LoadedFiles Out;
+};
+
+const FoundEntry *Loader::entryOf(StringRef Path) const {
+  auto It = partition_point(
+      Tree.Entries, [&](const FoundEntry &Each) { return Each.Path < Path; });
+  return It != Tree.Entries.end() && It->Path == Path ? &*It : nullptr;
+}
+
+void Loader::refuse(const std::string &Path, const Twine &Why) {
+  // The finding needs a file to point at, which has no text and is never
+  // edited.
+  const SourceFile &Empty = Out.Sources->add(Path, "");
+  Out.Files.push_back({.Source = &Empty, .IsEditable = false});
+  Out.Refused.push_back({.Rule = "analysis",
+                         .Severity = Level::Error,
+                         .Where = {Empty.id(), 0, 0},
+                         .Message = ("this file is not ported: " + Why).str()});
+}
+
+Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
+  std::optional<DecodedText> Decoded;
+  if (auto Overlay = Options.Overlays.find(Path);
+      Overlay != Options.Overlays.end()) {
+    Decoded = DecodedText{Overlay->second};
+  } else {
+    if (uint64_t Size = 0;
+        !sys::fs::file_size(Path, Size) && Size > MostMegabytes << 20) {
+      refuse(Path, "it is larger than the limit of " + Twine(MostMegabytes) +
+                       " MiB; exclude it if it has no GPU code");
+      return Error::success();
+    }
+    auto Bytes = readBytes(Path);
+    if (!Bytes)
+      return Bytes.takeError();
+    Decoded = decodeText((*Bytes)->getBuffer());
+    StringRef Raw = (*Bytes)->getBuffer();
+    if (!Decoded &&
+        (Raw.contains("cuda") || Raw.contains("__global__") ||
+         Raw.starts_with("\xFF\xFE") || Raw.starts_with("\xFE\xFF")))
+      refuse(Path, "it has null bytes or broken UTF-16, so it is not text");
+  }
+  if (!Decoded)
+    return Error::success();
+
+  ProgramFile File{.Source = &Out.Sources->add(Path, std::move(Decoded->Text),
+                                               Decoded->Stored),
+                   .Role = Role,
+                   .IsEditable = IsEditable,
+                   .Flags = Options.Flags};
+  if (auto Entry = Database.find(Path); Entry != Database.end()) {
+    append_range(File.Flags, Entry->second.Flags);
+    File.IsCompiled = true;
+    if (Entry->second.HasDeviceCode)
+      File.Role = FileRole::DeviceSource;
+  }
+  Out.Files.push_back(std::move(File));
+  return Error::success();
+}
+
+Error Loader::addTree() {
+  for (const FoundEntry &Each : Tree.Entries) {
+    if (Each.Is != TreeEntry::File || Each.IsExcluded)
+      continue;
+    std::optional<FileRole> Role = roleOf(Each.Path);
+    if (Each.IsNamed && Options.TreatsFilesAsDeviceCode)
+      Role = FileRole::DeviceSource;
+    if (Role)
+      if (Error Failure = add(Each.Path, *Role, /*IsEditable=*/true))
+        return Failure;
+  }
+  return Error::success();
+}
+
+Error Loader::addHeader(const std::string &Path) {
+  const FoundEntry *Entry = entryOf(Path);
+  bool Joins = !Entry && Options.PortsIncludedHeaders;
+  if (Joins)
+    Joined.push_back({.Path = Path});
+  size_t Count = Out.Files.size();
+  if (Error Failure =
+          add(Path, FileRole::Header, Entry ? !Entry->IsExcluded : Joins))
+    return Failure;
+  if (Out.Files.size() > Count)
+    Out.Files.back().IsExcluded = Entry && Entry->IsExcluded;
+  return Error::success();
+}
+
+Error Loader::followIncludes(FileId Id) {
+  // Adding a header moves the files, but not their directives.
+  ArrayRef<Directive> Lines = Out.Files[Id].Tokens.directives();
+  const std::string &From = (*Out.Sources)[Id].path();
+  for (auto [Index, Line] : enumerate(Lines)) {
+    if (Line.Kind != DirectiveKind::Include)
+      continue;
+    std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
+    if (Path.empty() && !Search.isProvided(Line))
+      Out.Files[Id].MissingIncludes.push_back(Index);
+    // Installed libraries are for the parser to find, and nobody's to port.
+    bool IsInstalled =
+        isUnder(Path, "/usr/include") || isUnder(Path, "/usr/local/include");
+    if (Path.empty() || (IsInstalled && !entryOf(Path)))
+      continue;
+    if (!Out.Sources->find(Path))
+      if (Error Failure = addHeader(Path))
+        return Failure;
+    if (const SourceFile *Target = Out.Sources->find(Path))
+      Out.Files[Id].Includes.push_back({Id, uint32_t(Index), Target->id()});
+  }
+  return Error::success();
+}
+
+Expected<LoadedFiles> Loader::run() {
+  if (!Options.BuildFolder.empty())
+    if (Error Failure = readBuildFlags(Options.BuildFolder).moveInto(Database))
+      return Failure;
+  for (const auto &[Path, Entry] : Database)
+    Search.addFolders(Entry.Flags);
+  if (Error Failure = addTree())
+    return Failure;
+  for (FileId Done = 0; Done < Out.Files.size();) {
+    FileId End = Out.Files.size();
+    parallelFor(Done, End, [&](size_t Id) {
+      if (ProgramFile &File = Out.Files[Id]; File.Role != FileRole::BuildFile)
+        File.Tokens = TokenFile(*File.Source);
+    });
+    for (; Done < End; ++Done)
+      if (Error Failure = followIncludes(Done))
+        return Failure;
+  }
+
+  for (const FoundEntry &Each : Joined)
+    Tree.Root =
+        commonFolder(Tree.Root, sys::path::parent_path(Each.Path)).str();
+  append_range(Tree.Entries, Joined);
+  std::ranges::sort(Tree.Entries, {}, &FoundEntry::Path);
+  Out.Probed = Search.takeProbes();
+  return std::move(Out);
+}
+
+} // namespace
+
+Expected<LoadedFiles> loadFiles(FoundTree &Tree,
+                                const ProjectOptions &Options) {
+  return Loader(Tree, Options).run();
+}
+
+} // namespace wavelift

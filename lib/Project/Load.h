@@ -1,0 +1,27 @@
+// Reads a project's code, and the headers outside it that the code includes.
+
+#ifndef WAVELIFT_LIB_PROJECT_LOAD_H
+#define WAVELIFT_LIB_PROJECT_LOAD_H
+
+#include "Walk.h"
+#include "wavelift/Analysis/Program.h"
+
+namespace wavelift {
+
+struct LoadedFiles {
+  std::shared_ptr<SourceSet> Sources = std::make_shared<SourceSet>();
+  /// One for each of Sources.
+  std::vector<ProgramFile> Files;
+  /// The files that look like code but cannot be read as such.
+  std::vector<Finding> Refused;
+  /// As Project::probes gives them.
+  std::map<std::string, std::string> Probed;
+};
+
+/// Headers that are to be ported too join \p Tree, whose root may widen.
+llvm::Expected<LoadedFiles> loadFiles(FoundTree &Tree,
+                                      const ProjectOptions &Options);
+
+} // namespace wavelift
+
+#endif

@@ -1,0 +1,231 @@
+#include "wavelift/Project/Project.h"
+#include "DualHeader.h"
+#include "HeaderPlan.h"
+#include "Load.h"
+#include "Paths.h"
+#include "wavelift/Analysis/ParseSelection.h"
+#include "wavelift/Analysis/WarpDomains.h"
+#include "wavelift/ApiMap/ApiMap.h"
+#include "wavelift/Compat/SupportHeaders.h"
+#include "wavelift/Rules/Rules.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace wavelift {
+
+Project::Project() = default;
+Project::Project(Project &&) noexcept = default;
+Project::~Project() = default;
+
+static void parse(Program &Code, const ProjectOptions &Options) {
+  TimeTraceScope Timer("parse");
+  std::vector<ParseJob> Jobs = selectParseJobs(Code);
+  if (Jobs.empty())
+    return;
+  size_t Done = 0;
+  ParseInput Input;
+  describeForParser(Code, Input);
+  Input.CudaPath = Options.CudaPath;
+  Input.SupportHeaders = supportHeaders();
+  Input.CacheFolder = Options.CacheFolder;
+  Input.Jobs = hardware_concurrency(Options.Jobs).compute_thread_count();
+  Input.Cancelled = Options.Cancelled;
+  if (Options.OnProgress)
+    Input.OnParsed = [&](FileId Main) {
+      Options.OnProgress(++Done, Jobs.size(), Code.sources()[Main].path());
+    };
+  Code.setSyntax(parseUnits(Jobs, Input));
+}
+
+/// Someone who reads an error in a header needs a source to compile.
+static void nameIncluder(const Program &Code, Finding &Each) {
+  if (Each.Severity != Level::Error || !Each.Where)
+    return;
+  const ProgramFile &File = Code.file(Each.Where.File);
+  if (File.Units.empty())
+    return;
+  const Unit &First = Code.units()[File.Units.front()];
+  if (First.Main == File.id())
+    return;
+  const ProgramFile &Main = Code.file(First.Main);
+  auto LeadsThere = [&](const Inclusion &Include) {
+    DenseSet<FileId> Seen;
+    for (std::vector<FileId> Pending = {Include.To}; !Pending.empty();) {
+      FileId Id = Pending.back();
+      Pending.pop_back();
+      if (Seen.insert(Id).second)
+        for (const Inclusion &Next : Code.file(Id).Includes)
+          Pending.push_back(Next.To);
+    }
+    return Seen.contains(File.id());
+  };
+  const Inclusion &Include = *find_if(Main.Includes, LeadsThere);
+  Each.note(Main.Tokens.directives()[Include.Directive].NameRange,
+            "included from this source");
+}
+
+static std::vector<std::string> librariesOf(const Program &Code) {
+  std::set<StringRef> Names;
+  for (StringRef Name : Code.identifiers())
+    if (const NameEntry *Entry = findName(Name);
+        Entry && !Names.contains(Entry->Library) &&
+        !Code.toolkitUses(Name).empty())
+      Names.insert(Entry->Library);
+  for (const Unit &Each : Code.units())
+    Names.insert(Each.Libraries.begin(), Each.Libraries.end());
+  Names.erase("headers");
+  return {Names.begin(), Names.end()};
+}
+
+static std::vector<TreeEntry> describeTree(const FoundTree &Tree,
+                                           const Program &Code) {
+  std::vector<TreeEntry> Entries;
+  for (const FoundEntry &Each : Tree.Entries) {
+    const SourceFile *Source = Code.sources().find(Each.Path);
+    bool IsPorted = Source && Code.file(Source->id()).IsEditable;
+    Entries.push_back({Each.Is, relativeTo(Each.Path, Tree.Root).str(),
+                       IsPorted ? Source->id() : NoFile});
+  }
+  return Entries;
+}
+
+Expected<Project> Project::analyse(const ProjectOptions &Options) {
+  parallel::strategy = hardware_concurrency(Options.Jobs);
+  Expected<FoundTree> Tree = walkPaths(Options);
+  if (!Tree)
+    return Tree.takeError();
+  Expected<LoadedFiles> Loaded = loadFiles(*Tree, Options);
+  if (!Loaded)
+    return Loaded.takeError();
+
+  Project New;
+  New.InlinesSupport = Options.InlinesSupport;
+  New.Probed = std::move(Loaded->Probed);
+  for (const std::string &Path : Options.Paths)
+    New.Probed[absolutePath(Path)] = realPath(Path);
+  PortOptions Choices = Options.Port;
+  Choices.AllowNativeWidth &= Choices.SeesWholeProject;
+  New.Code = std::make_unique<Program>(
+      *Loaded->Sources, std::move(Loaded->Files), Choices, Tree->Root);
+  Program &Code = *New.Code;
+  parse(Code, Options);
+  if (Options.Cancelled && *Options.Cancelled)
+    return createStringError(std::errc::operation_canceled, "cancelled");
+
+  std::vector<Finding> Findings = runRules(Code);
+  append_range(Findings, Loaded->Refused);
+  std::vector<size_t> Sorted(Findings.size());
+  std::iota(Sorted.begin(), Sorted.end(), 0);
+  std::ranges::stable_sort(Sorted, {}, [&](size_t Index) {
+    Range Where = Findings[Index].Where;
+    return std::pair(Where ? StringRef(Code.sources()[Where.File].path()) : "",
+                     Where.Begin);
+  });
+  Port &Result = New.Result;
+  New.FixOrder.resize(Sorted.size());
+  for (size_t Index : Sorted) {
+    New.FixOrder[Index] = Result.Findings.size();
+    nameIncluder(Code,
+                 Result.Findings.emplace_back(std::move(Findings[Index])));
+  }
+
+  Result.Sources = Loaded->Sources;
+  Result.Root = Tree->Root;
+  Result.CoversRoot = any_of(Options.Paths, [&](const std::string &Path) {
+    return realPath(Path) == Tree->Root;
+  });
+  Result.Tree = describeTree(*Tree, Code);
+  Result.Applied = New.apply([&](const Finding &Each) {
+    return Each.hasSafeFix() || Options.ReviewedRules.contains(Each.Rule);
+  });
+  Result.Kernels = Code.facts<findWarpDomains>().Kernels;
+  Result.Libraries = librariesOf(Code);
+  return New;
+}
+
+/// The support headers that the code includes once it is ported.
+static std::vector<std::string> supportInUse(const Program &Code,
+                                             const Changes &Made) {
+  std::vector<std::string> Names;
+  for (const ProgramFile &File : Code.files())
+    for (const Directive &Line : File.Tokens.directives())
+      if (Line.Kind == DirectiveKind::Include && File.IsEditable)
+        if (Line.Name.starts_with(SupportPrefix))
+          Names.push_back(Line.Name.str());
+  for (const Edit &Each : Made.Edits) {
+    // The include rule replaces only the name.
+    if (StringRef(Each.Text).starts_with(SupportPrefix))
+      Names.push_back(
+          StringRef(Each.Text)
+              .take_until([](char C) { return C == '"' || C == '>'; })
+              .str());
+    append_range(Names, supportIncludedBy(Each.Text));
+  }
+  for (const GeneratedFile &File : Made.Files)
+    append_range(Names, supportIncludedBy(File.Text));
+  return Names;
+}
+
+Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
+  EditSet Edits;
+  std::vector<HeaderNeed> Needs;
+  std::vector<Alias> Aliases;
+  Changes Made;
+  // A fix that needs review must not keep a safe one from applying.
+  for (Safety Round : {Safety::Safe, Safety::NeedsReview}) {
+    for (size_t Index : FixOrder) {
+      const Finding &Each = Result.Findings[Index];
+      if (!Each.Remedy || Each.Remedy->Applies != Round || !IsChosen(Each) ||
+          !Edits.add(Each.Remedy->Edits, Each.Severity == Level::Change))
+        continue;
+      append_range(Needs, Each.Remedy->Needs);
+      append_range(Made.Files, Each.Remedy->Files);
+      append_range(Aliases, Each.Remedy->Aliases);
+    }
+  }
+  // Includes go before whatever else is inserted at their place.
+  Made.Edits = planHeaders(*Code, Needs, Edits, InlinesSupport);
+  append_range(Made.Edits, Edits.edits());
+  std::ranges::stable_sort(Made.Edits, {}, &Edit::Where);
+
+  auto IsCuda = [&](const Unit &Each) {
+    return Code->file(Each.Main).Role == FileRole::DeviceSource && !Each.IsHip;
+  };
+  if (Code->options().Spelling == Style::Dual &&
+      (!Aliases.empty() || any_of(Code->units(), IsCuda)))
+    append_range(Made.Files, makeDualFiles(*Code, Aliases));
+  if (!InlinesSupport)
+    for (const EmbeddedFile &Header : supportClosure(supportInUse(*Code, Made)))
+      Made.Files.push_back(
+          {(SupportPrefix + Header.Name).str(), Header.Text.str()});
+  std::ranges::stable_sort(Made.Files, {}, &GeneratedFile::Path);
+  auto Repeats = std::ranges::unique(Made.Files, {}, &GeneratedFile::Path);
+  Made.Files.erase(Repeats.begin(), Repeats.end());
+  return Made;
+}
+
+std::set<std::string> Project::namesOf(FileId Id) const {
+  const std::string &Real = (*Result.Sources)[Id].path();
+  std::set<std::string> Names = {Real};
+  for (const auto &[Path, Found] : Probed)
+    if (Found == Real)
+      Names.insert(Path);
+  return Names;
+}
+
+Expected<Port> portProject(const ProjectOptions &Options) {
+  Expected<Project> Analysed = Project::analyse(Options);
+  if (!Analysed)
+    return Analysed.takeError();
+  return std::move(*Analysed).port();
+}
+
+std::string defaultCacheFolder() {
+  SmallString<128> Folder;
+  return sys::path::cache_directory(Folder) ? joinPath(Folder, "wavelift") : "";
+}
+
+} // namespace wavelift

@@ -1,0 +1,32 @@
+// Finds what is under the paths that the user gave.
+
+#ifndef WAVELIFT_LIB_PROJECT_WALK_H
+#define WAVELIFT_LIB_PROJECT_WALK_H
+
+#include "wavelift/Project/Project.h"
+
+namespace wavelift {
+
+/// The folder, at an output's root, of what wavelift remembers about it.
+inline constexpr llvm::StringLiteral StateFolder = ".wavelift-state";
+
+struct FoundEntry {
+  TreeEntry::Kind Is = TreeEntry::File;
+  std::string Path; ///< Absolute.
+  /// It is mirrored, but not ported.
+  bool IsExcluded = false;
+  /// It is one of the paths itself.
+  bool IsNamed = false;
+};
+
+struct FoundTree {
+  std::string Root;
+  /// Sorted by path. Links are listed, and not followed.
+  std::vector<FoundEntry> Entries;
+};
+
+llvm::Expected<FoundTree> walkPaths(const ProjectOptions &Options);
+
+} // namespace wavelift
+
+#endif
