@@ -51,6 +51,15 @@ bool TokenFile::isMacroName(TokenIndex I) const {
              {"define", "undef", "ifdef", "ifndef", "elifdef", "elifndef"});
 }
 
+uint32_t TokenFile::branchOpenedBy(const Directive &Line) const {
+  uint32_t Index = &Line - Directives.data();
+  auto It = partition_point(drop_begin(Branches), [&](const Branch &Arm) {
+    return Arm.Opener < Index;
+  });
+  return It != Branches.end() && It->Opener == Index ? It - Branches.begin()
+                                                     : NoIndex;
+}
+
 bool TokenFile::isWithin(uint32_t Inner, uint32_t Outer) const {
   while (Inner != Outer && Inner != 0)
     Inner = Branches[Inner].Parent;

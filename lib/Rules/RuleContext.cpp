@@ -12,6 +12,13 @@ Finding &RuleContext::report(Level Severity, Range Where,
       Finding{.Severity = Severity, .Where = Where, .Message = Message.str()});
 }
 
+Fix &RuleContext::changeOrMend(TokenRef At, const Twine &Title,
+                               const Twine &Hazard) {
+  if (!Code.isHipCode(At))
+    return change(Code.range(At), Title);
+  return report(Level::Warning, Code.range(At), Hazard).fix(Title);
+}
+
 static void addAlias(Fix &Remedy, StringRef Name, StringRef Target,
                      StringRef Support) {
   Remedy.Aliases.push_back(
@@ -49,6 +56,10 @@ bool RuleContext::weigh(Finding &New) const {
     return true;
   if (isSilenced(Code, New.Rule, New.Where))
     return false;
+  // Dual style's aliases serve an excluded header all the same.
+  if (Code.file(New.Where.File).IsExcluded)
+    return New.Severity == Level::Change && New.Remedy &&
+           New.Remedy->Edits.empty();
   switch (Code.branch(Code.tokenAt(New.Where)).Compiled) {
   case Reach::NvidiaOnly:
     return false;
@@ -67,26 +78,28 @@ bool RuleContext::weigh(Finding &New) const {
   return true;
 }
 
-void RuleContext::accept(Finding &New) {
+bool RuleContext::accept(Finding &New) {
   if (!New.hasSafeFix())
-    return;
+    return true;
   auto IsOutside = [&](const Edit &Each) {
     return !Code.file(Each.Where.File).IsEditable;
   };
   const auto &Edits = New.Remedy->Edits;
   if (auto It = find_if(Edits, IsOutside); It != Edits.end()) {
-    // The include rule reports such a header once, for all that is mechanical.
-    if (New.Severity == Level::Change)
-      return New.Remedy.reset();
+    if (New.Severity == Level::Change) {
+      Unported[It->Where.File].insert(New.Rule);
+      return false;
+    }
     New.note(It->Where, "the fix is in a file that is not being ported");
   } else if (Accepted.add(Edits, New.Severity == Level::Change)) {
-    return;
+    return true;
   } else {
     New.note(New.Where, "the fix overlaps another one; port the result again, "
                         "or make this change by hand");
   }
   New.Severity = Level::Error;
   New.Remedy.reset();
+  return true;
 }
 
 void RuleContext::run(StringRef Name, void (*Rule)(RuleContext &)) {
@@ -102,9 +115,8 @@ void RuleContext::run(StringRef Name, void (*Rule)(RuleContext &)) {
       return Old.Message == New.Message &&
              (Old.Remedy == New.Remedy || !Old.Remedy);
     };
-    if (any_of(make_range(Seen.equal_range(New.Where)), IsSame))
+    if (any_of(make_range(Seen.equal_range(New.Where)), IsSame) || !accept(New))
       continue;
-    accept(New);
     Seen.emplace(New.Where, Settled.size());
     Settled.push_back(std::move(New));
   }

@@ -19,13 +19,8 @@ static bool isPinned(const RuleContext &Ctx, TokenRef At) {
   return !Ctx.Code.facts<findWarpDomains>().Native.contains(At);
 }
 
-/// In CUDA code pinning is mechanical; in HIP code it mends a hazard.
 static Fix &pin(RuleContext &Ctx, TokenRef At, const Twine &Hazard) {
-  Range Where = Ctx.Code.range(At);
-  StringRef Title = "pin to 32-lane warps";
-  if (!Ctx.Code.isHipCode(At))
-    return Ctx.change(Where, Title);
-  return Ctx.report(Level::Warning, Where, Hazard).fix(Title);
+  return Ctx.changeOrMend(At, "pin to 32-lane warps", Hazard);
 }
 
 /// Whether the name is being declared: a stub for an editor or for the host.
@@ -40,7 +35,12 @@ static void pinIntrinsic(RuleContext &Ctx, StringRef Name) {
   // HIP's own headers use the legacy names, and CUDA no longer has them.
   bool CanAlias =
       Name.ends_with("sync") || Name == "__activemask" || Name == "__syncwarp";
-  for (TokenRef At : Code.toolkitUses(Name)) {
+  std::vector<TokenRef> Uses = Code.toolkitUses(Name);
+  // An alias would pin the native uses too.
+  CanAlias &= all_of(Uses, [&](TokenRef At) {
+    return isPinned(Ctx, At) || Code.file(At.File).IsHip;
+  });
+  for (TokenRef At : Uses) {
     if (!isPinned(Ctx, At) || isDeclared(Code, At))
       continue;
     Fix &Remedy =

@@ -16,14 +16,11 @@ static constexpr StringLiteral QueryHeader = "wavelift/warp_query.h";
 
 static void wrap(RuleContext &Ctx, TokenRef Query, StringRef Wrapper) {
   Range Where = Ctx.Code.range(Query);
-  StringRef Title = "report 32-lane warps to the host";
-  Fix &Remedy = !Ctx.Code.isHipCode(Query)
-                    ? Ctx.change(Where, Title)
-                    : Ctx.report(Level::Warning, Where,
-                                 "the warp size from this query is 64 on some "
-                                 "GPUs, but the kernels assume 32")
-                          .fix(Title);
-  Remedy.replace(Where, Wrapper).need(QueryHeader, Where);
+  Ctx.changeOrMend(Query, "report 32-lane warps to the host",
+                   "the warp size from this query is 64 on some GPUs, but the "
+                   "kernels assume 32")
+      .replace(Where, Wrapper)
+      .need(QueryHeader, Where);
 }
 
 static std::vector<TokenRef> callsOf(const Program &Code,

@@ -151,6 +151,8 @@ public:
   const Directive *macroAround(TokenIndex I) const;
   /// Whether a directive defines or tests the token as a macro's name.
   bool isMacroName(TokenIndex I) const;
+  /// The branch that an #if, #elif or #else opens, or NoIndex.
+  uint32_t branchOpenedBy(const Directive &Line) const;
   /// Whether branch \p Inner is \p Outer or lies within it.
   bool isWithin(uint32_t Inner, uint32_t Outer) const;
 

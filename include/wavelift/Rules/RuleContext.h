@@ -32,6 +32,9 @@ public:
   Fix &change(Range Where, const llvm::Twine &Title) {
     return report(Level::Change, Where, Title).fix(Title);
   }
+  /// The same in CUDA code. In HIP code the same change mends a \p Hazard.
+  Fix &changeOrMend(TokenRef At, const llvm::Twine &Title,
+                    const llvm::Twine &Hazard);
   /// Makes a fix turn the name at \p At into \p Target, which \p Support
   /// declares: by an edit in HIP style, and by an alias in dual style.
   void rename(Fix &Remedy, TokenRef At, llvm::StringRef Target,
@@ -50,17 +53,24 @@ public:
   /// Those of the rules that ran before.
   llvm::ArrayRef<Finding> findings() const { return Settled; }
 
+  /// The files that need mechanical changes but are not being ported, each with
+  /// the rules that would make them.
+  const std::map<FileId, std::set<std::string>> &unported() const {
+    return Unported;
+  }
+
   /// Runs one rule, and settles what it reported.
   void run(llvm::StringRef Name, void (*Rule)(RuleContext &));
   std::vector<Finding> takeFindings() { return std::move(Settled); }
 
 private:
   bool weigh(Finding &New) const;
-  void accept(Finding &New);
+  bool accept(Finding &New);
 
   std::deque<Finding> Pending;
   std::vector<Finding> Settled;
   EditSet Accepted;
+  std::map<FileId, std::set<std::string>> Unported;
 };
 
 } // namespace wavelift

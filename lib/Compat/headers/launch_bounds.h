@@ -43,9 +43,13 @@ struct waves_per_simd {
 } // namespace detail
 } // namespace wavelift
 
-// A third argument limits NVIDIA's clusters, which AMD's GPUs do not have.
-#define WAVELIFT_LAUNCH_BOUNDS(...) WAVELIFT_LAUNCH_BOUNDS_OF(__VA_ARGS__, 0)
-#define WAVELIFT_LAUNCH_BOUNDS_OF(threads, blocks, ...)                        \
+// One argument gives no hint. A third limits NVIDIA's clusters, which AMD's GPUs
+// do not have.
+#define WAVELIFT_LAUNCH_BOUNDS(...)                                            \
+  WAVELIFT_FOURTH(__VA_ARGS__, WAVELIFT_WITH_HINT, WAVELIFT_WITH_HINT, WAVELIFT_NO_HINT, 0)(__VA_ARGS__, 0)
+#define WAVELIFT_FOURTH(first, second, third, fourth, ...) fourth
+#define WAVELIFT_NO_HINT(threads, ...) __launch_bounds__(threads)
+#define WAVELIFT_WITH_HINT(threads, blocks, ...)                               \
   __launch_bounds__(threads,                                                   \
                     (::wavelift::detail::waves_per_simd<(threads), (blocks), WAVELIFT_TARGET_SHAPE>::value))
 

@@ -1,0 +1,272 @@
+// Reports what the other rules could not see, so that silence means safe.
+//
+// The tokens check the syntax: shared memory or a barrier that the tokens show
+// must be in a function that parsed without errors.
+
+#include "wavelift/Analysis/ParseSelection.h"
+#include "wavelift/Rules/RuleContext.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+class GapFinder {
+public:
+  explicit GapFinder(RuleContext &Ctx) : Ctx(Ctx), Code(Ctx.Code) {}
+  void run();
+
+private:
+  bool isParsed(TokenRef At) const;
+  bool isExpanded(const Directive &Macro, unsigned Depth = 0) const;
+  bool synchronises(const Function &F, DenseSet<const Function *> &Seen) const;
+  bool mentionsSynchronisation(Range Where, unsigned Depth = 0) const;
+  void explain(Finding &Gap, const UnitSyntax &Syntax, Range Within) const;
+  void checkFunction(const Function &F);
+  void checkToken(TokenRef At);
+  void checkSkippedAccesses(const Function &F);
+  void checkIncludes();
+
+  RuleContext &Ctx;
+  const Program &Code;
+  /// The bodies of the functions that were parsed, with or without errors.
+  std::map<FileId, std::set<Range>> Bodies;
+  /// Where a gap was reported: a branch's, macro's or template's first token.
+  std::set<TokenRef> Reported;
+};
+
+/// Whether the parser read the token in some unit.
+bool GapFinder::isParsed(TokenRef At) const {
+  Range Where = Code.range(At);
+  return any_of(Code.file(At.File).Units, [&](uint32_t Index) {
+    const UnitSyntax *Syntax = Code.units()[Index].Syntax;
+    // A unit that failed has a finding of its own.
+    return Syntax &&
+           (Syntax->Failure || (is_contained(Syntax->Files, At.File) &&
+                                none_of(Syntax->Skipped, [&](Range Skipped) {
+                                  return Skipped.contains(Where);
+                                })));
+  });
+}
+
+bool GapFinder::isExpanded(const Directive &Macro, unsigned Depth) const {
+  return Depth < 4 &&
+         any_of(
+             Code.occurrences(Macro.Name),
+             [&](TokenRef At) {
+               const TokenFile &Tokens = Code.tokens(At.File);
+               if (const Directive *Outer = Tokens.macroAround(At.Index))
+                 return Outer != &Macro && isExpanded(*Outer, Depth + 1);
+               return !Tokens.directiveOf(At.Index) && isParsed(At);
+             });
+}
+
+bool GapFinder::mentionsSynchronisation(Range Where, unsigned Depth) const {
+  const TokenFile &Tokens = Code.tokens(Where.File);
+  StringSet<> Seen;
+  return any_of(Tokens.tokens(Tokens.span(Where)), [&](const Token &T) {
+    if (!T.isIdentifier() || !Seen.insert(T.Text).second)
+      return false;
+    if (is_contained(synchronisationNames(), T.Text) || T.is("volatile") ||
+        T.isOneOf({"sync", "__syncwarp", "syncwarp"}))
+      return true;
+    return Depth < 2 && T.Text.upper() == T.Text &&
+           any_of(
+               Code.macroDefinitions(T.Text),
+               [&](TokenRef At) {
+                 const TokenFile &Other = Code.tokens(At.File);
+                 return mentionsSynchronisation(
+                     Other.range(Other.directiveOf(At.Index)->All), Depth + 1);
+               });
+  });
+}
+
+/// Whether the function, or a caller that may hand it a shared buffer, does.
+bool GapFinder::synchronises(const Function &F,
+                             DenseSet<const Function *> &Seen) const {
+  if (!Seen.insert(&F).second || !F.Body || !F.Body->Site)
+    return false;
+  if (mentionsSynchronisation(F.Body->Site))
+    return true;
+  bool TakesMemory = any_of(F.Parameters, [](const Variable *Each) {
+    return Each->Of->Kind >= TypeKind::Pointer;
+  });
+  return !F.IsKernel && TakesMemory &&
+         any_of(Code.usesOf(F), [&](const FunctionUse &Use) {
+           return Use.In && synchronises(*Use.In, Seen);
+         });
+}
+
+void GapFinder::explain(Finding &Gap, const UnitSyntax &Syntax,
+                        Range Within) const {
+  auto Cause = find_if(Syntax.Errors, [&](const ParseProblem &Each) {
+    return Within.contains(Each.Where);
+  });
+  if (Cause == Syntax.Errors.end())
+    Cause = Syntax.Errors.begin();
+  if (Cause != Syntax.Errors.end())
+    Gap.note(Cause->Where, Cause->Message);
+  for (const ParseProblem &Missing :
+       ArrayRef(Syntax.MissingHeaders).take_front(2))
+    Gap.note(Missing.Where,
+             "'" + Missing.Message + "' was not found; -I or -p may help");
+}
+
+void GapFinder::checkFunction(const Function &F) {
+  if (!F.Body->HasErrors || (!F.IsKernel && !F.IsDevice) || !F.Where ||
+      Reported.contains(Code.tokenAt(F.Where)))
+    return;
+  // A template that parses in its instances has been seen as it is used.
+  if (F.IsDependent && any_of(Code.copiesOf(F), [](const Function *Copy) {
+        return !Copy->IsDependent;
+      }))
+    return;
+  DenseSet<const Function *> Seen;
+  bool IsAtRisk = synchronises(F, Seen);
+  if (!IsAtRisk && !F.IsKernel)
+    return;
+  Reported.insert(Code.tokenAt(F.Where));
+  const UnitSyntax &Syntax = *Code.unitOf(F).Syntax;
+  // What a missing header declares may hide a barrier.
+  Finding &Gap = IsAtRisk || !Syntax.MissingHeaders.empty()
+                     ? Ctx.report(Level::Error, F.Where,
+                                  "'" + F.Name +
+                                      "' could not be analysed: its names and "
+                                      "warps are ported, but its shared memory "
+                                      "and barriers need a person's check")
+                     : Ctx.report(Level::Warning, F.Where,
+                                  "'" + F.Name +
+                                      "' could not be analysed in full, though "
+                                      "it shows no shared memory or barrier");
+  explain(Gap, Syntax, F.Body->Site);
+}
+
+void GapFinder::checkToken(TokenRef At) {
+  const ProgramFile &File = Code.file(At.File);
+  const TokenFile &Tokens = File.Tokens;
+  const Token &T = Tokens[At.Index];
+  if (Code.branch(At).Compiled < Reach::Maybe || !File.InDeviceUnit ||
+      Tokens.isMacroName(At.Index))
+    return;
+  auto Report = [&](Level Severity, TokenIndex Key, const Twine &What) {
+    return Reported.insert({At.File, Key}).second
+               ? &Ctx.report(Severity, Code.range(At),
+                             What +
+                                 ", so its use of shared memory and barriers "
+                                 "was not analysed")
+               : nullptr;
+  };
+  if (File.Role == FileRole::Template) {
+    Report(Level::Warning, 0, "this template cannot be parsed");
+    return;
+  }
+  const Directive *Macro = Tokens.macroAround(At.Index);
+  if (!isParsed(At)) {
+    if (Finding *Gap =
+            Report(Level::Warning, Tokens.branches()[T.InBranch].Body.First,
+                   "the parser skipped this conditional code"))
+      Gap->Message += "; check it again with the -D that selects it";
+    return;
+  }
+  if (Macro && !isExpanded(*Macro))
+    Report(Level::Warning, Macro->All.First, "this macro is never expanded");
+  if (Tokens.directiveOf(At.Index) || T.Enclosing == NoIndex ||
+      any_of(Bodies[At.File],
+             [&](Range Body) { return Body.contains(Code.range(At)); }))
+    return;
+
+  // Outside functions, only a variable in a namespace or a stub is expected.
+  TokenIndex Function = NoIndex;
+  for (TokenIndex Open = T.Enclosing; Open != NoIndex;
+       Open = Tokens[Open].Enclosing)
+    if (Tokens[Open].is("{") && Tokens[Open - 1].isOneOf({")", "const"}))
+      Function = Open;
+  if (Function == NoIndex &&
+      (T.is("__shared__") || Tokens.before(At.Index).isIdentifier()))
+    return;
+  for (uint32_t Index : File.Units)
+    if (const UnitSyntax *Syntax = Code.units()[Index].Syntax;
+        Syntax && Syntax->Failure)
+      return;
+  if (Finding *Gap = Report(Level::Error, std::min(Function, T.Enclosing),
+                            "the function around this could not be parsed"))
+    for (uint32_t Index : ArrayRef(File.Units).take_front())
+      if (const UnitSyntax *Syntax = Code.units()[Index].Syntax)
+        explain(*Gap, *Syntax, {At.File, 0, T.End});
+}
+
+/// A skipped branch may use a shared array that is declared outside it.
+void GapFinder::checkSkippedAccesses(const Function &F) {
+  Range Body = F.Body->Site;
+  const TokenFile &Tokens = Code.tokens(Body.File);
+  StringSet<> Shared;
+  forEachNode(F.Body, [&](const Node &N) {
+    if (N.Var && N.Var->Class >= Storage::Shared)
+      Shared.insert(N.Var->Name);
+  });
+  TokenSpan Span = Tokens.span(Body);
+  for (TokenIndex I = Span.First; !Shared.empty() && I < Span.End; ++I)
+    if (Tokens[I].InBranch != Tokens[Span.First].InBranch &&
+        Shared.contains(Tokens[I].Text) && !isParsed({Body.File, I}))
+      checkToken({Body.File, I});
+}
+
+void GapFinder::checkIncludes() {
+  StringSet<> Seen;
+  for (const ProgramFile &File : Code.files()) {
+    for (uint32_t Index : File.MissingIncludes) {
+      const Directive &Line = File.Tokens.directives()[Index];
+      if (File.InDeviceUnit && File.IsEditable &&
+          File.Role != FileRole::Template &&
+          any_of(File.Units,
+                 [&](uint32_t Which) {
+                   return Code.file(Code.units()[Which].Main).Role ==
+                          FileRole::DeviceSource;
+                 }) &&
+          File.branchOf(Line).Compiled == Reach::Likely &&
+          Seen.insert(Line.Name).second)
+        Ctx.report(Level::Remark, Line.NameRange,
+                   "'" + Line.Name +
+                       "' was not found, so it is not analysed "
+                       "or ported; -I or -p may help");
+    }
+  }
+  for (const auto &[Id, Rules] : Ctx.unported()) {
+    // Anything but a rename would go wrong without a word from the compiler.
+    bool IsSilent = Rules.contains("warp-mask");
+    for (const Inclusion &Each : Code.file(Id).IncludedBy)
+      if (Code.file(Each.From).IsEditable ||
+          Each.From == Code.file(Id).IncludedBy[0].From)
+        Ctx.report(
+            IsSilent ? Level::Warning : Level::Remark,
+            Code.tokens(Each.From).directives()[Each.Directive].NameRange,
+            "this header needs porting too, but is outside the given "
+            "paths; add it to them");
+  }
+}
+
+void GapFinder::run() {
+  for (const Unit &Each : Code.units())
+    if (Each.Syntax && Each.Syntax->Failure)
+      Ctx.report(
+          Level::Error, {Each.Main, 0, 0},
+          "this file could not be analysed, and only its names and warps "
+          "are ported: " +
+              *Each.Syntax->Failure);
+  for (const Function *F : Code.functions()) {
+    checkFunction(*F);
+    if (Range Body = F->Body->Site;
+        Body && Bodies[Body.File].insert(Body).second)
+      checkSkippedAccesses(*F);
+  }
+  for (StringRef Name : synchronisationNames())
+    for (TokenRef At : Code.occurrences(Name))
+      checkToken(At);
+  checkIncludes();
+}
+
+} // namespace
+
+void runAnalysis(RuleContext &Ctx) { GapFinder(Ctx).run(); }
+
+} // namespace wavelift

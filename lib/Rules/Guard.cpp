@@ -1,0 +1,140 @@
+// Makes tests of the CUDA compiler and toolkit select the same code under HIP:
+//
+//   #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 600
+//   #if defined(__HIP_DEVICE_COMPILE__) && WAVELIFT_CUDA_ARCH >= 600
+//
+// It declines conditionals that already say what HIP gets.
+
+#include "wavelift/Analysis/Branches.h"
+#include "wavelift/Rules/RuleContext.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static constexpr StringLiteral VersionsHeader = "wavelift/versions.h";
+
+/// Dual style's form of a test for definedness, which accepts either macro.
+static void acceptBoth(Fix &Remedy, const TokenFile &Tokens, TokenIndex At,
+                       StringRef Marker) {
+  const Directive &Line = *Tokens.directiveOf(At);
+  StringRef Name = Tokens[At].Text, Keyword = Tokens.before(At).Text;
+  std::string Own = ("defined(" + Name + ")").str();
+  std::string Other = ("defined(" + Marker + ")").str();
+  if (Keyword.consume_back("ndef")) {
+    Remedy.replace(Tokens.range({At - 1, At + 1}),
+                   Keyword + " !" + Own + " && !" + Other);
+  } else if (Keyword.consume_back("def")) {
+    Remedy.replace(Tokens.range({At - 1, At + 1}),
+                   Keyword + " " + Own + " || " + Other);
+  } else {
+    TokenSpan Test = {At, At + 1};
+    if (Tokens.isMacroName(At))
+      Test = Keyword == "(" ? TokenSpan{At - 2, std::min(At + 2, Line.All.End)}
+                            : TokenSpan{At - 1, At + 1};
+    bool StandsAlone =
+        Test.size() == Line.Body.size() && Line.Kind != DirectiveKind::Define;
+    if (!StandsAlone)
+      Remedy.insertBefore(Tokens.range(Test), "(");
+    Remedy.insertAfter(Tokens.range(Test),
+                       " || " + Other + (StandsAlone ? "" : ")"));
+  }
+}
+
+static void portUse(RuleContext &Ctx, const ToolkitMacro &Macro, TokenRef At) {
+  const ProgramFile &File = Ctx.Code.file(At.File);
+  const TokenFile &Tokens = File.Tokens;
+  const Directive *Line = Tokens.directiveOf(At.Index);
+  bool IsDual = Ctx.isDual() && !File.IsHip;
+  bool IsSet = Tokens.isMacroName(At.Index) &&
+               Tokens.before(At.Index).isOneOf({"define", "undef"});
+  if (IsSet && (IsDual || Macro.Is == ToolkitMacro::Version))
+    return;
+  if (IsDual && Macro.Is == ToolkitMacro::Version)
+    return Ctx.rename(Ctx.change(Tokens.range(At.Index), "give it a value"), At,
+                      Macro.Number, VersionsHeader);
+  if (Line) {
+    uint32_t Arm = Tokens.branchOpenedBy(*Line);
+    if ((Arm != NoIndex && (File.Branches[Arm].KnowsHip ||
+                            File.Branches[Arm].AvoidedFeature != NoIndex)) ||
+        any_of(Tokens.tokens(Line->Body),
+               [&](const Token &T) { return T.is(Macro.Marker); }))
+      return;
+  }
+  bool IsNumeric = !Macro.Number.empty() && !Tokens.isMacroName(At.Index);
+  if (IsDual && !IsNumeric && !Line)
+    return;
+
+  Range Where = Tokens.range(At.Index);
+  Fix &Remedy = Ctx.changeOrMend(
+      At, "select the same code under HIP",
+      "'" + Macro.Name +
+          "' is never defined under HIP, so this selects other "
+          "code than it does under CUDA");
+  if (IsNumeric)
+    Remedy.replace(Where, Macro.Number).need(VersionsHeader, Where);
+  else if (IsDual)
+    acceptBoth(Remedy, Tokens, At.Index, Macro.Marker);
+  else
+    Remedy.replace(Where, Macro.Marker);
+}
+
+/// Whether the project gives the macro a meaning of its own.
+static bool isOwnMacro(const Program &Code, const ToolkitMacro &Macro,
+                       TokenRef Use) {
+  return any_of(Code.declarationsOf(Macro.Name), [&](TokenRef At) {
+    const TokenFile &Tokens = Code.tokens(At.File);
+    uint32_t Arm = Code.token(At).InBranch;
+    bool IsAlways = Arm == 0 || Tokens.branches()[Arm].IsIncludeGuard;
+    return Macro.Is != ToolkitMacro::Compiler &&
+           Tokens.before(At.Index).is("define") &&
+           (IsAlways || Code.branch(At).IsHipOnly) &&
+           Code.shareUnit(At.File, Use.File);
+  });
+}
+
+static void checkArchitectureArm(RuleContext &Ctx, const ProgramFile &File,
+                                 uint32_t Index) {
+  const TokenFile &Tokens = File.Tokens;
+  const Branch &Arm = Tokens.branches()[Index];
+  const BranchFacts &Facts = File.Branches[Index];
+  TokenSpan Test = Tokens.directives()[Arm.Opener].Body;
+  auto Has = [&](std::initializer_list<StringRef> Words) {
+    return any_of(Tokens.tokens(Test),
+                  [&](const Token &T) { return T.isOneOf(Words); });
+  };
+  if (Facts.AvoidedFeature != NoIndex) {
+    Range Where = Tokens.range(Test);
+    Finding &New =
+        Has({">", ">="})
+            ? Ctx.report(Level::Remark, Where,
+                         "AMD GPUs get the branch for older architectures")
+                  .note(Tokens.range(Facts.AvoidedFeature),
+                        "this has no counterpart")
+            : Ctx.report(Level::Change, Where, "keep the old fallback off");
+    New.fix("skip this branch under HIP")
+        .insertAfter(Where, " && !defined(__HIP__)");
+  } else if (Facts.Compiled == Reach::Never && !Facts.KnowsHip &&
+             Arm.Next == NoIndex && Arm.Previous == NoIndex &&
+             Has({"__CUDA_ARCH__", "WAVELIFT_CUDA_ARCH"}) &&
+             Has({">", ">=", "=="}) && !Has({"<", "<=", "!"}) &&
+             Tokens[Arm.Body.First].Enclosing != NoIndex &&
+             Tokens[Arm.Body.First].InDirective == NoIndex) {
+    Ctx.report(Level::Warning, Tokens.range(Test),
+               "ported code counts as architecture 900, so AMD GPUs skip this "
+               "code and get nothing in its place");
+  }
+}
+
+void runGuard(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (const ToolkitMacro &Macro : toolkitMacros())
+    for (TokenRef At : Code.occurrences(Macro.Name))
+      if (!isOwnMacro(Code, Macro, At))
+        portUse(Ctx, Macro, At);
+  for (const ProgramFile &File : Code.files())
+    for (uint32_t Arm = 1; Arm < File.Branches.size(); ++Arm)
+      checkArchitectureArm(Ctx, File, Arm);
+}
+
+} // namespace wavelift

@@ -1,0 +1,102 @@
+// Reports what has no counterpart under HIP and no other rule has mended, with
+// the advice of the API tables.
+
+#include "wavelift/Analysis/ToolkitNames.h"
+#include "wavelift/Rules/RuleContext.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+static void reportMissing(RuleContext &Ctx, Range Where, StringRef Name,
+                          StringRef Advice) {
+  Ctx.report(Level::Error, Where,
+             "'" + Name + "' has no counterpart in HIP" +
+                 (Advice.empty() ? "" : ": ") + Advice);
+}
+
+static void checkNames(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  std::set<Range> Reported;
+  StringSet<> Aliased;
+  for (const Finding &Each : Ctx.findings()) {
+    if (Each.Severity == Level::Error)
+      Reported.insert(Each.Where.start());
+    if (Each.hasSafeFix())
+      for (const Alias &Name : Each.Remedy->Aliases)
+        Aliased.insert(Name.From);
+  }
+  for (const NameUse &Use : Code.facts<findToolkitNames>()) {
+    // Code may test for a macro that HIP lacks, and do without it.
+    if (Use.Entry->Target.empty() && !Ctx.isReplaced(Use.Where) &&
+        !Aliased.contains(Use.Entry->Name) &&
+        !Reported.contains(Use.Where.start()) &&
+        !Code.tokens(Use.At.File).isMacroName(Use.At.Index) &&
+        !(Code.isHipCode(Use.At) &&
+          !Use.Entry->Name.contains_insensitive("cu") &&
+          !Use.Entry->Name.starts_with("__")))
+      reportMissing(Ctx, Use.Where, Use.Entry->Name, Use.Entry->Note);
+  }
+  for (const PastedName &Pasted : Code.facts<findPastedNames>())
+    if (const NameEntry *Entry = findName(Pasted.Name);
+        Entry && Entry->Target.empty() && Pasted.Invocation &&
+        Code.declarationsOf(Pasted.Name).empty())
+      reportMissing(Ctx, Code.range(*Pasted.Invocation), Entry->Name,
+                    Entry->Note);
+}
+
+static void checkHeaders(RuleContext &Ctx) {
+  for (const ProgramFile &File : Ctx.Code.files())
+    for (const Directive &Line : File.Tokens.directives())
+      if (const HeaderEntry *Entry = File.toolkitHeader(Line);
+          Entry && Entry->Targets.empty() && !Ctx.isReplaced(Line.NameRange))
+        reportMissing(Ctx, Line.NameRange, Line.Name, Entry->Note);
+}
+
+/// A call that looks like the runtime's, which nothing in view declares, is
+/// from a release that the tables do not cover.
+static void checkUnknownCalls(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  StringSet<> Pasted;
+  for (const PastedName &Each : Code.facts<findPastedNames>())
+    Pasted.insert(Each.Name);
+  auto IsPlainCall = [&](TokenRef At) {
+    const TokenFile &Tokens = Code.tokens(At.File);
+    const Token &Before = Tokens.before(At.Index);
+    auto SeesAll = [&](uint32_t Index) {
+      return all_of(Code.units()[Index].Files, [&](FileId Id) {
+        return Code.file(Id).MissingIncludes.empty();
+      });
+    };
+    return Tokens.after(At.Index).is("(") &&
+           (Before.is("return") ||
+            Before.isOneOf({";", "{", "}", "(", "=", ")"})) &&
+           Tokens[At.Index].Enclosing != NoIndex &&
+           Code.file(Code.units()[Code.file(At.File).Units.front()].Main)
+                   .Role != FileRole::Header &&
+           all_of(Code.file(At.File).Units, SeesAll);
+  };
+  for (StringRef Name : Code.identifiers()) {
+    if (!Name.starts_with("cuda") || Name.size() < 6 || !isUpper(Name[4]) ||
+        findName(Name) || Pasted.contains(Name) ||
+        !all_of(Code.occurrences(Name), IsPlainCall))
+      continue;
+    for (TokenRef At : Code.occurrences(Name))
+      if (!Ctx.isReplaced(Code.range(At)))
+        Ctx.report(Level::Error, Code.range(At),
+                   "'" + Name + "' is not in the tables of CUDA " +
+                       cudaRelease() + ", and the project does not declare it");
+  }
+}
+
+void reportDynamicParallelism(RuleContext &Ctx);
+
+void runUnsupported(RuleContext &Ctx) {
+  checkHeaders(Ctx);
+  checkNames(Ctx);
+  checkUnknownCalls(Ctx);
+  reportDynamicParallelism(Ctx);
+}
+
+} // namespace wavelift
