@@ -1,5 +1,7 @@
 #include "Command.h"
+#include "wavelift/ApiMap/ApiMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -11,16 +13,28 @@ static std::vector<const Command *> &registry() {
   return Commands;
 }
 
-Command::Command(StringRef Name, StringRef Summary, Entry Run)
-    : Name(Name), Summary(Summary), Run(Run) {
+Command::Command(StringRef Name, StringRef Summary, Entry Run, Describer Describe)
+    : Name(Name), Summary(Summary), Run(Run), Describe(Describe) {
   auto IsEarlier = [&](const Command *Other) { return Other->Name < Name; };
   registry().insert(partition_point(registry(), IsEarlier), this);
 }
 
 ArrayRef<const Command *> allCommands() { return registry(); }
 
+StringRef version() { return WAVELIFT_VERSION; }
+
+void printVersion() {
+  outs() << "wavelift " << version() << "\nPorts CUDA up to " << cudaRelease()
+         << " to ROCm " << rocmRelease()
+         << ". Built on LLVM " LLVM_VERSION_STRING ".\n";
+}
+
+bool wantsColour(const raw_ostream &OS) {
+  return OS.has_colors() && StringRef(std::getenv("NO_COLOR")).empty();
+}
+
 int fail(const Twine &Message) {
-  WithColor::error(errs(), "wavelift") << Message << '\n';
+  WithColor::error(errs(), "wavelift", !wantsColour(errs())) << Message << '\n';
   return ExitTrouble;
 }
 

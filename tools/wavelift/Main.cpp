@@ -1,8 +1,10 @@
 // Hands the command line to the subcommand that it names.
 
 #include "Command.h"
+#include "wavelift/Core/Suggest.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace wavelift;
@@ -15,23 +17,41 @@ static void printUsage(raw_ostream &OS) {
   OS << "\n`wavelift COMMAND --help` gives a command's options and examples.\n";
 }
 
-int main(int Count, const char **Arguments) {
-  InitLLVM Init(Count, Arguments);
-  if (Count < 2) {
+static int dispatch(std::vector<const char *> Line) {
+  // Scripts reach the stand-in for HIPIFY through links with HIPIFY's names.
+  if (sys::path::filename(Line.front()).starts_with("hipify-"))
+    Line.insert(Line.begin() + 1, "hipify");
+  if (Line.size() < 2) {
     printUsage(errs());
     return ExitTrouble;
   }
-  StringRef Name = Arguments[1];
+  if (Line.size() == 3 && Line[1] == StringRef("help"))
+    Line = {Line[0], Line[2], "--help"};
+  StringRef Name = Line[1];
   if (Name == "--help" || Name == "-h" || Name == "help") {
     printUsage(outs());
     return ExitSuccess;
   }
   if (Name == "--version") {
-    outs() << "wavelift " WAVELIFT_VERSION "\n";
+    printVersion();
     return ExitSuccess;
   }
-  for (const Command *Each : allCommands())
+  std::vector<StringRef> Names;
+  for (const Command *Each : allCommands()) {
     if (Each->Name == Name)
-      return Each->Run(ArrayRef(Arguments, Count));
-  return fail("unknown command '" + Name + "'; see `wavelift --help`");
+      return Each->Run(Line);
+    Names.push_back(Each->Name);
+  }
+  return fail(describeUnknown("command", Name, Names));
+}
+
+int main(int Count, const char **Arguments) {
+  InitLLVM Init(Count, Arguments);
+  int Status = dispatch({Arguments, Arguments + Count});
+  outs().flush();
+  if (std::error_code Problem = outs().error()) {
+    outs().clear_error();
+    return fail("cannot write to stdout: " + Problem.message());
+  }
+  return Status;
 }

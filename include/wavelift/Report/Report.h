@@ -1,0 +1,65 @@
+// What a run tells the user, in each of the formats of docs/reports.md.
+
+#ifndef WAVELIFT_REPORT_REPORT_H
+#define WAVELIFT_REPORT_REPORT_H
+
+#include "wavelift/Core/Port.h"
+#include "llvm/Support/raw_ostream.h"
+#include <functional>
+
+namespace wavelift {
+
+struct RuleManual {
+  std::string Name;
+  std::string Summary;
+  std::string Page; ///< Markdown.
+};
+
+struct Report {
+  /// Reports all of the port's findings.
+  explicit Report(const Port &Result);
+
+  const Port &Result;
+  /// Those of the port's findings to report, mechanical changes included.
+  std::vector<const Finding *> Findings;
+  /// How many others a baseline hides.
+  size_t Baselined = 0;
+  /// Whether the run applies fixes, as `port` does and `check` does not.
+  bool AppliesFixes = false;
+  bool IsDualStyle = false;
+  /// Paths below this folder are shown relative to it.
+  std::string Folder;
+  std::string Version;
+  std::vector<RuleManual> Rules;
+  /// A finding's fix with the includes and files that it needs. By default,
+  /// just the fix's own edits and files.
+  std::function<Changes(const Finding &)> ChangesOf;
+
+  const SourceFile &file(Range Where) const {
+    return (*Result.Sources)[Where.File];
+  }
+  llvm::StringRef shorten(llvm::StringRef Path) const;
+  llvm::StringRef pathOf(Range Where) const {
+    return shorten(file(Where).path());
+  }
+  /// Whether the finding's fix is among the port's changes.
+  bool isFixable(const Finding &Each) const;
+  bool isFixed(const Finding &Each) const {
+    return AppliesFixes && isFixable(Each);
+  }
+  /// The findings that are more than mechanical changes.
+  std::vector<const Finding *> shown() const;
+  size_t count(Level Severity) const;
+};
+
+/// Findings in Clang's form. In colour, if the stream has colours enabled.
+void printText(const Report &Run, llvm::raw_ostream &OS);
+/// The counts by rule.
+void printSummary(const Report &Run, llvm::raw_ostream &OS);
+
+/// "1 file", "2 files".
+std::string plural(size_t Count, llvm::StringRef Noun);
+
+} // namespace wavelift
+
+#endif

@@ -1,0 +1,42 @@
+#include "ProjectLine.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+ProjectLine::ProjectLine(StringRef Name, Manual Text, bool IsPort)
+    : CommandLine(Name, std::move(Text)), Shared(addSettings(IsPort)) {}
+
+std::vector<std::pair<const Setting *, const Flag *>>
+ProjectLine::addSettings(bool IsPort) {
+  std::vector<std::pair<const Setting *, const Flag *>> Added;
+  for (const Setting &Each : allSettings())
+    if (IsPort || !Each.IsPortOnly)
+      Added.emplace_back(&Each, &add({Each.Key, Each.Value, Each.Help,
+                                      Each.Letter, Each.choices()}));
+  return Added;
+}
+
+bool ProjectLine::gives(StringRef Key) const {
+  return any_of(flags(),
+                [&](const Flag &Each) { return Each && Each.Spec.Name == Key; });
+}
+
+Expected<Settings> ProjectLine::settings() const {
+  Expected<Settings> Chosen = NoConfig ? Settings()
+                              : Config ? readConfig(Config.value())
+                                       : readNearestConfig(operands());
+  if (!Chosen)
+    return Chosen;
+  for (auto [Known, Given] : Shared) {
+    for (StringRef Value : Given->values()) {
+      bool IsSwitch = Known->Takes == Setting::Switch;
+      if (Error Problem = Known->set(*Chosen, IsSwitch ? "true" : Value))
+        return createStringError("--" + Known->Key + ": " +
+                                 toString(std::move(Problem)));
+    }
+  }
+  return Chosen;
+}
+
+} // namespace wavelift
