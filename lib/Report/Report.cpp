@@ -32,16 +32,21 @@ bool Report::isFixable(const Finding &Each) const {
   return !Each.Remedy->Edits.empty() && all_of(Each.Remedy->Edits, IsApplied);
 }
 
+std::string Report::describeFix(const Finding &Each) const {
+  const std::string &Title = Each.Remedy->Title;
+  if (isFixed(Each))
+    return "fixed: " + Title;
+  if (Each.hasSafeFix())
+    return "`wavelift port` fixes this: " + Title;
+  return "after review, `wavelift port --apply=" + Each.Rule +
+         "` fixes this: " + Title;
+}
+
 std::vector<const Finding *> Report::shown() const {
   std::vector<const Finding *> Shown;
   copy_if(Findings, std::back_inserter(Shown),
           [](const Finding *Each) { return Each->Severity != Level::Change; });
   return Shown;
-}
-
-size_t Report::count(Level Severity) const {
-  return count_if(
-      Findings, [&](const Finding *Each) { return Each->Severity == Severity; });
 }
 
 std::string plural(size_t Count, StringRef Noun) {

@@ -98,16 +98,6 @@ void printMessage(const Report &Run, Range Where, StringRef Label,
   OS.resetColor() << '\n';
 }
 
-std::string describeFix(const Report &Run, const Finding &Each) {
-  const std::string &Title = Each.Remedy->Title;
-  if (Run.isFixed(Each))
-    return "fixed: " + Title;
-  if (Each.hasSafeFix())
-    return "`wavelift port` fixes this: " + Title;
-  return "after review, `wavelift port --apply=" + Each.Rule +
-         "` fixes this: " + Title;
-}
-
 } // namespace
 
 void printText(const Report &Run, raw_ostream &OS) {
@@ -125,7 +115,7 @@ void printText(const Report &Run, raw_ostream &OS) {
     }
     if (Each->Remedy && !Each->Remedy->Title.empty())
       printMessage(Run, Each->Where, "note", raw_ostream::CYAN,
-                   describeFix(Run, *Each), OS);
+                   Run.describeFix(*Each), OS);
   }
 }
 

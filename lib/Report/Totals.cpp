@@ -24,4 +24,10 @@ Totals::Totals(const Report &Run) {
   FilesChanged = Changed.size();
 }
 
+StringRef widthName(KernelWidth::Kind Width) {
+  if (Width == KernelWidth::Any)
+    return "any";
+  return Width == KernelWidth::Pinned ? "pinned" : "native";
+}
+
 } // namespace wavelift

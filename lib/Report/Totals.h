@@ -26,6 +26,8 @@ struct Totals {
   size_t FilesChanged = 0;
 };
 
+llvm::StringRef widthName(KernelWidth::Kind Width);
+
 } // namespace wavelift
 
 #endif

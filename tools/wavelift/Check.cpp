@@ -1,6 +1,7 @@
 // wavelift check: reports, and changes nothing.
 
 #include "Reporting.h"
+#include "wavelift/Project/Baseline.h"
 
 using namespace llvm;
 
@@ -20,7 +21,20 @@ struct CheckLine : ProjectLine {
               {"Annotate a pull request with the new ones",
                "wavelift check . --baseline baseline.json --format github"}}},
             /*IsPort=*/false) {}
+
+  const Flag &NewBaseline = add({"write-baseline", "FILE", "Accept all findings, and list them in FILE"});
 };
+
+int writeBaseline(const Port &Result, StringRef Path) {
+  if (std::optional<std::string> Old = readIfPresent(Path); Old && !Old->empty())
+    if (Error Problem = Baseline::parse(*Old, Path).takeError())
+      return fail(toString(std::move(Problem)) + "; it was left as it is");
+  Baseline Accepted(Result, Path);
+  if (Error Problem = writeWithFolders(Path, Accepted.print()))
+    return fail(std::move(Problem));
+  errs() << "Accepted " << plural(Accepted.size(), "finding") << " in '" << Path << "'.\n";
+  return ExitSuccess;
+}
 
 int runCheck(ArrayRef<const char *> Arguments) {
   CheckLine Line;
@@ -31,11 +45,15 @@ int runCheck(ArrayRef<const char *> Arguments) {
   Expected<Settings> Chosen = Line.settings();
   if (!Chosen)
     return fail(Chosen.takeError());
+  if (Line.NewBaseline)
+    Chosen->Baseline.clear();
   ProjectOptions Options = Chosen->forPaths(Line.operands());
   Options.Root = Chosen->rootFor(Options.Paths);
   ReportedRun Run(Line, *Chosen, /*AppliesFixes=*/false);
   if (Error Problem = Run.analyse(std::move(Options)))
     return fail(std::move(Problem));
+  if (Line.NewBaseline)
+    return writeBaseline(Run.port(), Line.NewBaseline.value());
   if (Error Problem = Run.report())
     return fail(std::move(Problem));
   return Run.exitCode(Level::Warning);

@@ -39,6 +39,26 @@ Error writeWithFolders(StringRef Path, StringRef Bytes) {
   return writeFile(Path, Bytes);
 }
 
+Error addFiles(ArrayRef<GeneratedFile> Files) {
+  for (const GeneratedFile &Each : Files)
+    if (readIfPresent(Each.Path).value_or(Each.Text) != Each.Text)
+      return createStringError("'" + Each.Path +
+                               "' is in the way of a file that the port adds; "
+                               "remove it, or choose another folder");
+  for (const GeneratedFile &Each : Files)
+    if (!sys::fs::exists(Each.Path))
+      if (Error Problem = writeWithFolders(Each.Path, Each.Text))
+        return Problem;
+  return Error::success();
+}
+
+bool hasSourceSuffix(StringRef Path) {
+  static constexpr StringRef Suffixes[] = {
+      ".hip", ".cu", ".cuh", ".c",   ".cc",  ".cpp", ".cxx",
+      ".h",   ".hh", ".hpp", ".hxx", ".inl", ".inc"};
+  return is_contained(Suffixes, sys::path::extension(Path));
+}
+
 std::vector<GeneratedFile> placeBeside(StringRef Neighbour,
                                        ArrayRef<GeneratedFile> Files) {
   std::vector<GeneratedFile> Placed;

@@ -15,6 +15,12 @@ std::optional<std::string> readIfPresent(llvm::StringRef Path);
 /// Writes atomically, and makes the folders that are missing.
 llvm::Error writeWithFolders(llvm::StringRef Path, llvm::StringRef Bytes);
 
+/// Writes the files that are missing. Fails, before it writes any, if another
+/// text is in the place of one.
+llvm::Error addFiles(llvm::ArrayRef<GeneratedFile> Files);
+
+bool hasSourceSuffix(llvm::StringRef Path);
+
 /// The files with their paths counted from the folder of \p Neighbour.
 std::vector<GeneratedFile> placeBeside(llvm::StringRef Neighbour,
                                        llvm::ArrayRef<GeneratedFile> Files);

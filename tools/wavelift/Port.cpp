@@ -33,12 +33,9 @@ struct PortLine : ProjectLine {
 
 /// Whether the command line asks for one source to become one file.
 bool isSingleFile(ArrayRef<std::string> Paths, StringRef Output) {
-  static constexpr StringRef Suffixes[] = {
-      ".hip", ".cu", ".cuh", ".c",   ".cc",  ".cpp", ".cxx",
-      ".h",   ".hh", ".hpp", ".hxx", ".inl", ".inc"};
   return Paths.size() == 1 && !sys::fs::is_directory(Paths.front()) &&
          (Output == "-" ||
-          (is_contained(Suffixes, sys::path::extension(Output)) &&
+          (hasSourceSuffix(Output) &&
            !sys::fs::is_directory(Output)));
 }
 

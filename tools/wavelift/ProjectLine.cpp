@@ -1,4 +1,5 @@
 #include "ProjectLine.h"
+#include "Files.h"
 
 using namespace llvm;
 
@@ -23,6 +24,11 @@ bool ProjectLine::gives(StringRef Key) const {
 }
 
 Expected<Settings> ProjectLine::settings() const {
+  // With the file's name forgotten, the option would take a source for it.
+  for (const Flag *Each : {&Page, &ExportFixes})
+    if (hasSourceSuffix(Each->value()))
+      return createStringError("--" + Each->Spec.Name + " would write over '" +
+                               Each->value() + "', which is named like a source");
   Expected<Settings> Chosen = NoConfig ? Settings()
                               : Config ? readConfig(Config.value())
                                        : readNearestConfig(operands());

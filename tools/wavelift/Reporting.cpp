@@ -1,5 +1,7 @@
 #include "Reporting.h"
+#include "wavelift/Project/Baseline.h"
 #include "wavelift/Rules/Rules.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -35,30 +37,97 @@ static void showProgress(size_t Done, size_t Total, StringRef Path) {
   errs() << Text;
 }
 
+Error ReportedRun::analyseOrLoad(const ProjectOptions &Options) {
+  if (Chosen.Format != ReportFormat::Json && Chosen.Format != ReportFormat::Sarif)
+    return portProject(Options).moveInto(Cached);
+  Expected<Project> Fresh = Project::analyse(Options);
+  if (!Fresh)
+    return Fresh.takeError();
+  Analysed.emplace(std::move(*Fresh));
+  return Error::success();
+}
+
 Error ReportedRun::analyse(ProjectOptions Options) {
+  std::optional<Baseline> Accepted;
+  if (!Chosen.Baseline.empty())
+    if (Error Problem = Baseline::read(Chosen.Baseline).moveInto(Accepted))
+      return Problem;
   bool ShowsProgress = !Line.Quiet && errs().has_colors();
   if (ShowsProgress)
     Options.OnProgress = showProgress;
-  Error Problem = portProject(Options).moveInto(Result);
+  Error Problem = analyseOrLoad(Options);
   if (ShowsProgress)
     errs() << ClearLine;
   if (Problem)
     return Problem;
-  Run.emplace(makeReport(Result, AppliesFixes));
+
+  Run.emplace(makeReport(port(), AppliesFixes));
   Run->IsDualStyle = Options.Port.Spelling == Style::Dual;
+  if (Analysed)
+    Run->ChangesOf = [this](const Finding &One) {
+      return Analysed->apply([&](const Finding &Each) { return &Each == &One; });
+    };
+  if (Accepted) {
+    DenseSet<const Finding *> Old = Accepted->match(port());
+    erase_if(Run->Findings, [&](const Finding *Each) { return Old.contains(Each); });
+    Run->Baselined = Old.size();
+  }
   return Error::success();
 }
 
-Error ReportedRun::report() {
+void ReportedRun::printFindings() const {
   Report Printed = *Run;
   if (Line.Quiet)
     erase_if(Printed.Findings, [](const Finding *Each) {
       return Each->Severity == Level::Remark;
     });
-  printToStderr(Printed, printText);
-  if (!Line.Quiet)
-    printToStderr(Printed, printSummary);
+  switch (Chosen.Format) {
+  case ReportFormat::Text:
+    return printToStderr(Printed, printText);
+  case ReportFormat::Json:
+    return printJson(Printed, outs());
+  case ReportFormat::Sarif:
+    return printSarif(Printed, outs());
+  case ReportFormat::GitHub:
+    // Annotations name files from the top of the checkout, wherever a step runs.
+    if (SmallString<128> Top; const char *Name = std::getenv("GITHUB_WORKSPACE"))
+      if (!sys::fs::real_path(Name, Top))
+        Printed.Folder = Top.str();
+    return printGitHub(Printed, outs());
+  }
+}
+
+/// clang-apply-replacements cannot add files, so those go beside the YAML.
+Error ReportedRun::exportFixes() const {
+  std::string Path = Line.ExportFixes.value(), Yaml;
+  raw_string_ostream OS(Yaml);
+  for (FileId Id : printReplacements(*Run, OS))
+    errs() << "'" << Run->pathOf({Id}) << "' is in UTF-16, so its fixes are not in '"
+           << Path << "'; `wavelift port` applies them.\n";
+  if (Error Problem = writeWithFolders(Path, Yaml))
+    return Problem;
+  std::vector<GeneratedFile> Files = placeBeside(Path, port().Applied.Files);
+  if (Error Problem = addFiles(Files))
+    return Problem;
+  if (!Files.empty() && !Line.Quiet)
+    errs() << "The fixes need the " << plural(Files.size(), "file")
+           << " written beside '" << Path << "'.\n";
   return Error::success();
+}
+
+Error ReportedRun::report() {
+  printFindings();
+  outs().flush();
+  if (!Line.Quiet)
+    printToStderr(*Run, printSummary);
+  if (Line.Page) {
+    std::string Html;
+    raw_string_ostream OS(Html);
+    printHtml(*Run, OS);
+    if (Error Problem = writeWithFolders(Line.Page.value(), Html))
+      return Problem;
+  }
+  return Line.ExportFixes ? exportFixes() : Error::success();
 }
 
 int ReportedRun::exitCode(Level Default) const {

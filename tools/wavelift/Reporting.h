@@ -16,17 +16,23 @@ public:
       : Line(Line), Chosen(Chosen), AppliesFixes(AppliesFixes) {}
 
   llvm::Error analyse(ProjectOptions Options);
-  const Port &port() const { return Result; }
+  const Port &port() const { return Analysed ? Analysed->port() : Cached; }
   /// Prints the findings and the summary, and writes the reports' files.
   llvm::Error report();
   /// \p Default is the lowest level that fails, unless the user chose another.
   int exitCode(Level Default) const;
 
 private:
+  llvm::Error analyseOrLoad(const ProjectOptions &Options);
+  void printFindings() const;
+  llvm::Error exportFixes() const;
+
   const ProjectLine &Line;
   const Settings &Chosen;
   bool AppliesFixes;
-  Port Result;
+  /// Only kept for the formats that give each finding's own fix.
+  std::optional<Project> Analysed;
+  Port Cached;
   std::optional<Report> Run;
 };
 

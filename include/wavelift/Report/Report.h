@@ -47,15 +47,26 @@ struct Report {
   bool isFixed(const Finding &Each) const {
     return AppliesFixes && isFixable(Each);
   }
+  /// One line on what became of the finding's fix, or on how to get it.
+  std::string describeFix(const Finding &Each) const;
   /// The findings that are more than mechanical changes.
   std::vector<const Finding *> shown() const;
-  size_t count(Level Severity) const;
 };
 
 /// Findings in Clang's form. In colour, if the stream has colours enabled.
 void printText(const Report &Run, llvm::raw_ostream &OS);
 /// The counts by rule.
 void printSummary(const Report &Run, llvm::raw_ostream &OS);
+
+void printJson(const Report &Run, llvm::raw_ostream &OS);
+void printSarif(const Report &Run, llvm::raw_ostream &OS);
+/// Workflow commands, which GitHub Actions shows as annotations.
+void printGitHub(const Report &Run, llvm::raw_ostream &OS);
+/// One page that needs no other file.
+void printHtml(const Report &Run, llvm::raw_ostream &OS);
+/// The port's edits, for clang-apply-replacements. Returns the files that it
+/// leaves out, because that tool cannot edit their encoding.
+std::vector<FileId> printReplacements(const Report &Run, llvm::raw_ostream &OS);
 
 /// "1 file", "2 files".
 std::string plural(size_t Count, llvm::StringRef Noun);
