@@ -18,7 +18,9 @@ constexpr int BaselineVersion = 1;
 /// A line without its blanks, so that reformatting it changes nothing.
 static std::string codeOfLine(const SourceFile &File, unsigned Line) {
   std::string Code =
-      File.text().slice(File.offsetOfLine(Line), File.offsetOfLine(Line + 1)).str();
+      File.text()
+          .slice(File.offsetOfLine(Line), File.offsetOfLine(Line + 1))
+          .str();
   erase_if(Code, isSpace);
   return validUtf8(StringRef(Code).take_front(200));
 }
@@ -29,7 +31,8 @@ static std::string contextOfLine(const SourceFile &File, unsigned Line) {
   for (int Step : {-1, 1}) {
     int Found = 0;
     for (unsigned At = Line + Step;
-         At >= 1 && At <= File.lineCount() && Found < LinesEachWay; At += Step) {
+         At >= 1 && At <= File.lineCount() && Found < LinesEachWay;
+         At += Step) {
       std::string Code = codeOfLine(File, At);
       Found += !Code.empty();
       Text += Code;
@@ -48,7 +51,8 @@ Baseline::Baseline(const Port &Result, StringRef Path) : Baseline(Path) {
   sort(Entries);
 }
 
-Baseline::Entry Baseline::entryOf(const Port &Result, const Finding &Each) const {
+Baseline::Entry Baseline::entryOf(const Port &Result,
+                                  const Finding &Each) const {
   Entry New{.Rule = Each.Rule, .Level = levelName(Each.Severity).str()};
   if (!Each.Where) {
     New.Code = validUtf8(Each.Message);
@@ -72,7 +76,8 @@ Expected<Baseline> Baseline::parse(StringRef Text, StringRef Path) {
   if (!Parsed)
     return Refuse(toString(Parsed.takeError()));
   const json::Object *Top = Parsed->getAsObject();
-  std::optional<int64_t> Version = Top ? Top->getInteger("version") : std::nullopt;
+  std::optional<int64_t> Version =
+      Top ? Top->getInteger("version") : std::nullopt;
   if (Version && Version != BaselineVersion)
     return Refuse("it has version " + Twine(*Version) + ", not " +
                   Twine(BaselineVersion));

@@ -22,7 +22,8 @@ static void storeFormat(Settings &To, StringRef Value) {
 
 static void storeFailOn(Settings &To, StringRef Value) {
   To.NeverFails = Value == "never";
-  for (Level Each : {Level::Change, Level::Remark, Level::Warning, Level::Error})
+  for (Level Each :
+       {Level::Change, Level::Remark, Level::Warning, Level::Error})
     if (levelName(Each) == Value)
       To.FailOn = Each;
 }

@@ -14,8 +14,8 @@ namespace wavelift {
 static std::string escape(StringRef Text, StringRef Special = "%\r\n") {
   std::string Escaped;
   for (char C : validUtf8(Text))
-    Escaped += Special.contains(C) ? "%" + toHex(StringRef(&C, 1))
-                                   : std::string(1, C);
+    Escaped +=
+        Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
   return Escaped;
 }
 
@@ -50,7 +50,8 @@ void printGitHub(const Report &Run, raw_ostream &OS) {
   std::ranges::stable_sort(Shown, std::greater(), &Finding::Severity);
   for (const Finding *Each : Shown) {
     OS << "::"
-       << (Each->Severity == Level::Remark ? "notice" : levelName(Each->Severity))
+       << (Each->Severity == Level::Remark ? "notice"
+                                           : levelName(Each->Severity))
        << ' ';
     if (Each->Where)
       printPlace(Run, Each->Where, OS);

@@ -35,7 +35,8 @@ static json::Value placeOf(const Report &Run, Range Where) {
       {"name", validUtf8(Run.pathOf(Where)) + ":" +
                    utostr(File.locate(Where.Begin).Line)},
       {"before",
-       validUtf8(Text.slice(Line.Begin, Where.Begin).ltrim().take_back(MostBytes))},
+       validUtf8(
+           Text.slice(Line.Begin, Where.Begin).ltrim().take_back(MostBytes))},
       {"marked", validUtf8(Text.slice(Where.Begin, End).take_front(MostBytes))},
       {"after", validUtf8(Text.slice(End, Line.End).take_front(MostBytes))}};
 }
@@ -71,14 +72,14 @@ static json::Array librariesOf(const Report &Run) {
 static json::Array kernelsOf(const Report &Run) {
   json::Array Kernels;
   for (const KernelWidth &Each : Run.Result.Kernels)
-    Kernels.push_back(json::Object{
-        {"kernel", validUtf8(Each.Name)},
-        {"place", placeOf(Run, Each.Where)},
-        {"width", widthName(Each.Is)},
-        {"widthLabel",
-         Each.Is == KernelWidth::Pinned ? "pinned to 32" : widthName(Each.Is)},
-        {"reason", validUtf8(Each.Reason)},
-        {"cause", placeOf(Run, Each.Cause)}});
+    Kernels.push_back(json::Object{{"kernel", validUtf8(Each.Name)},
+                                   {"place", placeOf(Run, Each.Where)},
+                                   {"width", widthName(Each.Is)},
+                                   {"widthLabel", Each.Is == KernelWidth::Pinned
+                                                      ? "pinned to 32"
+                                                      : widthName(Each.Is)},
+                                   {"reason", validUtf8(Each.Reason)},
+                                   {"cause", placeOf(Run, Each.Cause)}});
   return Kernels;
 }
 
@@ -124,14 +125,16 @@ struct Groups {
 
 static std::string verdictOf(const Report &Run, const Groups &Split,
                              const Totals &Sum) {
-  std::string Text = Run.AppliesFixes ? "wavelift changed " : "wavelift port changes ";
+  std::string Text =
+      Run.AppliesFixes ? "wavelift changed " : "wavelift port changes ";
   Text += utostr(Sum.FilesChanged) + " of " + plural(Sum.FilesRead, "file");
   size_t Doubts = Split.Open.size() - Split.OpenErrors;
   if (Split.OpenErrors)
     Text += ". A person must mend " + plural(Split.OpenErrors, "place");
   if (Doubts)
-    Text += (Split.OpenErrors ? ", and look at " : ". A person should look at ") +
-            plural(Doubts, "place") + " that may be harmless";
+    Text +=
+        (Split.OpenErrors ? ", and look at " : ". A person should look at ") +
+        plural(Doubts, "place") + " that may be harmless";
   if (Split.Open.empty())
     Text += ". Nothing that it found needs a person";
   if (Run.Baselined)
@@ -141,17 +144,19 @@ static std::string verdictOf(const Report &Run, const Groups &Split,
 
 static json::Array tilesOf(const Report &Run, const Groups &Split,
                            const Totals &Sum) {
-  auto Tile = [](size_t Count, StringRef Label, StringRef Kind, StringRef Link) {
+  auto Tile = [](size_t Count, StringRef Label, StringRef Kind,
+                 StringRef Link) {
     return json::Object{
         {"count", Count}, {"label", Label}, {"kind", Kind}, {"section", Link}};
   };
-  return json::Array{Tile(Split.Open.size(), "need a person", Split.kind(), "open"),
-          Tile(Split.Fixed.size(),
-               Run.AppliesFixes ? "hazards fixed" : "hazards with a fix", "good",
-               "fixed"),
-          Tile(Sum.All.Changes, "mechanical changes", "plain", "changes"),
-          Tile(Run.Result.Kernels.size(), "kernels", "plain", "kernels"),
-          Tile(librariesOf(Run).size(), "libraries", "plain", "libraries")};
+  return json::Array{
+      Tile(Split.Open.size(), "need a person", Split.kind(), "open"),
+      Tile(Split.Fixed.size(),
+           Run.AppliesFixes ? "hazards fixed" : "hazards with a fix", "good",
+           "fixed"),
+      Tile(Sum.All.Changes, "mechanical changes", "plain", "changes"),
+      Tile(Run.Result.Kernels.size(), "kernels", "plain", "kernels"),
+      Tile(librariesOf(Run).size(), "libraries", "plain", "libraries")};
 }
 
 static json::Array groupsOf(const Report &Run, const Groups &Split) {
@@ -164,11 +169,11 @@ static json::Array groupsOf(const Report &Run, const Groups &Split) {
         {"id", Id}, {"title", Title}, {"findings", std::move(Findings)}};
   };
   return json::Array{Group("open", "Needs a person", Split.Open),
-          Group("fixed",
-                Run.AppliesFixes ? "Hazards that were fixed"
-                                 : "Hazards that a port fixes",
-                Split.Fixed),
-          Group("remarks", "Remarks", Split.Remarks)};
+                     Group("fixed",
+                           Run.AppliesFixes ? "Hazards that were fixed"
+                                            : "Hazards that a port fixes",
+                           Split.Fixed),
+                     Group("remarks", "Remarks", Split.Remarks)};
 }
 
 static json::Value dataOf(const Report &Run) {
@@ -205,7 +210,8 @@ void printHtml(const Report &Run, raw_ostream &OS) {
   BumpPtrAllocator Allocator;
   StringSaver Saver(Allocator);
   mustache::MustacheContext Context(Allocator, Saver);
-  mustache::Template(pageFile("report.mustache"), Context).render(dataOf(Run), OS);
+  mustache::Template(pageFile("report.mustache"), Context)
+      .render(dataOf(Run), OS);
 }
 
 } // namespace wavelift

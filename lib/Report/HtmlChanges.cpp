@@ -21,7 +21,9 @@ static json::Array linesOf(const Hunk &Change) {
   for (const auto &[Mark, Text] : Change.Lines) {
     bool IsNew = Mark == '+';
     Lines.push_back(
-        json::Object{{"kind", IsNew ? "ins" : Mark == '-' ? "del" : "same"},
+        json::Object{{"kind", IsNew         ? "ins"
+                              : Mark == '-' ? "del"
+                                            : "same"},
                      {"number", IsNew ? "" : utostr(Number++)},
                      {"text", validUtf8(StringRef(Text).rtrim("\r\n"))}});
   }
@@ -71,8 +73,9 @@ json::Array describeChangedFiles(const Report &Run) {
     const SourceFile &File = Run.file(Edits.front().Where);
     json::Array Hunks;
     for (const Hunk &Change : hunksOf(File, Edits, ContextLines))
-      Hunks.push_back(json::Object{{"lines", linesOf(Change)},
-                                   {"reasons", reasonsOf(File, Change, ByPlace)}});
+      Hunks.push_back(
+          json::Object{{"lines", linesOf(Change)},
+                       {"reasons", reasonsOf(File, Change, ByPlace)}});
     Files.push_back(json::Object{{"path", validUtf8(Run.shorten(File.path()))},
                                  {"count", plural(Edits.size(), "edit")},
                                  {"open", All.size() <= MostEditsUnfolded},

@@ -28,8 +28,8 @@ std::vector<Hunk> hunksOf(const SourceFile &File, llvm::ArrayRef<Edit> Edits,
 /// One hunk that replaces all of a text.
 Hunk replacementHunk(llvm::StringRef Old, llvm::StringRef New);
 
-/// Joins the sorted edits that touch, for tools that would reorder or refuse two
-/// at one offset. Their text gets the file's own line ends.
+/// Joins the sorted edits that touch, for tools that would reorder or refuse
+/// two at one offset. Their text gets the file's own line ends.
 std::vector<Edit> joinEdits(const SourceFile &File, llvm::ArrayRef<Edit> Edits);
 
 /// The runs of sorted edits that are in one file each.

@@ -1,10 +1,10 @@
 // The JSON report. Its keys are documented in docs/reports.md; removing one or
 // changing its meaning needs a new version.
 
+#include "llvm/Support/JSON.h"
 #include "Hunks.h"
 #include "Totals.h"
 #include "wavelift/Core/Positions.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -39,7 +39,8 @@ static json::Value fixOf(const Report &Run, const Finding &Each) {
   json::Array Edits;
   for (ArrayRef<Edit> InFile : splitByFile(Made.Edits))
     for (const Edit &One : joinEdits(Run.file(InFile.front().Where), InFile))
-      Edits.push_back(located(Run, One.Where, json::Object{{"text", validUtf8(One.Text)}}));
+      Edits.push_back(
+          located(Run, One.Where, json::Object{{"text", validUtf8(One.Text)}}));
   return json::Object{{"title", validUtf8(Each.Remedy->Title)},
                       {"safety", Each.hasSafeFix() ? "safe" : "needs-review"},
                       {"applied", Run.isFixed(Each)},
@@ -51,14 +52,14 @@ static json::Value fixOf(const Report &Run, const Finding &Each) {
 static json::Value findingOf(const Report &Run, const Finding &Each) {
   json::Array Notes;
   for (const Note &Aside : Each.Notes)
-    Notes.push_back(
-        located(Run, Aside.Where, json::Object{{"message", validUtf8(Aside.Message)}}));
+    Notes.push_back(located(
+        Run, Aside.Where, json::Object{{"message", validUtf8(Aside.Message)}}));
   return located(Run, Each.Where,
                  json::Object{{"rule", Each.Rule},
-                  {"level", levelName(Each.Severity)},
-                  {"message", validUtf8(Each.Message)},
-                  {"notes", std::move(Notes)},
-                  {"fix", fixOf(Run, Each)}});
+                              {"level", levelName(Each.Severity)},
+                              {"message", validUtf8(Each.Message)},
+                              {"notes", std::move(Notes)},
+                              {"fix", fixOf(Run, Each)}});
 }
 
 static json::Value kernelOf(const Report &Run, const KernelWidth &Kernel) {
@@ -67,17 +68,17 @@ static json::Value kernelOf(const Report &Run, const KernelWidth &Kernel) {
     Cause = located(Run, Kernel.Cause, {});
   return located(Run, Kernel.Where,
                  json::Object{{"name", validUtf8(Kernel.Name)},
-                  {"width", widthName(Kernel.Is)},
-                  {"reason", validUtf8(Kernel.Reason)},
-                  {"cause", std::move(Cause)}});
+                              {"width", widthName(Kernel.Is)},
+                              {"reason", validUtf8(Kernel.Reason)},
+                              {"cause", std::move(Cause)}});
 }
 
 static json::Object countsOf(const Counts &Sum) {
   return json::Object{{"errors", Sum.Errors},
-          {"warnings", Sum.Warnings},
-          {"remarks", Sum.Remarks},
-          {"changes", Sum.Changes},
-          {"fixable", Sum.Fixable}};
+                      {"warnings", Sum.Warnings},
+                      {"remarks", Sum.Remarks},
+                      {"changes", Sum.Changes},
+                      {"fixable", Sum.Fixable}};
 }
 
 static json::Value summaryOf(const Report &Run) {

@@ -66,7 +66,8 @@ std::vector<FileId> printReplacements(const Report &Run, raw_ostream &OS) {
       Owned.try_emplace(Each);
   for (ArrayRef<Edit> InFile : splitByFile(Run.Result.Applied.Edits)) {
     const SourceFile &File = Run.file(InFile.front().Where);
-    if (!is_contained({Encoding::Bytes, Encoding::Utf8WithBom}, File.encoding())) {
+    if (!is_contained({Encoding::Bytes, Encoding::Utf8WithBom},
+                      File.encoding())) {
       LeftOut.push_back(File.id());
       continue;
     }

@@ -25,8 +25,9 @@ bool Report::isFixable(const Finding &Each) const {
   if (!Each.Remedy || Each.hasSafeFix())
     return Each.hasSafeFix();
   auto IsApplied = [&](const Edit &Wanted) {
-    return is_contained(std::ranges::equal_range(
-                            Result.Applied.Edits, Wanted.Where, {}, &Edit::Where),
+    return is_contained(std::ranges::equal_range(Result.Applied.Edits,
+                                                 Wanted.Where, {},
+                                                 &Edit::Where),
                         Wanted);
   };
   return !Each.Remedy->Edits.empty() && all_of(Each.Remedy->Edits, IsApplied);

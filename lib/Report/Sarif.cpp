@@ -13,7 +13,9 @@ namespace {
 
 constexpr StringLiteral SourceRoot = "%SRCROOT%";
 
-json::Object text(StringRef Text) { return json::Object{{"text", validUtf8(Text)}}; }
+json::Object text(StringRef Text) {
+  return json::Object{{"text", validUtf8(Text)}};
+}
 
 /// In a message, brackets would make a link and braces a placeholder.
 json::Object message(StringRef Text) {
@@ -58,16 +60,17 @@ json::Object SarifWriter::region(Range Where) const {
   Utf16Position Begin = utf16PositionOf(Run.file(Where), Where.Begin);
   Utf16Position End = utf16PositionOf(Run.file(Where), Where.End);
   return json::Object{{"startLine", Begin.Line + 1},
-          {"startColumn", Begin.Unit + 1},
-          {"endLine", End.Line + 1},
-          {"endColumn", End.Unit + 1}};
+                      {"startColumn", Begin.Unit + 1},
+                      {"endLine", End.Line + 1},
+                      {"endColumn", End.Unit + 1}};
 }
 
 /// Code scanning refuses a result without a location, so one that is about the
 /// whole project gets the root.
 json::Object SarifWriter::location(Range Where) const {
-  json::Object Place{{"artifactLocation",
-                      artifact(Where ? Run.file(Where).path() : Run.Result.Root)}};
+  json::Object Place{
+      {"artifactLocation",
+       artifact(Where ? Run.file(Where).path() : Run.Result.Root)}};
   if (Where)
     Place["region"] = region(Where);
   return json::Object{{"physicalLocation", std::move(Place)}};
@@ -97,17 +100,17 @@ json::Array SarifWriter::fixes(const Finding &Each) {
       {"applied", Run.isFixed(Each)},
       {"supportFiles", std::move(Support)}};
   return json::Array{json::Object{{"description", message(Each.Remedy->Title)},
-                       {"artifactChanges", std::move(Files)},
-                       {"properties", std::move(Properties)}}};
+                                  {"artifactChanges", std::move(Files)},
+                                  {"properties", std::move(Properties)}}};
 }
 
 json::Object SarifWriter::result(const Finding &Each) {
-  json::Object Result{
-      {"ruleId", Each.Rule},
-      {"level",
-       Each.Severity == Level::Remark ? "note" : levelName(Each.Severity)},
-      {"message", message(Each.Message)},
-      {"locations", json::Array{location(Each.Where)}}};
+  json::Object Result{{"ruleId", Each.Rule},
+                      {"level", Each.Severity == Level::Remark
+                                    ? "note"
+                                    : levelName(Each.Severity)},
+                      {"message", message(Each.Message)},
+                      {"locations", json::Array{location(Each.Where)}}};
   auto Rule = std::ranges::find(Run.Rules, Each.Rule, &RuleManual::Name);
   if (Rule != Run.Rules.end())
     Result["ruleIndex"] = Rule - Run.Rules.begin();
@@ -135,9 +138,9 @@ json::Object SarifWriter::driver() const {
         {"help", json::Object{{"text", Rule.Page}, {"markdown", Rule.Page}}},
         {"properties", json::Object{{"tags", json::Array{"portability"}}}}});
   return json::Object{{"name", "wavelift"},
-          {"version", Run.Version},
-          {"semanticVersion", Run.Version},
-          {"rules", std::move(Rules)}};
+                      {"version", Run.Version},
+                      {"semanticVersion", Run.Version},
+                      {"rules", std::move(Rules)}};
 }
 
 json::Value SarifWriter::run() {
@@ -148,13 +151,14 @@ json::Value SarifWriter::run() {
     Artifacts.push_back(json::Object{{"location", artifact(Path)},
                                      {"roles", json::Array{"added"}},
                                      {"contents", text(Text)}});
-  json::Object Root{{"uri", uriOfPath(StringRef(Run.Folder).rtrim('/').str() + "/")}};
-  return json::Object{
-      {"tool", json::Object{{"driver", driver()}}},
-      {"columnKind", "utf16CodeUnits"},
-      {"originalUriBaseIds", json::Object{{StringRef(SourceRoot), std::move(Root)}}},
-      {"artifacts", std::move(Artifacts)},
-      {"results", std::move(Results)}};
+  json::Object Root{
+      {"uri", uriOfPath(StringRef(Run.Folder).rtrim('/').str() + "/")}};
+  return json::Object{{"tool", json::Object{{"driver", driver()}}},
+                      {"columnKind", "utf16CodeUnits"},
+                      {"originalUriBaseIds",
+                       json::Object{{StringRef(SourceRoot), std::move(Root)}}},
+                      {"artifacts", std::move(Artifacts)},
+                      {"results", std::move(Results)}};
 }
 
 } // namespace

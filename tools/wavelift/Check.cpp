@@ -13,26 +13,33 @@ struct CheckLine : ProjectLine {
       : ProjectLine(
             "check",
             {"PATH... [OPTIONS]",
-             "Reports what would not build, or would go wrong, on AMD GPUs. It takes CUDA,\n"
-             "ported or hand-written HIP code, and changes none of it. The exit status is 1\n"
+             "Reports what would not build, or would go wrong, on AMD GPUs. It "
+             "takes CUDA,\n"
+             "ported or hand-written HIP code, and changes none of it. The "
+             "exit status is 1\n"
              "after a warning or an error, and 2 if the check could not run.",
-             {{"See how far a project is from AMD", "wavelift check . --report report.html"},
-              {"Accept today's findings", "wavelift check . --write-baseline baseline.json"},
+             {{"See how far a project is from AMD",
+               "wavelift check . --report report.html"},
+              {"Accept today's findings",
+               "wavelift check . --write-baseline baseline.json"},
               {"Annotate a pull request with the new ones",
                "wavelift check . --baseline baseline.json --format github"}}},
             /*IsPort=*/false) {}
 
-  const Flag &NewBaseline = add({"write-baseline", "FILE", "Accept all findings, and list them in FILE"});
+  const Flag &NewBaseline = add(
+      {"write-baseline", "FILE", "Accept all findings, and list them in FILE"});
 };
 
 int writeBaseline(const Port &Result, StringRef Path) {
-  if (std::optional<std::string> Old = readIfPresent(Path); Old && !Old->empty())
+  if (std::optional<std::string> Old = readIfPresent(Path);
+      Old && !Old->empty())
     if (Error Problem = Baseline::parse(*Old, Path).takeError())
       return fail(toString(std::move(Problem)) + "; it was left as it is");
   Baseline Accepted(Result, Path);
   if (Error Problem = writeWithFolders(Path, Accepted.print()))
     return fail(std::move(Problem));
-  errs() << "Accepted " << plural(Accepted.size(), "finding") << " in '" << Path << "'.\n";
+  errs() << "Accepted " << plural(Accepted.size(), "finding") << " in '" << Path
+         << "'.\n";
   return ExitSuccess;
 }
 

@@ -13,7 +13,8 @@ static std::vector<const Command *> &registry() {
   return Commands;
 }
 
-Command::Command(StringRef Name, StringRef Summary, Entry Run, Describer Describe)
+Command::Command(StringRef Name, StringRef Summary, Entry Run,
+                 Describer Describe)
     : Name(Name), Summary(Summary), Run(Run), Describe(Describe) {
   auto IsEarlier = [&](const Command *Other) { return Other->Name < Name; };
   registry().insert(partition_point(registry(), IsEarlier), this);

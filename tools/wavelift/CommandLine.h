@@ -18,8 +18,8 @@ struct Manual {
 };
 
 struct OptionSpec {
-  llvm::StringRef Name;   ///< Without dashes.
-  llvm::StringRef Value;  ///< What the help calls it; empty for a switch.
+  llvm::StringRef Name;  ///< Without dashes.
+  llvm::StringRef Value; ///< What the help calls it; empty for a switch.
   llvm::StringRef Help;
   llvm::StringRef Letter; ///< The short form, if there is one.
   std::vector<llvm::StringRef> Choices;

@@ -14,7 +14,8 @@ struct ExplainLine : CommandLine {
   ExplainLine()
       : CommandLine("explain",
                     {"[RULE]",
-                     "Prints the page of the rule that a finding names in brackets. Without a rule,\n"
+                     "Prints the page of the rule that a finding names in "
+                     "brackets. Without a rule,\n"
                      "lists them all.",
                      {{"List the rules", "wavelift explain"},
                       {"Read about one", "wavelift explain warp-mask"}}}) {

@@ -13,30 +13,37 @@ namespace {
 
 struct PortLine : ProjectLine {
   PortLine()
-      : ProjectLine(
-            "port",
-            {"PATH... (-o DIR | --in-place | --diff) [OPTIONS]",
-             "Ports CUDA files or whole trees to HIP. What cannot be ported is reported as an\n"
-             "error, and the exit status is then 1, with all the rest written. It is 2 if\n"
-             "nothing could be written.",
-             {{"Port a project into a new folder", "wavelift port my-project -o my-project-hip"},
-              {"Keep one tree that builds for both vendors", "wavelift port . --in-place --style dual"},
-              {"Review the changes first", "wavelift port . --diff > port.patch"},
-              {"Port one file, with the support code pasted in", "wavelift port kernel.cu -o kernel.hip"},
-              {"Fail if the port in hip/ is stale", "wavelift port src -o hip --verify-up-to-date"}}},
-            /*IsPort=*/true) {}
+      : ProjectLine("port",
+                    {"PATH... (-o DIR | --in-place | --diff) [OPTIONS]",
+                     "Ports CUDA files or whole trees to HIP. What cannot be "
+                     "ported is reported as an\n"
+                     "error, and the exit status is then 1, with all the rest "
+                     "written. It is 2 if\n"
+                     "nothing could be written.",
+                     {{"Port a project into a new folder",
+                       "wavelift port my-project -o my-project-hip"},
+                      {"Keep one tree that builds for both vendors",
+                       "wavelift port . --in-place --style dual"},
+                      {"Review the changes first",
+                       "wavelift port . --diff > port.patch"},
+                      {"Port one file, with the support code pasted in",
+                       "wavelift port kernel.cu -o kernel.hip"},
+                      {"Fail if the port in hip/ is stale",
+                       "wavelift port src -o hip --verify-up-to-date"}}},
+                    /*IsPort=*/true) {}
 
   const Flag &InPlace = add({"in-place", "", "Change the sources themselves"});
   const Flag &Diff = add({"diff", "", "Print a patch, and write nothing"});
-  const Flag &Verify = add({"verify-up-to-date", "", "Write nothing, and fail if the output would change"});
+  const Flag &Verify =
+      add({"verify-up-to-date", "",
+           "Write nothing, and fail if the output would change"});
 };
 
 /// Whether the command line asks for one source to become one file.
 bool isSingleFile(ArrayRef<std::string> Paths, StringRef Output) {
   return Paths.size() == 1 && !sys::fs::is_directory(Paths.front()) &&
          (Output == "-" ||
-          (hasSourceSuffix(Output) &&
-           !sys::fs::is_directory(Output)));
+          (hasSourceSuffix(Output) && !sys::fs::is_directory(Output)));
 }
 
 class PortRun {
@@ -73,8 +80,7 @@ Error PortRun::analyse() {
     Options.OutputFolder.clear();
     Options.InlinesSupport = true;
   } else if (!Line.Diff && !Line.Verify) {
-    if (Error Problem =
-            recoverOutput(IsToRoot ? Options.Root : Chosen.Output))
+    if (Error Problem = recoverOutput(IsToRoot ? Options.Root : Chosen.Output))
       return Problem;
   }
   return Run.analyse(std::move(Options));
@@ -94,7 +100,8 @@ Error PortRun::writeTree() {
 }
 
 Error PortRun::writeSingleFile() {
-  Expected<std::string> Bytes = portedSource(Run.port(), Line.operands().front());
+  Expected<std::string> Bytes =
+      portedSource(Run.port(), Line.operands().front());
   if (!Bytes)
     return Bytes.takeError();
   if (Chosen.Output == "-") {
@@ -157,7 +164,8 @@ Expected<int> PortRun::run() {
       errs() << "Kept the hand edits in " << Path << ".\n";
   for (const std::string &Path : Plan.Conflicts)
     fail("the hand edits in '" + Path +
-         "' clash with the new port, so it was left as it is; the merge is in '" +
+         "' clash with the new port, so it was left as it is; the merge is in "
+         "'" +
          Path + ".wavelift-conflict'");
   return Plan.Conflicts.empty() ? Run.exitCode(Level::Error) : ExitFindings;
 }

@@ -19,8 +19,8 @@ ProjectLine::addSettings(bool IsPort) {
 }
 
 bool ProjectLine::gives(StringRef Key) const {
-  return any_of(flags(),
-                [&](const Flag &Each) { return Each && Each.Spec.Name == Key; });
+  return any_of(
+      flags(), [&](const Flag &Each) { return Each && Each.Spec.Name == Key; });
 }
 
 Expected<Settings> ProjectLine::settings() const {
@@ -28,7 +28,8 @@ Expected<Settings> ProjectLine::settings() const {
   for (const Flag *Each : {&Page, &ExportFixes})
     if (hasSourceSuffix(Each->value()))
       return createStringError("--" + Each->Spec.Name + " would write over '" +
-                               Each->value() + "', which is named like a source");
+                               Each->value() +
+                               "', which is named like a source");
   Expected<Settings> Chosen = NoConfig ? Settings()
                               : Config ? readConfig(Config.value())
                                        : readNearestConfig(operands());

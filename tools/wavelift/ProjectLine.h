@@ -17,16 +17,22 @@ public:
   bool gives(llvm::StringRef Key) const;
 
 private:
-  std::vector<std::pair<const Setting *, const Flag *>> addSettings(bool IsPort);
+  std::vector<std::pair<const Setting *, const Flag *>>
+  addSettings(bool IsPort);
 
   const std::vector<std::pair<const Setting *, const Flag *>> Shared;
 
 public:
-  const Flag &Page = add({"report", "FILE", "Also write the report as an HTML page"});
-  const Flag &ExportFixes = add({"export-fixes", "FILE", "Also write the edits, for clang-apply-replacements"});
-  const Flag &Config = add({"config", "FILE", "Read FILE, not the nearest .wavelift"});
+  const Flag &Page =
+      add({"report", "FILE", "Also write the report as an HTML page"});
+  const Flag &ExportFixes =
+      add({"export-fixes", "FILE",
+           "Also write the edits, for clang-apply-replacements"});
+  const Flag &Config =
+      add({"config", "FILE", "Read FILE, not the nearest .wavelift"});
   const Flag &NoConfig = add({"no-config", "", "Read no .wavelift file"});
-  const Flag &Quiet = add({"quiet", "", "Print no remarks, progress or summary", "q"});
+  const Flag &Quiet =
+      add({"quiet", "", "Print no remarks, progress or summary", "q"});
 };
 
 } // namespace wavelift

@@ -38,7 +38,8 @@ static void showProgress(size_t Done, size_t Total, StringRef Path) {
 }
 
 Error ReportedRun::analyseOrLoad(const ProjectOptions &Options) {
-  if (Chosen.Format != ReportFormat::Json && Chosen.Format != ReportFormat::Sarif)
+  if (Chosen.Format != ReportFormat::Json &&
+      Chosen.Format != ReportFormat::Sarif)
     return portProject(Options).moveInto(Cached);
   Expected<Project> Fresh = Project::analyse(Options);
   if (!Fresh)
@@ -65,11 +66,13 @@ Error ReportedRun::analyse(ProjectOptions Options) {
   Run->IsDualStyle = Options.Port.Spelling == Style::Dual;
   if (Analysed)
     Run->ChangesOf = [this](const Finding &One) {
-      return Analysed->apply([&](const Finding &Each) { return &Each == &One; });
+      return Analysed->apply(
+          [&](const Finding &Each) { return &Each == &One; });
     };
   if (Accepted) {
     DenseSet<const Finding *> Old = Accepted->match(port());
-    erase_if(Run->Findings, [&](const Finding *Each) { return Old.contains(Each); });
+    erase_if(Run->Findings,
+             [&](const Finding *Each) { return Old.contains(Each); });
     Run->Baselined = Old.size();
   }
   return Error::success();
@@ -89,8 +92,10 @@ void ReportedRun::printFindings() const {
   case ReportFormat::Sarif:
     return printSarif(Printed, outs());
   case ReportFormat::GitHub:
-    // Annotations name files from the top of the checkout, wherever a step runs.
-    if (SmallString<128> Top; const char *Name = std::getenv("GITHUB_WORKSPACE"))
+    // Annotations name files from the top of the checkout, wherever a step
+    // runs.
+    if (SmallString<128> Top;
+        const char *Name = std::getenv("GITHUB_WORKSPACE"))
       if (!sys::fs::real_path(Name, Top))
         Printed.Folder = Top.str();
     return printGitHub(Printed, outs());
@@ -102,8 +107,9 @@ Error ReportedRun::exportFixes() const {
   std::string Path = Line.ExportFixes.value(), Yaml;
   raw_string_ostream OS(Yaml);
   for (FileId Id : printReplacements(*Run, OS))
-    errs() << "'" << Run->pathOf({Id}) << "' is in UTF-16, so its fixes are not in '"
-           << Path << "'; `wavelift port` applies them.\n";
+    errs() << "'" << Run->pathOf({Id})
+           << "' is in UTF-16, so its fixes are not in '" << Path
+           << "'; `wavelift port` applies them.\n";
   if (Error Problem = writeWithFolders(Path, Yaml))
     return Problem;
   std::vector<GeneratedFile> Files = placeBeside(Path, port().Applied.Files);

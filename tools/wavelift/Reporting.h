@@ -12,7 +12,8 @@ namespace wavelift {
 
 class ReportedRun {
 public:
-  ReportedRun(const ProjectLine &Line, const Settings &Chosen, bool AppliesFixes)
+  ReportedRun(const ProjectLine &Line, const Settings &Chosen,
+              bool AppliesFixes)
       : Line(Line), Chosen(Chosen), AppliesFixes(AppliesFixes) {}
 
   llvm::Error analyse(ProjectOptions Options);

@@ -71,7 +71,8 @@ std::string escapeGlob(llvm::StringRef Path);
 llvm::Expected<Settings> parseConfig(llvm::StringRef Text,
                                      llvm::StringRef Path);
 llvm::Expected<Settings> readConfig(llvm::StringRef Path);
-/// Reads the nearest file in or above the paths' common parent, if there is one.
+/// Reads the nearest file in or above the paths' common parent, if there is
+/// one.
 llvm::Expected<Settings> readNearestConfig(llvm::ArrayRef<std::string> Paths);
 
 } // namespace wavelift

@@ -12,7 +12,8 @@ namespace wavelift {
 using FileReader =
     llvm::function_ref<std::optional<std::string>(llvm::StringRef Path)>;
 
-/// For `git apply` or `patch -p1` in \p Folder, which must hold the port's root.
+/// For `git apply` or `patch -p1` in \p Folder, which must hold the port's
+/// root.
 void printDiff(const Port &Result, llvm::StringRef Folder, FileReader Existing,
                llvm::raw_ostream &OS);
 
