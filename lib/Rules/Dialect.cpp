@@ -32,6 +32,7 @@ void runDialect(RuleContext &Context) {
   skipSharedConstructors(Context);
   preferUsersOperators(Context);
   signCharMembers(Context);
+  mendSpellings(Context);
 }
 
 } // namespace wavelift

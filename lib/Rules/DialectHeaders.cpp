@@ -1,5 +1,6 @@
-// The declarations that nvcc supplies without an #include: the runtime, parts
-// of the C library, and host overloads of min, max and some math functions.
+// The declarations that nvcc supplies without an #include: the C string
+// functions, the half types, and host overloads of min, max and some math
+// functions.
 
 #include "Dialect.h"
 #include "Outline.h"
@@ -8,8 +9,6 @@
 using namespace llvm;
 
 namespace wavelift {
-
-static constexpr StringLiteral RuntimeHeader = "hip/hip_runtime.h";
 
 namespace {
 
@@ -21,44 +20,32 @@ public:
            function_ref<bool(StringRef)> Provides)
       : Code(Code), IsUse(IsUse), Provides(Provides) {}
 
-  /// The use in \p Main, or its #include that leads to the use.
   std::optional<TokenRef> find(FileId Main) {
-    std::optional<TokenRef> At = scan(Main);
-    return IsProvided ? std::nullopt : At;
-  }
-
-  /// The use itself, in whichever file it is.
-  std::optional<TokenRef> findUse(FileId Main) {
-    return find(Main) ? Use : std::nullopt;
+    scan(Main);
+    return Use;
   }
 
 private:
-  std::optional<TokenRef> scan(FileId Id) {
+  /// Returns whether the search is over.
+  bool scan(FileId Id) {
     if (!Seen.insert(Id).second)
-      return std::nullopt;
+      return false;
     const TokenFile &File = Code.tokens(Id);
-    for (TokenIndex I = 0; I < File.size(); ++I) {
-      TokenRef At{Id, I};
+    for (TokenRef At{Id, 0}; At.Index < File.size(); ++At.Index) {
       if (Code.branch(At).Compiled <= Reach::Never)
         continue;
-      const Directive *Line = File.directiveOf(I);
-      bool IsInclude =
-          Line && Line->Kind == DirectiveKind::Include && I == Line->All.First;
-      if (IsInclude ? scanInclude(At) : !Line && IsUse(At)) {
-        Use = Use.value_or(At);
-        return At;
+      const Directive *Line = File.directiveOf(At.Index);
+      if (Line && Line->Kind == DirectiveKind::Include &&
+          At.Index == Line->All.First) {
+        FileId To = Code.file(Id).included(*Line);
+        if (To != NoFile ? scan(To) : Provides(Line->Name))
+          return true;
+      } else if (!Line && IsUse(At)) {
+        Use = At;
+        return true;
       }
     }
-    return std::nullopt;
-  }
-
-  bool scanInclude(TokenRef At) {
-    for (const Inclusion &Each : Code.file(At.File).Includes)
-      if (Each.Directive == Code.token(At).InDirective)
-        return scan(Each.To).has_value();
-    IsProvided = Code.branch(At).Compiled == Reach::Likely &&
-                 Provides(Code.tokens(At.File).directiveOf(At.Index)->Name);
-    return IsProvided;
+    return false;
   }
 
   const Program &Code;
@@ -66,68 +53,9 @@ private:
   function_ref<bool(StringRef)> Provides;
   DenseSet<FileId> Seen;
   std::optional<TokenRef> Use;
-  bool IsProvided = false;
 };
 
 } // namespace
-
-static bool needsRuntime(const Program &Code, TokenRef At) {
-  const Token &T = Code.token(At);
-  if (!T.isIdentifier())
-    return T.is("<<<");
-  static constexpr StringRef Keywords[] = {"__global__",
-                                           "__device__",
-                                           "__host__",
-                                           "__shared__",
-                                           "__constant__",
-                                           "threadIdx",
-                                           "blockIdx",
-                                           "blockDim",
-                                           "gridDim",
-                                           "dim3",
-                                           "float2",
-                                           "float3",
-                                           "float4",
-                                           "double2",
-                                           "int2",
-                                           "int3",
-                                           "int4",
-                                           "uint2",
-                                           "uint3",
-                                           "uint4",
-                                           "uchar4",
-                                           "__managed__",
-                                           "__forceinline__",
-                                           "__align__"};
-  if (is_contained(Keywords, T.Text))
-    return true;
-  return T.Text.starts_with("cuda") && T.Text.size() > 4 && findName(T.Text) &&
-         !Code.isUsers(At);
-}
-
-static void addRuntime(RuleContext &Context, const Unit &Each) {
-  const Program &Code = Context.Code;
-  auto IsUse = [&](TokenRef At) { return needsRuntime(Code, At); };
-  auto Provides = [](StringRef Name) {
-    const HeaderEntry *Entry = findHeader(Name);
-    return Name == RuntimeHeader ||
-           (Entry && is_contained(Entry->Targets, RuntimeHeader));
-  };
-  std::optional<TokenRef> At = FirstUse(Code, IsUse, Provides).find(Each.Main);
-  // A macro may hide the use, or the unit may have the header only later.
-  if (!At && none_of(Each.Files, [&](FileId Id) {
-        return any_of(Code.tokens(Id).directives(), [&](const Directive &Line) {
-          return Line.Kind == DirectiveKind::Include && Provides(Line.Name);
-        });
-      }))
-    for (StringRef Keyword : {"__global__", "__device__"})
-      for (TokenRef Use : Code.occurrences(Keyword))
-        if (!At && Use.File == Each.Main)
-          At = TokenRef{Each.Main, 0};
-  if (At)
-    Context.change(Code.range(*At), "include the runtime, as nvcc does")
-        .need(RuntimeHeader, Code.range(*At));
-}
 
 static bool includesAnyOf(const Program &Code, const Unit &Each,
                           function_ref<bool(StringRef)> Matches) {
@@ -170,7 +98,7 @@ static void addNumberHeader(RuleContext &Context, StringRef Header,
     if (Each.IsHip || !includesAnyOf(Code, Each, IsLibrary))
       continue;
     std::optional<TokenRef> At =
-        FirstUse(Code, IsUse, Provides).findUse(Each.Main);
+        FirstUse(Code, IsUse, Provides).find(Each.Main);
     if (!At)
       continue;
     Fix &Remedy = Context.change(Code.range(*At), "include " + Header);
@@ -244,11 +172,6 @@ static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
 }
 
 void addImplicitHeaders(RuleContext &Context) {
-  // In dual style, the generated header includes the runtime.
-  if (!Context.isDual())
-    for (const Unit &Each : Context.Code.units())
-      if (Each.HasDeviceCode && !Each.IsHip)
-        addRuntime(Context, Each);
   addStringHeader(Context);
   addNumberHeader(Context, "cuda_fp16.h",
                   {"half", "half2", "__half", "__half2"});
@@ -261,7 +184,8 @@ void addImplicitHeaders(RuleContext &Context) {
                          "erfinv", "erfcinv", "erfcx", "normcdf", "normcdfinv"})
     for (StringRef Suffix : {"", "f"})
       addOverloads(Context, (Name + Suffix).str(), "wavelift/host_math.h",
-                   /*HostOnly=*/true);
+                   /*HostOnly=*/Name != "sincospi");
+  addOverloads(Context, "sincos", "wavelift/host_math.h", /*HostOnly=*/false);
 }
 
 } // namespace wavelift

@@ -47,13 +47,26 @@ constexpr std::pair<StringRef, StringRef> ElementTypes[] = {
 
 } // namespace
 
+std::set<std::string> builtinVectors(const Program &Code) {
+  std::set<std::string> Types;
+  for (StringRef Element : make_first_range(ElementTypes))
+    for (char Size : StringRef("1234"))
+      Types.insert(Element.str() + Size);
+  for (auto [File, Declared] : zip(Code.files(), Code.facts<findOutlines>()))
+    for (const ClassHead &Class : Declared.Classes)
+      if (const Token &Name = File.Tokens[Class.Name];
+          File.InDeviceUnit &&
+          (Name.InBranch == 0 ||
+           File.Tokens.branches()[Name.InBranch].IsIncludeGuard))
+        Types.erase(Name.Text.str());
+  return Types;
+}
+
 static StringSet<> vectorTypes(const Program &Code) {
   StringSet<> Types{"cuComplex",          "cuFloatComplex",  "cuDoubleComplex",
                     "cufftComplex",       "hipComplex",      "hipFloatComplex",
                     "cufftDoubleComplex", "hipDoubleComplex"};
-  for (StringRef Element : make_first_range(ElementTypes))
-    for (char Size : StringRef("1234"))
-      Types.insert(Element.str() + Size);
+  Types.insert_range(builtinVectors(Code));
   addTypeAliases(Code, Types);
   return Types;
 }
@@ -290,11 +303,6 @@ void preferUsersOperators(RuleContext &Context) {
   if (Code.occurrences("operator").empty())
     return;
   StringSet<> Vectors = vectorTypes(Code);
-  // A project may have vector types of its own under CUDA's names.
-  for (auto [File, Declared] : zip(Code.files(), Code.facts<findOutlines>()))
-    for (const ClassHead &Class : Declared.Classes)
-      if (File.InDeviceUnit && File.Tokens[Class.Name].InBranch == 0)
-        Vectors.erase(File.Tokens[Class.Name].Text);
   for (const ProgramFile &File : Code.files())
     checkFile(Context, File.id(), Vectors);
   checkMacros(Context, Vectors);

@@ -129,10 +129,11 @@ bool looksLikePtx(StringRef Text) {
       return Text.contains(';') &&
              is_contained({"trap", "brkpt", "exit", "bra", "pmevent"},
                           Each.Opcode);
-    // A size such as ARM's `add.w` or RISC-V's `fence.i` has one letter.
-    return !Each.Types.empty() || Each.Mnemonic.ends_with(".") ||
+    // ARM's `add.w` and RISC-V's `fence.i` have a modifier of one letter.
+    return !Each.Types.empty() ||
            (Each.Modifiers.front().size() > 1 &&
-            Each.Modifiers.front() != "tso" && Each.Modifiers.front() != "uw");
+            (Text.contains(';') || Each.Opcode == "mma" ||
+             Each.Mnemonic.ends_with(".")));
   });
 }
 

@@ -97,5 +97,15 @@ inline void sincospif(float x, float *sine, float *cosine) {
   sincospi(double(x), sine, cosine);
 }
 
+// These overloads for float are missing on the device too.
+template <class = void>
+__host__ __device__ inline void sincos(float x, float *sine, float *cosine) {
+  sincosf(x, sine, cosine);
+}
+template <class = void>
+__device__ inline void sincospi(float x, float *sine, float *cosine) {
+  sincospif(x, sine, cosine);
+}
+
 #endif
 #endif
