@@ -22,7 +22,7 @@ from pathlib import Path
 
 HARNESS = Path(__file__).parent
 TARGETS = ["gfx90a", "gfx1100"]
-DIRECTIVE = re.compile(r"^\s*// (RUN|REQUIRES|(CHECK|DUAL|FINDING)(-[A-Z]+(-\d+)?)?):.*$", re.M)
+DIRECTIVE = re.compile(r"^\s*// (RUN|DEFINE|REQUIRES|(CHECK|DUAL|FINDING)(-[A-Z]+(-\d+)?)?):.*$", re.M)
 
 
 def run(*command, status=0, text=None):

@@ -1,0 +1,5 @@
+NVCC ?= nvcc
+NVCCFLAGS = -O2
+
+sum: sum.cu reduce.cuh
+	$(NVCC) $(NVCCFLAGS) sum.cu -o $@
