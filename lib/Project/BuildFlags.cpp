@@ -1,10 +1,36 @@
 #include "BuildFlags.h"
 #include "Paths.h"
+#include "wavelift/BuildFiles/NvccCommand.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 
 using namespace llvm;
 
 namespace wavelift {
+
+/// The arguments, without the compiler and any launcher before it.
+static ArrayRef<std::string> argumentsOf(ArrayRef<std::string> Line) {
+  return Line.drop_until([](StringRef Word) {
+    return Word.starts_with("-") || Word.starts_with("@");
+  });
+}
+
+static Error addCommand(const clang::tooling::CompileCommand &Entry,
+                        SourceFlags &Own) {
+  auto Read = [&](StringRef Name) {
+    return readOptionsFile(joinPath(Entry.Directory, Name));
+  };
+  Expected<NvccCommand> Command =
+      parseNvccCommand(argumentsOf(Entry.CommandLine), Read);
+  if (!Command)
+    return Command.takeError();
+  Own.HasDeviceCode |= any_of(Command->Inputs, [](const NvccInput &Input) {
+    return Input.Is == NvccInput::Cuda;
+  });
+  // Two builds of one source may contradict each other, so the first counts.
+  if (Own.Flags.empty())
+    Own.Flags = Command->parserFlags(Entry.Directory);
+  return Error::success();
+}
 
 Expected<std::map<std::string, SourceFlags>>
 readBuildFlags(StringRef Location) {
@@ -17,24 +43,12 @@ readBuildFlags(StringRef Location) {
   if (!Database)
     return createFileError(Path, createStringError(Problem));
   std::map<std::string, SourceFlags> All;
-  for (const auto &Command : Database->getAllCompileCommands()) {
-    SourceFlags &Own =
-        All[realPath(joinPath(Command.Directory, Command.Filename))];
-    for (ArrayRef<std::string> Rest = Command.CommandLine; !Rest.empty();) {
-      StringRef Flag = Rest.consume_front();
-      for (StringRef Name : {"-isystem", "-iquote", "-I", "-D", "-U"}) {
-        if (!Flag.consume_front(Name))
-          continue;
-        if (Flag.empty() && !Rest.empty())
-          Flag = Rest.consume_front();
-        Flag.consume_front("=");
-        bool IsMacro = Name == "-D" || Name == "-U";
-        Own.Flags.push_back(
-            Name.str() +
-            (IsMacro ? Flag.str() : joinPath(Command.Directory, Flag)));
-        break;
-      }
-    }
+  for (clang::tooling::CompileCommand &Entry : Database->getAllCompileCommands()) {
+    Entry.Directory =
+        joinPath(sys::path::parent_path(absolutePath(Path)), Entry.Directory);
+    if (Error Failure = addCommand(
+            Entry, All[realPath(joinPath(Entry.Directory, Entry.Filename))]))
+      return createFileError(Path, std::move(Failure));
   }
   return All;
 }

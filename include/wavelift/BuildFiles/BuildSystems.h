@@ -1,0 +1,34 @@
+// Tells build files by their names, and says what to do with the kinds that
+// are not migrated.
+
+#ifndef WAVELIFT_BUILDFILES_BUILDSYSTEMS_H
+#define WAVELIFT_BUILDFILES_BUILDSYSTEMS_H
+
+#include "wavelift/BuildFiles/Migration.h"
+
+namespace wavelift {
+
+enum class BuildSystem { CMake, Make, Other };
+
+struct BuildFileKind {
+  BuildSystem System = BuildSystem::Other;
+  bool IsTemplate = false;
+  /// For the other systems: their name, and the way to a HIP build with them.
+  llvm::StringRef Name;
+  llvm::StringRef Advice;
+};
+
+/// Drops a suffix such as ".in" or ".jinja", and tells whether there was one.
+bool consumeTemplateSuffix(llvm::StringRef &Name);
+
+std::optional<BuildFileKind> buildFileKind(llvm::StringRef Path);
+
+/// For a file of the other systems, going by the words in it.
+BuildFacts inspectOtherBuildFile(llvm::StringRef Text);
+
+/// Fills in the placeholders of a file from lib/Compat/modules.
+std::string instantiateModule(llvm::StringRef Text, Style Spelling);
+
+} // namespace wavelift
+
+#endif

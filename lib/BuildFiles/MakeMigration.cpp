@@ -1,0 +1,344 @@
+// A Makefile gets a few lines at its top, and one at its end:
+//
+//   ifeq ($(USE_HIP),1)
+//     include $(dir $(lastword $(MAKEFILE_LIST)))wavelift/hip.mk
+//     override NVCC = $(HIP_NVCC)
+//   endif
+//   ...
+//   $(call hip_host_tools,CXX,LDFLAGS)
+//
+// What no variable stands for is edited in place, into a reference that expands
+// to the old text unless hip.mk is loaded.
+
+#include "wavelift/BuildFiles/Make.h"
+#include "wavelift/BuildFiles/NvccTable.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+/// The name in $(NAME) or ${NAME}; empty for any other word.
+StringRef referencedBy(StringRef Text) {
+  bool IsReference = (Text.consume_front("$(") && Text.consume_back(")")) ||
+                     (Text.consume_front("${") && Text.consume_back("}"));
+  return IsReference && Text.find_first_of(" $,:") == StringRef::npos ? Text : "";
+}
+
+StringRef programOf(StringRef Text) {
+  Text = Text.trim("\"'");
+  Text = Text.substr(Text.find_last_of("/)}") + 1);
+  Text.consume_back(".exe");
+  return Text;
+}
+
+/// Whether the word is nvcc, or a function whose result is.
+bool isNvcc(StringRef Text) {
+  static const Regex Search(
+      "^\\$[({](shell +(which|command -v|type -p) +[^ ]*nvcc[ )}]|"
+      "(wildcard|firstword|realpath|abspath|or|if) .*[ ,/]nvcc[ ,)}])");
+  if (Text.contains("HIP_NVCC") || Text.contains('='))
+    return false;
+  return programOf(Text) == "nvcc" || Text == "@NVCC@" ||
+         (Search.match(Text) && !Text.contains("$(dir") &&
+          !Text.contains("dirname") && !Text.contains('|'));
+}
+
+bool isHostCompiler(StringRef Text) {
+  static const Regex Name("^(.*-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+|icpc|"
+                          "icpx|icc|icx|mpicc|mpicxx|mpic\\+\\+)(-[0-9.]+)?$");
+  return !Text.starts_with("-") && Name.match(programOf(Text));
+}
+
+/// Whether the word holds one of CUDA's libraries.
+bool linksCuda(StringRef Text) {
+  for (StringRef Part : split(Text, ' ')) {
+    Part = Part.rtrim(")}");
+    if (StringRef Last = Part.rsplit(',').second; Last.starts_with("-l"))
+      Part = Last;
+    if ((Part.starts_with("-l") || Part.starts_with("/") ||
+         Part.starts_with("$")) &&
+        findCudaLibrary(libraryNamedBy(Part)))
+      return true;
+  }
+  return false;
+}
+
+bool isToolkitFlag(StringRef Text) {
+  if (Text.contains("hip_flags"))
+    return false;
+  return linksCuda(Text) ||
+         (Text.starts_with("-I") && Text.contains_insensitive("cuda"));
+}
+
+/// The words that a recipe's shell takes for programs, without make's prefixes.
+std::vector<Word> programsOf(const MakeLine &Line) {
+  std::vector<Word> Programs;
+  bool IsNext = true;
+  for (Word Each : Line.Words) {
+    if (IsNext && Each.Text != "@NVCC@") {
+      Each.Text = Each.Text.ltrim("@-+(");
+      Each.Where.Begin = Each.Where.End - Each.Text.size();
+    }
+    if (IsNext && !Each.Text.empty())
+      Programs.push_back(Each);
+    // A reference may be a prefix such as $(Q) or $(CCACHE).
+    IsNext = is_contained({";", "&&", "||", "|", "do", "then", "else"}, Each.Text) ||
+             (IsNext && (is_contained({"", "ccache", "sccache", "time", "env"}, Each.Text) ||
+                         Each.Text.contains('=') || !referencedBy(Each.Text).empty()));
+  }
+  return Programs;
+}
+
+bool isAssignment(const MakeLine &Line) {
+  return Line.Is == MakeLine::Assignment ||
+         Line.Is == MakeLine::TargetAssignment;
+}
+
+/// The words of a line that run nvcc or name it.
+std::vector<Word> nvccWords(const MakeLine &Line) {
+  std::vector<Word> Found;
+  if (Line.Is == MakeLine::Recipe || isAssignment(Line))
+    for (const Word &Each : programsOf(Line))
+      if (isNvcc(Each.Text))
+        Found.push_back(Each);
+  return Found;
+}
+
+/// Names that are nvcc's by convention, and may be set from outside only.
+bool isNvccVariable(StringRef Name) {
+  return is_contained({"NVCC", "CUDACC", "CUDACXX", "CUDA_NVCC"}, Name);
+}
+
+class Migrator {
+public:
+  Migrator(const Makefile &File, const MakeVariables &Variables,
+           const MigrationOptions &Options)
+      : File(File), Variables(Variables), Options(Options) {}
+  Migration run();
+
+private:
+  bool isDual() const { return Options.Spelling == Style::Dual; }
+  bool runsNvcc(const MakeLine &Line) const;
+  bool canOverride(StringRef Variable) const;
+  void migrateNvcc(const MakeLine &Line);
+  void migrateHostWords(const MakeLine &Line);
+  void reportProblems(const MakeLine &Line);
+  std::string openingLines() const;
+  void addLines();
+
+  const Makefile &File;
+  const MakeVariables &Variables;
+  const MigrationOptions &Options;
+  MakeVariables::Names Overridden;
+  Migration Out;
+};
+
+bool Migrator::runsNvcc(const MakeLine &Line) const {
+  return any_of(programsOf(Line), [&](const Word &Each) {
+    return isNvcc(Each.Text) || Variables.Nvcc.contains(referencedBy(Each.Text));
+  });
+}
+
+/// Whether nothing is lost if the variable is the script alone.
+bool Migrator::canOverride(StringRef Variable) const {
+  return all_of(File.Lines, [&](const MakeLine &Line) {
+    if (!isAssignment(Line) || Line.Variable != Variable || Line.Words.empty())
+      return true;
+    ArrayRef<Word> Value = Line.Words;
+    bool IsAlone = Value.size() == 1 || (Value.size() == 3 && Value[1].Text == "-ccbin");
+    return IsAlone && (isNvcc(Value[0].Text) || isNvccVariable(Variable));
+  });
+}
+
+void Migrator::migrateNvcc(const MakeLine &Line) {
+  bool IsGlobal = Line.Is == MakeLine::Assignment && !Line.Variable.contains('$');
+  // CC and CXX have a value already, which the assignment may be an exception to.
+  bool IsBuiltIn = is_contained({"CC", "CXX", "LD"}, Line.Variable);
+  for (const Word &Each : nvccWords(Line)) {
+    if (IsGlobal && !IsBuiltIn && canOverride(Line.Variable))
+      Overridden.emplace(Line.Variable);
+    else
+      Out.Edits.push_back(
+          {Each.Where, isDual() ? ("$(or $(HIP_NVCC)," + Each.Text + ")").str()
+                                : "$(HIP_NVCC)"});
+  }
+  if (Line.Is == MakeLine::Recipe)
+    for (const Word &Each : programsOf(Line))
+      if (StringRef Name = referencedBy(Each.Text);
+          isNvccVariable(Name) && canOverride(Name))
+        Overridden.emplace(Name);
+  if (IsGlobal && isNvccVariable(Line.Variable) && canOverride(Line.Variable))
+    Overridden.emplace(Line.Variable);
+}
+
+/// For the words that hip_host_tools does not reach through a variable.
+void Migrator::migrateHostWords(const MakeLine &Line) {
+  if ((Line.Is != MakeLine::Recipe && Line.Is != MakeLine::TargetAssignment) ||
+      runsNvcc(Line))
+    return;
+  if (Line.Is == MakeLine::Recipe) {
+    std::vector<Word> Programs = programsOf(Line);
+    if (!Programs.empty() && is_contained({"echo", "printf"}, Programs[0].Text))
+      return;
+    for (const Word &Each : Programs)
+      if (isHostCompiler(Each.Text))
+        Out.Edits.push_back({{Each.Where.End, Each.Where.End},
+                             "$(HIP_HOST_FLAGS:%= %)"});
+  }
+  for (const Word &Each : Line.Words) {
+    if (!isToolkitFlag(Each.Text) || !linksCuda(Each.Text) ||
+        Each.Text.contains(','))
+      continue;
+    std::string Call = ("$(call hip_flags," + Each.Text + ")").str();
+    Out.Edits.push_back(
+        {Each.Where,
+         isDual() ? ("$(if $(HIP_NVCC)," + Call + "," + Each.Text + ")").str()
+                  : Call});
+  }
+}
+
+void Migrator::reportProblems(const MakeLine &Line) {
+  auto Report = [&](Level Severity, TextSpan Where, const Twine &Message) {
+    Out.Problems.push_back({Severity, Where, Message.str()});
+  };
+  for (const Word &Each : Line.Words) {
+    StringRef Text = Each.Text;
+    if (Text.consume_front("-l") && lacksCounterpart(Text))
+      Report(Level::Warning, Each.Where, missingLibraryMessage(Text));
+  }
+  StringRef Whole = File.Text.slice(Line.Where.Begin, Line.Where.End);
+  if (Line.Is != MakeLine::Recipe && nvccWords(Line).empty() &&
+      Whole.split('#').first.contains_insensitive("cuda") &&
+      (Line.Is == MakeLine::Conditional || Whole.contains("libcuda")) &&
+      (Whole.contains("$(wildcard") || Whole.contains("$(shell")) )
+    Report(Level::Remark, Line.Where,
+           "this looks for the CUDA toolkit, which the HIP build may lack; if "
+           "GPU code depends on it, let it pass when $(HIP_NVCC) is set");
+  if (Line.Is != MakeLine::Recipe)
+    return;
+  for (const Word &Each : programsOf(Line))
+    if (is_contained({"cuobjdump", "nvdisasm", "fatbinary", "ptxas", "nvlink", "nvprune"},
+                     programOf(Each.Text)))
+      Report(Level::Warning, Each.Where,
+             "this recipe runs '" + programOf(Each.Text) +
+                 "', which cannot read AMD's code; leave its target out of "
+                 "the HIP build, or use llvm-objdump --offloading");
+}
+
+std::string Migrator::openingLines() const {
+  std::string Root = "$(dir $(lastword $(MAKEFILE_LIST)))" + Options.ToRoot;
+  StringRef Indent = isDual() ? "  " : "";
+  std::string Lines =
+      isDual() ? "# `make USE_HIP=1` builds for AMD GPUs.\nifeq ($(USE_HIP),1)\n"
+               : "# hip.mk runs the CUDA recipes with the HIP compiler.\n";
+  if (Options.IsTemplate)
+    Lines += (Indent + "WAVELIFT_DIR ?= " + Root + "wavelift\n" + Indent +
+              "include $(WAVELIFT_DIR)/hip.mk\n")
+                 .str();
+  else
+    Lines += (Indent + "include " + Root + "wavelift/hip.mk\n").str();
+  for (const std::string &Name : Overridden)
+    Lines += (Indent + "override " + Name + " = $(HIP_NVCC)\n").str();
+  if (!isDual())
+    return Lines;
+  // The environment brings the support headers in without a change of recipe.
+  if (Options.Support == SupportUse::DeviceSources)
+    Lines += "else\n  export NVCC_APPEND_FLAGS := $(NVCC_APPEND_FLAGS) "
+             "-Xcompiler -idirafter$(abspath " + Root + ")\n";
+  else if (Options.Support == SupportUse::HostSources)
+    Lines += "else\n  export CPATH := $(CPATH:%=%:)$(abspath " + Root + ")\n";
+  return Lines + "endif\n";
+}
+
+void Migrator::addLines() {
+  // The comment at the very top is about the file, and stays there.
+  StringRef Head = File.Text.take_front(File.Lines.front().Where.Begin);
+  uint32_t Top = Head.size();
+  for (StringRef Blank : {"\n\n", "\n\r\n"})
+    if (size_t At = Head.rfind(Blank); At != StringRef::npos)
+      Top = At + Blank.size();
+  Out.Edits.insert(Out.Edits.begin(), {{Top, Top}, openingLines() + "\n"});
+
+  MakeVariables::Names Tools = Variables.HostCompilers;
+  Tools.insert({"CC", "CXX"});
+  std::string Last = "\n$(call hip_host_tools," + join(Tools, " ");
+  if (!Variables.Toolkit.empty())
+    Last += "," + join(Variables.Toolkit, " ");
+  uint32_t End = File.Text.size();
+  bool IsOpen = !File.Text.ends_with("\n");
+  Out.Edits.push_back({{End, End}, (IsOpen ? "\n" : "") + Last + ")\n"});
+}
+
+Migration Migrator::run() {
+  for (const MakeLine &Line : File.Lines)
+    reportProblems(Line);
+  if (File.Lines.empty() || inspectMakefile(File).IsMigrated)
+    return std::move(Out);
+  for (const MakeLine &Line : File.Lines) {
+    migrateNvcc(Line);
+    migrateHostWords(Line);
+  }
+  addLines();
+  return std::move(Out);
+}
+
+} // namespace
+
+void MakeVariables::addFrom(const Makefile &File) {
+  for (const MakeLine &Line : File.Lines) {
+    std::vector<Word> Programs = programsOf(Line);
+    for (const Word &Each : Programs)
+      if (isNvccVariable(referencedBy(Each.Text)))
+        Nvcc.emplace(referencedBy(Each.Text));
+    if (Line.Is != MakeLine::Assignment || Line.Variable.empty() ||
+        Line.Variable.find_first_of("$,()") != StringRef::npos)
+      continue;
+    auto HoldsNvcc = [&](const Word &Each) {
+      return isNvcc(Each.Text) || Nvcc.contains(referencedBy(Each.Text));
+    };
+    auto HoldsCompiler = [&](const Word &Each) {
+      StringRef Name = referencedBy(Each.Text);
+      return isHostCompiler(Each.Text) || HostCompilers.contains(Name) ||
+             Name == "CC" || Name == "CXX";
+    };
+    if (any_of(Programs, HoldsNvcc))
+      Nvcc.emplace(Line.Variable);
+    else if (!Programs.empty() && HoldsCompiler(Programs.front()))
+      HostCompilers.emplace(Line.Variable);
+    if (any_of(Line.Words, [](const Word &Each) { return isToolkitFlag(Each.Text); }))
+      Toolkit.emplace(Line.Variable);
+  }
+}
+
+BuildFacts inspectMakefile(const Makefile &File) {
+  BuildFacts Facts;
+  for (const MakeLine &Line : reverse(File.Lines)) {
+    if (Line.Is == MakeLine::Include)
+      Facts.IsMigrated |= any_of(Line.Words, [](const Word &Each) {
+        return Each.Text.ends_with("/hip.mk") &&
+               Each.Text.contains_insensitive("wavelift");
+      });
+    if (is_contained({"HIPCC", "HIPCXX", "USE_HIP"}, Line.Variable))
+      Facts.Hip = Line.Where;
+    if (isNvccVariable(Line.Variable) || !nvccWords(Line).empty())
+      Facts.Cuda = Line.Where;
+    for (const Word &Each : Line.Words) {
+      if (programOf(Each.Text) == "hipcc" || Each.Text.contains("$(USE_HIP)"))
+        Facts.Hip = Line.Where;
+      if (linksCuda(Each.Text) || isNvccVariable(referencedBy(Each.Text.ltrim("@"))))
+        Facts.Cuda = Line.Where;
+    }
+  }
+  return Facts;
+}
+
+Migration migrateMakefile(const Makefile &File, const MakeVariables &Variables,
+                          const MigrationOptions &Options) {
+  return Migrator(File, Variables, Options).run();
+}
+
+} // namespace wavelift
