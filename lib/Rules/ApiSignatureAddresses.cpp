@@ -61,7 +61,7 @@ static std::vector<Address> findAddresses(const Program &Code) {
   SetVector<StringRef> Types;
   Types.insert(CudaType);
   for (size_t I = 0; I < Types.size(); ++I)
-    for (TokenRef At : Code.toolkitUses(Types[I]))
+    for (TokenRef At : Code.occurrences(Types[I]))
       collectDeclarators(Code.tokens(At.File), At, Found, Types);
   return Found;
 }

@@ -17,6 +17,10 @@ using namespace llvm;
 
 namespace wavelift {
 
+/// Defined in a dual-style build for AMD. A test of the platform's own macro
+/// would hide the label's name from the next port.
+static constexpr StringLiteral MappedMacro = "WAVELIFT_CUDA_TO_HIP_H";
+
 namespace {
 
 /// A list of types, written so that equal types have equal text.
@@ -254,7 +258,7 @@ static void dropLabel(RuleContext &Ctx, TokenRef At, TokenSpan Label,
     Remedy
         .insertBefore(IsAlone ? Line : Where,
                       Twine(IsAlone ? "" : "\n") +
-                          "#ifndef __HIP_PLATFORM_AMD__\n")
+                          "#ifndef " + MappedMacro + "\n")
         .insertAfter(Where, IsAlone ? "\n#endif" : "\n#endif\n");
   else if (IsAlone)
     Remedy.replace({At.File, Line.Begin,
@@ -270,7 +274,8 @@ static void separateLabels(RuleContext &Ctx) {
   for (StringRef Name : Code.identifiers())
     if (findMerge(Name))
       for (TokenRef At : Code.toolkitUses(Name))
-        if (std::optional<TokenSpan> Label = labelAround(Code, At))
+        if (std::optional<TokenSpan> Label = labelAround(Code, At);
+            Label && !Code.tokens(At.File)[Label->First - 1].is(MappedMacro))
           Labels.emplace(At, *Label);
 
   // By the brace that opens the switch, and the value in HIP.

@@ -96,6 +96,9 @@ static bool selectsGeneration(const TokenFile &File, TokenIndex At) {
     return false;
   if (File[I + 1].Text.starts_with("0x"))
     Bound >>= 4;
+  // Older code compares with 9999 to rule out the emulator.
+  if (Bound == 9999)
+    return false;
   // 8, 80 and 800 all mean Ampere; 10 to 12 are majors too.
   while (Bound > 12)
     Bound /= 10;

@@ -1,0 +1,63 @@
+// Overloads and labels that HIP's names make equal.
+// REQUIRES: rocm
+// RUN: %fixture --style=both --compile-only
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+
+const char *describe(cudaError_t status);
+const char *describe(const CUresult);
+// FINDING: [[@LINE-1]]:13: warning: HIP has one status type {{.*}} [api-signature]
+// CHECK:      {{^}}const char *describe(hipError_t status);
+// CHECK-NEXT: template <class = void>
+// CHECK-NEXT: const char *describe(const hipError_t);
+
+const char *describe(CUresult status) { return status == CUDA_SUCCESS ? "fine" : "driver"; }
+// CHECK:      template <class>
+// CHECK-NEXT: const char *describe(hipError_t status) { return status == hipSuccess
+const char *describe(cudaError_t status) { return cudaGetErrorName(status); }
+
+struct Log {
+  void add(cudaError_t, int line = 0) {}
+  void add(CUresult, int where = 0) {}
+  // FINDING: [[@LINE-1]]:8: warning: HIP has one status type
+  // CHECK:      {{^}}  template <class = void>
+  // CHECK-NEXT: {{^}}  void add(hipError_t, int where = 0) {}
+};
+
+// These stay apart.
+// FINDING-NOT: warning
+// CHECK-NOT: template
+void check(cudaError_t, int) {}
+void check(CUresult, const char *) {}
+namespace driver {
+void check(CUresult, int) {}
+} // namespace driver
+#ifdef USE_DRIVER
+void fail(CUresult) {}
+#else
+void fail(cudaError_t) {}
+#endif
+
+int dimensions(cudaDeviceAttr attribute) {
+  // CHECK: switch (attribute) {
+  switch (attribute) {
+  case cudaDevAttrMaxSurface2DWidth:
+  case cudaDevAttrMaxSurface2DHeight:
+    return 2;
+    // CHECK-NEXT: case hipDeviceAttributeMaxSurface2D:
+    // CHECK-NEXT: return 2;
+    // DUAL:      case cudaDevAttrMaxSurface2DWidth:
+    // DUAL-NEXT: #ifndef WAVELIFT_CUDA_TO_HIP_H
+    // DUAL-NEXT: case cudaDevAttrMaxSurface2DHeight:
+    // DUAL-NEXT: #endif
+  case cudaDevAttrAsyncEngineCount: return 1;
+  case cudaDevAttrGpuOverlap: return 0;
+  // FINDING: [[@LINE-1]]:8: warning: 'cudaDevAttrGpuOverlap' is the same value as 'cudaDevAttrAsyncEngineCount'
+#define DIMENSIONS(name, count) case name: return count
+    DIMENSIONS(cudaDevAttrMaxSurface3DWidth, 3);
+    DIMENSIONS(cudaDevAttrMaxSurface3DHeight, 3);
+    // FINDING: [[@LINE-1]]:16: warning: 'cudaDevAttrMaxSurface3DHeight' is the same value
+  default: return Log().add(cuInit(0)), *describe(cuInit(0));
+  }
+}

@@ -1,0 +1,77 @@
+// Calls that build under ROCm and behave differently.
+// RUN: rm -rf %t && not wavelift port %s -o %t 2>&1 | grep '\[library-behavior\]$' \
+// RUN:   | FileCheck %s --implicit-check-not=library-behavior]
+
+#include <cstdio>
+#include <cuda.h>
+#include <cudnn.h>
+#include <curand.h>
+#include <cusparse.h>
+#include <nvrtc.h>
+
+void products(cusparseHandle_t h, cusparseOperation_t op, cusparseSpMatDescr_t a, cusparseDnMatDescr_t b,
+              cusparseSpMMAlg_t algorithm, cudaDataType type, void *p) {
+  cusparseDnMatDescr_t narrow, wide, any;
+  cusparseCreateDnMat(&narrow, 8, 8, 8, p, CUDA_R_16F, CUSPARSE_ORDER_ROW);
+  cusparseCreateDnMat(&wide, 8, 8, 8, p, CUDA_R_32F, CUSPARSE_ORDER_ROW);
+  cusparseCreateDnMat(&any, 8, 8, 8, p, type, CUSPARSE_ORDER_ROW);
+  cusparseSpMM(h, op, op, p, a, b, p, narrow, CUDA_R_32F, algorithm, p);
+  // CHECK: [[@LINE-1]]:3: error: this fails at run time: hipSPARSE {{.*}}
+  cusparseSpMM(h, op, op, p, a, b, p, wide, CUDA_R_32F, algorithm, p);
+  cusparseSpMM(h, op, op, p, a, b, p, any, type, algorithm, p);
+  // CHECK: [[@LINE-1]]:3: warning: if this is in half precision{{.*}}
+}
+
+const float expected[] = {0.74022f, 0.43845f, 0.51701f};
+void seed(curandGenerator_t generator) { curandSetPseudoRandomGeneratorSeed(generator, 1); }
+// CHECK: [[@LINE-1]]:42: warning: hipRAND gives other numbers{{.*}}
+
+const cudnnDataType_t precision = CUDNN_DATA_DOUBLE;
+// CHECK: [[@LINE-1]]:35: warning: operations on this type return CUDNN_STATUS_NOT_SUPPORTED{{.*}}
+
+int generation(const cudaDeviceProp &device) { return device.major * 10 + device.minor; }
+
+struct Release {
+  int major;
+};
+
+int dispatch(const cudaDeviceProp *device, Release release) {
+  printf("%d.%d\n", device->major, device->minor);
+  if (device->major < 3 || release.major == 9) return 0;
+  if (device->major == 9) return 1;
+  // CHECK: [[@LINE-1]]:15: warning: this selects an NVIDIA generation{{.*}}
+  if (generation(*device) >= 80) return 2;
+  // CHECK: [[@LINE-1]]:7: warning: this selects an NVIDIA generation{{.*}}
+  int major;
+  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+  switch (major) {
+  // CHECK: [[@LINE-1]]:11: warning: this selects an NVIDIA generation{{.*}}
+  default: return 3;
+  }
+}
+
+__device__ unsigned multiprocessor() {
+  unsigned id;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(id));
+  return id;
+}
+
+__global__ void count(int *perMultiprocessor, unsigned *perBlock, int slots) {
+  const unsigned own = multiprocessor();
+  atomicAdd(&perMultiprocessor[own], 1);
+  // CHECK: [[@LINE-1]]:32: warning: a multiprocessor's identifier can exceed{{.*}}
+  atomicAdd(&perMultiprocessor[own % slots], 1);
+  perBlock[blockIdx.x] = own;
+}
+
+void load(CUmodule *module, nvrtcProgram *program) {
+  cuModuleLoad(module, "kernels.ptx");
+  // CHECK: [[@LINE-1]]:24: error: AMD GPUs load only code objects{{.*}}
+  cuModuleLoad(module, "kernels.fatbin");
+  // CHECK: [[@LINE-1]]:24: warning: AMD GPUs load only code objects{{.*}}
+  cuModuleLoadData(module, ".version 8.0\n" ".target sm_80\n");
+  // CHECK: [[@LINE-1]]:28: error: AMD GPUs cannot run this PTX{{.*}}
+  nvrtcCreateProgram(program, "__global__ void clear(int *v) { *v = 0; }", "", 0, nullptr, nullptr);
+  nvrtcCreateProgram(program, R"(__global__ void f(int *v) { *v = __ballot_sync(~0u, *v); })", "", 0, 0, 0);
+  // CHECK: [[@LINE-1]]:31: error: this kernel source uses '__ballot_sync'{{.*}}
+}
