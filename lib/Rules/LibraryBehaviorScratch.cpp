@@ -25,6 +25,11 @@ struct SizeQuery {
   StringRef Operation;
   /// The variable that gets the size.
   TokenSpan Size;
+
+  bool isFor(const Token &T) const {
+    return T.Text.starts_with(Operation) && !T.Text.contains("Size") &&
+           !T.Text.contains_insensitive("descr");
+  }
 };
 
 enum class Test { None, IsPositive, IsZero };
@@ -72,10 +77,7 @@ static TokenSpan statementAt(const TokenFile &File, TokenIndex First) {
 /// Whether the `if` at \p If keeps the query's operation from running.
 static bool skipsOperation(const TokenFile &File, const SizeQuery &Query,
                            TokenIndex If, TokenIndex End) {
-  auto Computes = [&](const Token &T) {
-    return T.Text.starts_with(Query.Operation) && !T.Text.contains("Size") &&
-           !T.Text.contains_insensitive("descr");
-  };
+  auto Computes = [&](const Token &T) { return Query.isFor(T); };
   auto MayCompute = [&](const Token &T) {
     return T.isIdentifier() && (&T)[1].is("(") &&
            !T.Text.contains_insensitive("alloc") &&
@@ -148,6 +150,9 @@ static void followQuery(RuleContext &Ctx, const SizeQuery &Query) {
   for (TokenIndex I = Query.Size.End; I < End; ++I) {
     // The variable gets another value, perhaps from an earlier fix.
     if (File[I].is(Variable) && (File[I + 1].is("=") || File[I - 1].is("&")))
+      return;
+    // What is tested after the work can only be whether to free the buffer.
+    if (Query.isFor(File[I]) && !File[I].Text.contains('_'))
       return;
     if (File[I].is("if") && File[I + 1].is("(") &&
         File[I + 1].Partner != NoIndex && skipsOperation(File, Query, I, End))
