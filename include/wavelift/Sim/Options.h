@@ -1,0 +1,44 @@
+// How a simulation runs. `wavelift run` hands these to the runtime library in
+// environment variables, which a project's own test suite can set too.
+
+#ifndef WAVELIFT_SIM_OPTIONS_H
+#define WAVELIFT_SIM_OPTIONS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <cstdint>
+
+namespace wavelift::sim {
+
+constexpr const char *ArchVariable = "WAVELIFT_ARCH";
+constexpr const char *ChecksVariable = "WAVELIFT_CHECKS";
+constexpr const char *StepLimitVariable = "WAVELIFT_STEP_LIMIT";
+constexpr const char *ThreadsVariable = "WAVELIFT_THREADS";
+
+/// The status of a program in which the simulator found a fault.
+constexpr int FaultStatus = 1;
+
+struct Checks {
+  bool Memory = true;
+  bool Races = true;
+  bool Hangs = true;
+  bool StrictBarriers = false;
+};
+
+/// Applies a list such as "none,races" or "strict-barriers,no-races", from
+/// left to right, to the default checks.
+llvm::Expected<Checks> parseChecks(llvm::StringRef List);
+
+struct Options {
+  Checks Enabled;
+  /// The wavefront instructions after which a block counts as hung.
+  uint64_t StepLimit = 500'000'000;
+  /// Zero means one for each core.
+  unsigned Threads = 0;
+};
+
+llvm::Expected<Options> optionsFromEnvironment();
+
+} // namespace wavelift::sim
+
+#endif

@@ -1,0 +1,55 @@
+// Enforces SPIR-V's rule that every thread of a block reaches the same barrier.
+
+#include "Block.h"
+#include "Places.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace wavelift::sim {
+
+namespace {
+class BarrierChecker final : public Checker {
+public:
+  explicit BarrierChecker(Block &Observed) : Observed(Observed) {}
+  void barrierOpened() override;
+
+private:
+  Block &Observed;
+  DenseSet<const Op *> Reported;
+};
+} // namespace
+
+void BarrierChecker::barrierOpened() {
+  auto IsWaiting = [](const Wave &W) {
+    return W.Status == Wave::State::AtBarrier;
+  };
+  const Wave &First = *find_if(Observed.Waves, IsWaiting);
+  SmallVector<const Op *> Barrier = First.backtrace();
+  for (const Wave &W : Observed.Waves) {
+    bool IsHere = IsWaiting(W) && W.backtrace() == Barrier;
+    LaneMask Missing = W.Launched & ~(IsHere ? W.active() : 0);
+    if (!Missing)
+      continue;
+    if (!Reported.insert(Barrier.back()).second)
+      return;
+    LaneMask Elsewhere = IsWaiting(W) && !IsHere ? W.active() : 0;
+    std::string Thread = toString(Observed.Context.Request.Block.locate(
+        W.threadOf(countr_zero(Elsewhere ? Elsewhere : Missing))));
+    Report Fault = First.describe(
+        First.firstLane(), "divergent-barrier",
+        formatv("divergent barrier: thread {0} does not reach it", Thread));
+    if (Elsewhere)
+      Fault.Notes.push_back({placeOf(W.backtrace()),
+                             "thread " + Thread + " waits at this barrier"});
+    Observed.Result.Reports.push_back(std::move(Fault));
+    return;
+  }
+}
+
+std::unique_ptr<Checker> makeBarrierChecker(Block &Observed) {
+  return std::make_unique<BarrierChecker>(Observed);
+}
+
+} // namespace wavelift::sim

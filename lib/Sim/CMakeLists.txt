@@ -1,0 +1,11 @@
+wavelift_library(Sim PRECOMPILE
+  <cmath> <map> <mutex> <shared_mutex> <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h>
+  <llvm/IR/IntrinsicInst.h> <llvm/IR/IntrinsicsAMDGPU.h> <llvm/IR/Module.h>
+  <llvm/Support/FormatVariadic.h>)
+
+# The interpreter is optimised in every build type, since all tests that run a kernel wait for
+# it. Each operation must round by itself, as the IR says.
+target_compile_options(wavelift-Sim PRIVATE -O2 -ffp-contract=off -fno-math-errno)
+set_target_properties(wavelift-Sim PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(Runtime)

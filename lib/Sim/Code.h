@@ -1,0 +1,124 @@
+// The register code that kernels are translated to before they run.
+//
+// A register is a row of 64-bit lanes. Narrower values are zero-extended, and
+// vectors, aggregates and wider integers take several registers.
+//
+// Blocks are laid out in topological order with each loop in one piece, and a
+// wavefront always runs its earliest waiting lanes. So an operation runs at
+// most once in each iteration of its loop, and may overwrite the inactive lanes
+// of its result. Only moves along edges have to leave them alone.
+
+#ifndef WAVELIFT_SIM_CODE_H
+#define WAVELIFT_SIM_CODE_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+#include <cstdint>
+#include <vector>
+
+namespace llvm {
+class Function;
+class Instruction;
+} // namespace llvm
+
+namespace wavelift::sim {
+
+constexpr unsigned MaxLanes = 64;
+using LaneMask = uint64_t;
+
+/// The offset of a row in the call's registers or, with ConstantFlag, in the
+/// function's constants. Until registers are allocated, just a number.
+using Reg = uint32_t;
+constexpr Reg ConstantFlag = 1U << 31;
+using Regs = llvm::SmallVector<Reg, 4>;
+
+enum AddressSpace : unsigned {
+  FlatSpace = 0,
+  SharedSpace = 3,
+  PrivateSpace = 5
+};
+
+/// Shared and private addresses have 32 bits. These are added to make them flat.
+constexpr uint64_t SharedAperture = uint64_t(1) << 60;
+constexpr uint64_t PrivateAperture = uint64_t(2) << 60;
+constexpr uint64_t ApertureMask = ~uint64_t(0) << 32;
+
+constexpr uint64_t apertureOf(unsigned Space) {
+  if (Space == SharedSpace)
+    return SharedAperture;
+  return Space == PrivateSpace ? PrivateAperture : 0;
+}
+
+/// Each shared variable has a slot of addresses to itself, so that an overrun
+/// does not land in its neighbour. All dynamic arrays are one variable.
+constexpr unsigned SharedSlotBits = 18;
+constexpr uint32_t SharedSlotMargin = 1 << 15;
+constexpr unsigned DynamicSharedSlot = 1;
+
+constexpr uint32_t sharedSlotAddress(unsigned Slot) {
+  return (Slot << SharedSlotBits) + SharedSlotMargin;
+}
+
+/// What the checkers and the scheduler need to know of a memory operation.
+struct AccessTraits {
+  bool Reads : 1 = false;
+  bool Writes : 1 = false;
+  bool Atomic : 1 = false;
+  bool Volatile : 1 = false;
+  /// Hands the wavefront's earlier accesses on to whoever reads the value.
+  bool Releases : 1 = false;
+  /// Observers hear of it from a later operation, for the lanes that use it.
+  bool Deferred : 1 = false;
+};
+
+class Wave;
+struct Op;
+using Handler = void (*)(Wave &, const Op &);
+
+struct Op {
+  Handler Run = nullptr;
+  llvm::SmallVector<Reg, 4> In;
+  llvm::SmallVector<Reg, 2> Out;
+  /// The bits that a result has.
+  uint64_t ResultMask = ~uint64_t(0);
+  /// A size, an offset or a selector; see the handler.
+  uint64_t Immediate = 0;
+  /// Added to an address to make it flat.
+  uint64_t Aperture = 0;
+  /// The indices of the operations to continue at.
+  uint32_t Targets[2] = {};
+  /// The width of the signed operands.
+  uint8_t OperandBits = 64;
+  AccessTraits Traits;
+  const llvm::Instruction *Origin = nullptr;
+};
+
+struct FunctionCode {
+  std::vector<Op> Ops;
+  std::vector<uint64_t> Constants;
+  Regs Parameters;
+  /// The lanes of all registers together.
+  uint32_t RegisterWords = 0;
+
+  // What the kernels that reach this function inherit from it.
+  llvm::SetVector<llvm::Function *> Callees;
+  llvm::SetVector<unsigned> SharedSlots;
+  bool CallsIndirectly = false;
+  bool PollsVolatile = false;
+  unsigned SharedCellBytes = 4;
+  uint32_t PrivateBytes = 0;
+};
+
+/// The first and last operation of a loop.
+struct LoopSpan {
+  uint32_t First, Last;
+};
+
+/// Replaces register numbers, of which there are Count, with offsets. Values
+/// that are not alive together share a row. Inner loops must come first.
+void allocateRegisters(FunctionCode &Code, unsigned Count,
+                       llvm::ArrayRef<LoopSpan> Loops, unsigned WaveSize);
+
+} // namespace wavelift::sim
+
+#endif

@@ -1,0 +1,41 @@
+// Stops a block that runs for too long.
+
+#include "Block.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace wavelift::sim {
+
+namespace {
+class HangChecker final : public Checker {
+public:
+  explicit HangChecker(Block &Observed) : Observed(Observed) {}
+
+  void yielded(Wave &W) override {
+    uint64_t Limit = Observed.Context.Machine.Settings.StepLimit;
+    if (Observed.StepsWithoutEnd <= Limit)
+      return;
+    Report Fault = W.describe(
+        W.firstLane(), "hang",
+        formatv("the kernel hangs: the block has reached the step limit of {0}",
+                Limit));
+    if (W.active() != W.Launched)
+      Fault.Notes.push_back({"", "the other lanes of the wavefront cannot go "
+                                 "on until these leave the loop"});
+    Fault.Notes.push_back(
+        {"", formatv("if it is only slow, raise --step-limit or {0}",
+                     StepLimitVariable)});
+    W.fail(std::move(Fault));
+  }
+
+private:
+  Block &Observed;
+};
+} // namespace
+
+std::unique_ptr<Checker> makeHangChecker(Block &Observed) {
+  return std::make_unique<HangChecker>(Observed);
+}
+
+} // namespace wavelift::sim

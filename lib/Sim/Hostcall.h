@@ -1,0 +1,40 @@
+// The host's end of the mailbox through which ROCm's device library prints
+// and gets memory. Its code is inlined into kernels, so the simulator has to
+// speak its protocol: a wavefront posts a packet and sleeps until it is served.
+
+#ifndef WAVELIFT_SIM_HOSTCALL_H
+#define WAVELIFT_SIM_HOSTCALL_H
+
+#include "wavelift/Sim/Simulator.h"
+#include <map>
+
+namespace wavelift::sim {
+
+class Mailbox {
+public:
+  explicit Mailbox(DeviceMemory &Memory);
+  ~Mailbox();
+
+  uint64_t address() const { return reinterpret_cast<uint64_t>(Shared); }
+  /// Answers the posted packets, and returns whether there were any.
+  llvm::Expected<bool> serve(std::vector<Printed> &Output);
+
+private:
+  struct Layout;
+  void continueMessage(uint64_t *Words, std::vector<Printed> &Output);
+  void exchangeMemory(uint64_t *Words);
+
+  DeviceMemory &Memory;
+  Layout *Shared;
+  /// The `printf` calls whose arguments are still arriving.
+  std::map<uint64_t, std::vector<uint64_t>> Messages;
+  uint64_t NextMessage = 0;
+};
+
+/// Formats a device `printf`: the format and its arguments, each padded to
+/// whole words, with strings in place.
+std::string formatMessage(llvm::ArrayRef<uint64_t> Words);
+
+} // namespace wavelift::sim
+
+#endif

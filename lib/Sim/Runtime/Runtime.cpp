@@ -1,0 +1,178 @@
+#include "Runtime.h"
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+using namespace llvm;
+
+namespace wavelift::sim::hip {
+
+Runtime &Runtime::get() {
+  // Never destroyed: the program's own destructors may still call HIP.
+  static auto *Instance = new Runtime;
+  return *Instance;
+}
+
+ThreadState &ThreadState::get() {
+  thread_local ThreadState Instance;
+  return Instance;
+}
+
+[[noreturn]] static void exitWithFault() {
+  std::fflush(nullptr);
+  std::_Exit(FaultStatus);
+}
+
+Runtime::Runtime() {
+  on_exit(
+      [](int ExitStatus, void *Self) {
+        if (ExitStatus == 0 && !static_cast<Runtime *>(Self)->Reported.empty())
+          exitWithFault();
+      },
+      this);
+}
+
+static void printError(StringRef Text) {
+  std::fflush(stdout);
+  std::fwrite(Text.data(), 1, Text.size(), stderr);
+}
+
+void Runtime::stop(const Twine &Reason) {
+  printError(("wavelift: error: " + Reason + "\n").str());
+  exitWithFault();
+}
+
+template <class T> static T orStop(Expected<T> Value) {
+  if (!Value)
+    Runtime::stop(llvm::toString(Value.takeError()));
+  return std::move(*Value);
+}
+
+Simulator &Runtime::machine() {
+  if (Machine)
+    return *Machine;
+  std::string Arch = StringRef(std::getenv(ArchVariable)).str();
+  for (const std::unique_ptr<Binary> &Each : Binaries)
+    if (Arch.empty())
+      if (auto Images = orStop(unbundle(Each->Image)); !Images.empty())
+        Arch = Images.front().first;
+  Machine = std::make_unique<Simulator>(
+      orStop(parseTarget(Arch.empty() ? "gfx90a" : Arch)),
+      orStop(optionsFromEnvironment()), Memory);
+  return *Machine;
+}
+
+CodeObject &Runtime::load(Binary &Code) {
+  if (Code.Loaded)
+    return *Code.Loaded;
+  auto Images = orStop(unbundle(Code.Image));
+  auto Match = find_if(Images, [&](const auto &Each) {
+    return Each.first.empty() || Each.first == gpu().Name;
+  });
+  if (Match == Images.end())
+    stop("the program has no device code for " + gpu().Name +
+         "; it was built for " + join(make_first_range(Images), ", "));
+  Code.Loaded = orStop(machine().load(Match->second));
+  for (auto &[Name, Pointer] : Code.Managed)
+    if (std::optional<Allocation> Slot = Code.Loaded->findVariable(Name))
+      std::memcpy(Slot->Bytes, static_cast<void *>(&Pointer), sizeof(Pointer));
+  return *Code.Loaded;
+}
+
+const Kernel *Runtime::findKernel(const void *Function) {
+  auto Found = Functions.find(Function);
+  if (Found == Functions.end())
+    return nullptr;
+  return load(*Found->second.Home).findKernel(Found->second.Name);
+}
+
+std::optional<Allocation> Runtime::findVariable(const void *HostAddress) {
+  auto Found = Variables.find(HostAddress);
+  if (Found != Variables.end())
+    return load(*Found->second.Home).findVariable(Found->second.Name);
+  std::optional<Allocation> Managed = Memory.find(addressOf(HostAddress));
+  if (Managed && Managed->Kind == MemoryKind::Managed && !Managed->Name.empty())
+    return Managed;
+  return std::nullopt;
+}
+
+std::optional<Allocation> Runtime::findMemory(const void *Pointer) const {
+  if (std::optional<Allocation> Found = Memory.find(addressOf(Pointer)))
+    return Found;
+  return Memory.findRegistered(addressOf(Pointer));
+}
+
+Stream *Runtime::findStream(Stream *Handle) {
+  constexpr uint64_t Legacy = 1, PerThread = 2;
+  if (!Handle || addressOf(Handle) == Legacy)
+    return &NullStream;
+  if (addressOf(Handle) != PerThread)
+    return Streams.has(Handle) ? Handle : nullptr;
+  Stream *&Own = ThreadState::get().OwnStream;
+  return Own ? Own : Own = Streams.add();
+}
+
+Status Runtime::submit(Stream *Handle, Work Task) {
+  Stream *Queue = findStream(Handle);
+  if (!Queue)
+    return InvalidHandle;
+  if (Task.Problem)
+    return Task.Problem;
+  if (CapturePoint &Point = Queue->Point; Point.isActive()) {
+    if (Point.Within->Invalidated)
+      return StreamCaptureInvalidated;
+    Point.After = {Point.Within->Recorded->add(std::move(Task), Point.After)};
+    return Success;
+  }
+  // The null stream would have to wait for a stream that is not running.
+  for (const std::unique_ptr<Stream> &Other : Streams.all()) {
+    if (Queue == &NullStream && Other->Point.isActive() &&
+        !(Other->Flags & Stream::NonBlocking)) {
+      Other->Point.Within->Invalidated = true;
+      return StreamCaptureImplicit;
+    }
+  }
+  Task.Run();
+  return Success;
+}
+
+Status Runtime::checkNotCapturing() {
+  CaptureMode Mine = ThreadState::get().Mode;
+  Status Result = Success;
+  for (const std::unique_ptr<Stream> &Each : Streams.all()) {
+    if (!Each->Point.isActive() || Mine == CaptureMode::Relaxed)
+      continue;
+    Capture &Open = *Each->Point.Within;
+    if (Open.Thread == std::this_thread::get_id()
+            ? Open.Mode != CaptureMode::Relaxed
+            : Open.Mode == CaptureMode::Global && Mine == CaptureMode::Global) {
+      Open.Invalidated = true;
+      Result = StreamCaptureUnsupported;
+    }
+  }
+  return Result;
+}
+
+void Runtime::run(const Launch &Request) {
+  Outcome Result = machine().run(Request);
+  Nanoseconds += Result.Steps;
+  for (const Printed &Each : Result.Output) {
+    if (Each.ToErrors)
+      printError(Each.Text);
+    else
+      std::fwrite(Each.Text.data(), 1, Each.Text.size(), stdout);
+  }
+  for (const Report &Fault : Result.Reports) {
+    std::vector<std::string> Places{Fault.Kind, Fault.Kernel, Fault.Main.Place};
+    for (const Remark &Note : Fault.Notes)
+      Places.push_back(Note.Place);
+    // A race is the same race from either side.
+    sort(Places);
+    if (Reported.insert(join(Places, "\n")).second || Fault.Fatal)
+      printError(render(Fault));
+    if (Fault.Fatal)
+      exitWithFault();
+  }
+}
+
+} // namespace wavelift::sim::hip

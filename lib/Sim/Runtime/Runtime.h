@@ -1,0 +1,218 @@
+// The state behind HIP's interface, which the files beside this one implement.
+//
+// Work runs at once, in the order in which the host submits it. That is one of
+// the orders that streams allow, and the same one in every run.
+
+#ifndef WAVELIFT_SIM_RUNTIME_RUNTIME_H
+#define WAVELIFT_SIM_RUNTIME_RUNTIME_H
+
+#include "Abi.h"
+#include "Graph.h"
+#include "wavelift/Sim/Simulator.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <mutex>
+#include <thread>
+
+#define WAVELIFT_API extern "C" __attribute__((visibility("default")))
+
+namespace wavelift::sim::hip {
+
+/// Few, since programs size their grids by this.
+constexpr unsigned ComputeUnits = 16;
+constexpr unsigned ThreadsPerUnit = 2048;
+constexpr size_t PitchAlignment = 256;
+
+/// Owns the objects behind one kind of handle, and knows a stale one.
+template <class T> class Handles {
+public:
+  T *add(std::unique_ptr<T> New = std::make_unique<T>()) {
+    T *Handle = New.get();
+    Live[Handle] = std::move(New);
+    return Handle;
+  }
+  bool has(const T *Handle) const { return Live.contains(Handle); }
+  bool remove(const T *Handle) { return Live.erase(Handle) != 0; }
+  auto all() const { return llvm::make_second_range(Live); }
+
+private:
+  std::map<const T *, std::unique_ptr<T>> Live;
+};
+
+struct Capture {
+  Graph *Recorded;
+  Stream *Origin;
+  CaptureMode Mode;
+  uint64_t Id;
+  std::thread::id Thread = std::this_thread::get_id();
+  bool Invalidated = false;
+  bool Ended = false;
+};
+
+/// A point in a capture: the nodes that whatever comes next depends on.
+struct CapturePoint {
+  std::shared_ptr<Capture> Within;
+  std::vector<Node *> After;
+
+  bool isActive() const { return Within && !Within->Ended; }
+};
+
+struct Stream {
+  static constexpr unsigned NonBlocking = 1;
+  unsigned Flags = 0;
+  int Priority = 0;
+  CapturePoint Point;
+};
+
+struct Event {
+  static constexpr unsigned DisableTiming = 2;
+  unsigned Flags = 0;
+  std::optional<uint64_t> Nanoseconds;
+  CapturePoint Point;
+};
+
+struct Pool {
+  /// By hipMemPoolAttr.
+  std::array<uint64_t, 9> Attributes = {0, 1, 1, 1};
+};
+
+struct Array {
+  ChannelFormat Format;
+  /// In elements, with zero for a dimension that it does not have.
+  Extent Size;
+  unsigned Flags;
+  size_t ElementBytes;
+  char *Bytes;
+};
+
+/// The device code of a translation unit or of a module.
+struct Binary {
+  const char *Image;
+  std::unique_ptr<CodeObject> Loaded;
+  /// The device's pointers to managed variables, to be set on loading.
+  std::vector<std::pair<std::string, void *>> Managed;
+};
+
+struct Symbol {
+  Binary *Home;
+  std::string Name;
+};
+
+class Runtime {
+public:
+  static Runtime &get();
+
+  /// Chooses the processor on first use.
+  Simulator &machine();
+  const Target &gpu() { return machine().Gpu; }
+  /// Ends the program if the code cannot be simulated.
+  CodeObject &load(Binary &Code);
+  /// Takes a kernel's host address, or a handle from a module.
+  const Kernel *findKernel(const void *Function);
+  std::optional<Allocation> findVariable(const void *HostAddress);
+  /// Also finds registered memory by its host address.
+  std::optional<Allocation> findMemory(const void *Pointer) const;
+
+  /// Resolves the default streams' handles. Null for a stale handle.
+  Stream *findStream(Stream *Handle);
+  /// Runs the work, or adds it to the stream's capture.
+  Status submit(Stream *Handle, Work Task);
+  /// Refuses, and spoils the captures, if a call that waits for the device is
+  /// made while one forbids that.
+  Status checkNotCapturing();
+  /// Prints what the kernel says, and ends the program after a fatal fault.
+  void run(const Launch &Request);
+
+  /// Ends the program.
+  [[noreturn]] static void stop(const llvm::Twine &Reason);
+
+  std::recursive_mutex Lock;
+  DeviceMemory Memory;
+  std::vector<std::unique_ptr<Binary>> Binaries;
+  llvm::DenseMap<const void *, Symbol> Functions, Variables;
+  Handles<Stream> Streams;
+  Handles<Event> Events;
+  Handles<Graph> Graphs, Executables;
+  Handles<Array> Arrays;
+  Handles<Pool> Pools;
+  Pool *DefaultPool = Pools.add();
+  Pool *CurrentPool = DefaultPool;
+  llvm::DenseMap<const void *, Pool *> Pooled;
+  /// By hipLimit_t.
+  std::array<size_t, 3> Limits = {1024, 1 << 20, 8 << 20};
+  unsigned DeviceFlags = 0;
+  uint64_t Captures = 0;
+  /// A count of work done, so that timings repeat too.
+  uint64_t Nanoseconds = 0;
+
+private:
+  Runtime();
+
+  std::unique_ptr<Simulator> Machine;
+  Stream NullStream;
+  /// The places of the reports so far, each of which is printed once.
+  llvm::StringSet<> Reported;
+};
+
+/// What HIP keeps for each host thread.
+struct ThreadState {
+  static ThreadState &get();
+
+  Status LastError = Success;
+  Status LastResult = Success;
+  CaptureMode Mode = CaptureMode::Global;
+  Stream *OwnStream = nullptr;
+  std::vector<LaunchConfiguration> Launches;
+};
+
+/// Runs the body of one of HIP's functions, and records its result.
+template <class Fn> Status enter(const Fn &Body) {
+  Runtime &R = Runtime::get();
+  std::scoped_lock Guard(R.Lock);
+  Status Result = Body(R);
+  ThreadState &Caller = ThreadState::get();
+  Caller.LastResult = Result;
+  if (Result != Success && Result != NotReady)
+    Caller.LastError = Result;
+  return Result;
+}
+
+/// For a function that only has to check its arguments.
+inline Status finish(Status Result) {
+  return enter([&](Runtime &) { return Result; });
+}
+
+/// Stores a result where the caller asks for it.
+template <class T, class U> Status give(T *Into, const U &Value) {
+  if (!Into)
+    return InvalidValue;
+  *Into = static_cast<T>(Value);
+  return Success;
+}
+
+inline uint64_t addressOf(const void *Pointer) {
+  return reinterpret_cast<uint64_t>(Pointer);
+}
+
+// Each of these checks its arguments and describes the work, for a stream or
+// for a graph.
+Work launchWork(Runtime &R, const KernelParameters &Call,
+                bool Cooperative = false);
+Work copyWork(Runtime &R, const CopyParameters &Copy);
+Work copyWork(Runtime &R, void *To, const void *From, size_t Size, CopyKind Kind);
+/// Copies between Other and a device variable.
+Work symbolWork(Runtime &R, bool ToSymbol, const void *Variable,
+                const void *Other, size_t Size, size_t Offset, CopyKind Kind);
+Work fillWork(Runtime &R, const FillParameters &Fill);
+Work hostWork(const HostParameters &Call);
+Work eventWork(Runtime &R, NodeType Type, Event *Marker);
+Work allocationWork(Runtime &R, size_t Size, void **Pointer);
+Work graphWork(const Graph &Child);
+
+/// How many blocks fit on one compute unit.
+unsigned blocksPerUnit(const Target &Gpu, const Kernel &Function,
+                       uint64_t Threads, uint64_t DynamicSharedBytes);
+
+} // namespace wavelift::sim::hip
+
+#endif
