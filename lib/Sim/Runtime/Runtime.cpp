@@ -1,4 +1,5 @@
 #include "Runtime.h"
+#include "llvm/ADT/StringExtras.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,7 @@
 // Streams, events, and capturing a stream's work in a graph.
 
 #include "Runtime.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
