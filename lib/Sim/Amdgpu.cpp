@@ -14,7 +14,14 @@ namespace wavelift::sim {
 
 /// A segment of 53 bits of 2/pi, scaled for reducing a large angle.
 static double trigPreop(double Angle, uint32_t Segment) {
-  static constexpr uint64_t TwoOverPi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
+  static constexpr uint64_t TwoOverPi[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
+      0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c,
+      0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+      0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+      0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08,
+      0x56033046fc7b0000};
   auto WordAt = [](size_t Index) {
     return Index < std::size(TwoOverPi) ? TwoOverPi[Index] : 0;
   };
@@ -176,7 +183,8 @@ Handler amdgpuIntrinsic(Intrinsic::ID Id, bool Single) {
   case Intrinsic::amdgcn_sbfe:
     return extractField<true>();
   case Intrinsic::amdgcn_perm:
-    return scalarOp([](Word A, Word B, Word C) { return permuteBytes(A, B, C); });
+    return scalarOp(
+        [](Word A, Word B, Word C) { return permuteBytes(A, B, C); });
   case Intrinsic::amdgcn_alignbyte:
     return scalarOp([](uint64_t High, uint64_t Low, Word Bytes) {
       return (High << 32 | Low) >> Bytes % 4 * 8;

@@ -19,7 +19,8 @@ bool worksOnBits(const llvm::Instruction &I);
 
 // The tables behind arithmeticOf. Single chooses float over double.
 llvm::SmallVector<Handler, 2> integerIntrinsic(llvm::Intrinsic::ID Id);
-llvm::SmallVector<Handler, 2> floatIntrinsic(llvm::Intrinsic::ID Id, bool Single);
+llvm::SmallVector<Handler, 2> floatIntrinsic(llvm::Intrinsic::ID Id,
+                                             bool Single);
 Handler amdgpuIntrinsic(llvm::Intrinsic::ID Id, bool Single);
 
 } // namespace wavelift::sim

@@ -44,8 +44,9 @@ Expected<Images> unbundle(const char *Image) {
     // A lone code object. The linker puts the section headers last.
     ELF::Elf64_Ehdr Header;
     std::memcpy(&Header, Image, sizeof(Header));
-    return Images{{"", StringRef(Image, Header.e_shoff + Header.e_shnum *
-                                                             Header.e_shentsize)}};
+    return Images{
+        {"", StringRef(Image,
+                       Header.e_shoff + Header.e_shnum * Header.e_shentsize)}};
   }
   if (startsWith(Image, "CCOB"))
     return createStringError("the device code is compressed; build it without "
@@ -58,7 +59,7 @@ Expected<StringRef> findBitcode(StringRef Elf) {
   if (!File)
     return File.takeError();
   for (const object::SectionRef &Section : (*File)->sections())
-    if (Section.isBitcode())
+    if (expectedToOptional(Section.getName()) == ".llvmbc")
       return Section.getContents();
   return createStringError(
       "the device code has no embedded bitcode; build it with the flags that "

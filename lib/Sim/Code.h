@@ -38,7 +38,8 @@ enum AddressSpace : unsigned {
   PrivateSpace = 5
 };
 
-/// Shared and private addresses have 32 bits. These are added to make them flat.
+/// Shared and private addresses have 32 bits. These are added to make them
+/// flat.
 constexpr uint64_t SharedAperture = uint64_t(1) << 60;
 constexpr uint64_t PrivateAperture = uint64_t(2) << 60;
 constexpr uint64_t ApertureMask = ~uint64_t(0) << 32;

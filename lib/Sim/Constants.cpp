@@ -130,10 +130,10 @@ bool Program::initialize(const Constant &Value, char *Bytes) const {
     const Constant *Element = Value.getAggregateElement(Each);
     if (!Element)
       return false;
-    uint64_t Offset =
-        T->isStructTy()
-            ? Layout.getStructLayout(cast<StructType>(T))->getElementOffset(Each)
-            : Layout.getTypeAllocSize(Element->getType()) * Each;
+    uint64_t Offset = T->isStructTy()
+                          ? Layout.getStructLayout(cast<StructType>(T))
+                                ->getElementOffset(Each)
+                          : Layout.getTypeAllocSize(Element->getType()) * Each;
     if (!initialize(*Element, Bytes + Offset))
       return false;
   }

@@ -144,7 +144,8 @@ static void permuteRows(Wave &W, const Op &O, unsigned RowFlip) {
   uint64_t Pattern = W.uniform(O.In[2]) | W.uniform(O.In[3]) << 32;
   bool ZeroIfMissing = W.uniform(O.In[4]) || W.uniform(O.In[5]);
   produce(W, O, [&](unsigned Lane) {
-    unsigned Source = ((Lane & ~15U) ^ RowFlip) | (Pattern >> Lane % 16 * 4 & 15);
+    unsigned Source =
+        ((Lane & ~15U) ^ RowFlip) | (Pattern >> Lane % 16 * 4 & 15);
     return W.isActive(Source) || ZeroIfMissing ? pull(W, W.in(O.In[1]), Source)
                                                : W.in(O.In[0])[Lane];
   });

@@ -59,7 +59,8 @@ bool UseFinder::guardByBranch(const Use &U) {
   if (!Branch || !Branch->isConditional())
     return false;
   for (unsigned Side : {0, 1})
-    if (Dominators.dominates({Branch->getParent(), Branch->getSuccessor(Side)}, U))
+    if (Dominators.dominates({Branch->getParent(), Branch->getSuccessor(Side)},
+                             U))
       return addGuard(Branch->getCondition(), Side == 0);
   return false;
 }

@@ -73,7 +73,8 @@ static RoundingMode roundingOf(const Wave &W, const Instruction &I) {
   constexpr RoundingMode Modes[] = {
       RoundingMode::NearestTiesToEven, RoundingMode::TowardPositive,
       RoundingMode::TowardNegative, RoundingMode::TowardZero};
-  return Modes[W.Mode >> (I.getType()->getScalarType()->isFloatTy() ? 0 : 2) & 3];
+  return Modes[W.Mode >> (I.getType()->getScalarType()->isFloatTy() ? 0 : 2) &
+               3];
 }
 
 void ops::rounded(Wave &W, const Op &O) {
@@ -135,7 +136,8 @@ static Constant *foldLane(const Wave &W, unsigned Lane, const Op &O) {
   }
   if (Call)
     Operands.push_back(Call->getCalledFunction());
-  return ConstantFoldInstOperands(O.Origin, Operands, O.Origin->getDataLayout());
+  return ConstantFoldInstOperands(O.Origin, Operands,
+                                  O.Origin->getDataLayout());
 }
 
 void ops::fold(Wave &W, const Op &O) {

@@ -165,9 +165,9 @@ void Scheduler::work() {
 }
 
 Outcome runGrid(LaunchContext &Context, ThreadPoolInterface *Helpers) {
-  uint64_t Threads = std::min<uint64_t>(
-      Helpers ? Helpers->getMaxConcurrency() + 1 : 1,
-      Context.Request.Grid.count());
+  uint64_t Threads =
+      std::min<uint64_t>(Helpers ? Helpers->getMaxConcurrency() + 1 : 1,
+                         Context.Request.Grid.count());
   Scheduler Blocks(Context, Threads);
   for (uint64_t Each = 1; Each < Threads; ++Each)
     Helpers->async([&] { Blocks.work(); });

@@ -47,7 +47,8 @@ inline float roundToOdd(double Value) {
   if (double(Nearest) == Value || std::isnan(Value))
     return Nearest;
   uint32_t Overshot = std::fabs(double(Nearest)) > std::fabs(Value);
-  return std::bit_cast<float>((std::bit_cast<uint32_t>(Nearest) - Overshot) | 1);
+  return std::bit_cast<float>((std::bit_cast<uint32_t>(Nearest) - Overshot) |
+                              1);
 }
 
 } // namespace wavelift::sim

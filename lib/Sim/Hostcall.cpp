@@ -82,7 +82,8 @@ Expected<bool> Mailbox::serve(std::vector<Printed> &Output) {
   while (Packet) {
     Layout::Header &Header = Shared->Headers[Packet % PacketCount];
     for (LaneMask Rest = Header.Lanes; Rest; Rest &= Rest - 1) {
-      uint64_t *Words = Shared->Payloads[Packet % PacketCount][countr_zero(Rest)];
+      uint64_t *Words =
+          Shared->Payloads[Packet % PacketCount][countr_zero(Rest)];
       if (Header.Service == PrintfService)
         continueMessage(Words, Output);
       else if (Header.Service == MemoryService)

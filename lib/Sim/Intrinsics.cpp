@@ -98,7 +98,8 @@ SmallVector<Handler, 2> integerIntrinsic(Intrinsic::ID Id) {
   case Intrinsic::bswap:
     return {scalarOp([](U A, U Bits) { return byteswap(A) >> (64 - Bits); })};
   case Intrinsic::bitreverse:
-    return {scalarOp([](U A, U Bits) { return reverseBits(A) >> (64 - Bits); })};
+    return {
+        scalarOp([](U A, U Bits) { return reverseBits(A) >> (64 - Bits); })};
   case Intrinsic::fshl:
     return {scalarOp([](U High, U Low, uint32_t Count, uint32_t Bits) {
       Count %= Bits;
@@ -155,7 +156,8 @@ static Handler elementaryFunction(Intrinsic::ID Id, bool Single) {
   case Intrinsic::log2:
     return scalarOp(Single, []<class T>(T A) { return std::log2(A); });
   case Intrinsic::log10:
-    return scalarOp(Single, []<class T>(T A) { return T(std::log10(double(A))); });
+    return scalarOp(Single,
+                    []<class T>(T A) { return T(std::log10(double(A))); });
   case Intrinsic::sin:
     return scalarOp(Single, []<class T>(T A) { return std::sin(A); });
   case Intrinsic::cos:
@@ -194,7 +196,8 @@ static Handler elementaryFunction(Intrinsic::ID Id, bool Single) {
 SmallVector<Handler, 2> floatIntrinsic(Intrinsic::ID Id, bool Single) {
   switch (Id) {
   case Intrinsic::fabs:
-    return {vectorOp([](U A, U Bits) { return A & ~(U(1) << (Bits - 1) % 64); })};
+    return {
+        vectorOp([](U A, U Bits) { return A & ~(U(1) << (Bits - 1) % 64); })};
   case Intrinsic::copysign:
     return {vectorOp([](U A, U B, U Bits) {
       return A ^ ((A ^ B) & U(1) << (Bits - 1) % 64);
@@ -218,8 +221,8 @@ SmallVector<Handler, 2> floatIntrinsic(Intrinsic::ID Id, bool Single) {
       return std::isunordered(A, B) ? A + B : larger(A, B);
     })};
   case Intrinsic::canonicalize:
-    return {
-        vectorOp(Single, []<class T>(T A) { return std::isnan(A) ? A + A : A; })};
+    return {vectorOp(Single,
+                     []<class T>(T A) { return std::isnan(A) ? A + A : A; })};
   case Intrinsic::is_fpclass:
     return {scalarOp(Single, []<class T>(T A, uint32_t Classes) {
       return (unsigned(classify(A)) & Classes) != 0;

@@ -1,6 +1,7 @@
 // Turns a function of one lane's values into an operation on a wavefront:
 //
-//   Handler Less = vectorOp([](Signed A, Signed B) { return A.Value < B.Value; });
+//   Handler Less = vectorOp([](Signed A, Signed B) { return A.Value < B.Value;
+//   });
 //
 // The parameters' types say how to read the operands. The result is cut to the
 // operation's ResultMask.
@@ -91,7 +92,8 @@ struct Lanewise<Fn, std::index_sequence<Index...>, Args...> {
 
   static Handler fastest() {
 #ifdef __x86_64__
-    bool HasAvx = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    bool HasAvx =
+        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     return HasAvx ? groupedWithAvx : active;
 #else
     return grouped;
@@ -101,7 +103,7 @@ struct Lanewise<Fn, std::index_sequence<Index...>, Args...> {
 
 template <class Fn, class Result, class... Args>
 Lanewise<Fn, std::index_sequence_for<Args...>, Args...>
-    lanewiseFor(Result (Fn::*)(Args...) const);
+lanewiseFor(Result (Fn::*)(Args...) const);
 
 /// For cheap functions, which must tolerate the junk in inactive lanes.
 template <class Fn> Handler vectorOp(Fn) {

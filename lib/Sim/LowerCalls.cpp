@@ -97,7 +97,8 @@ Lowering::Lowered Lowering::lowerAssembly(const CallInst &I) {
     if (Unit.starts_with("s"))
       Parts[0] =
           emit(vectorOp([](Signed A) { return A.Value; }), Parts[0], 32, Bits);
-    return repack(Parts, Bits < 32 ? SmallVector<unsigned, 4>{32} : widthsOf(Moved),
+    return repack(Parts,
+                  Bits < 32 ? SmallVector<unsigned, 4>{32} : widthsOf(Moved),
                   widthsOf(I.getType()));
   }
   if ((Verb != "store" && Verb != "write") || I.arg_size() < 2)
@@ -114,11 +115,13 @@ Lowering::Lowered Lowering::lowerQuery(const IntrinsicInst &I) {
   case Intrinsic::amdgcn_workitem_id_x:
   case Intrinsic::amdgcn_workitem_id_y:
   case Intrinsic::amdgcn_workitem_id_z:
-    return emitWhole(ops::threadIndex, {}, Id - Intrinsic::amdgcn_workitem_id_x);
+    return emitWhole(ops::threadIndex, {},
+                     Id - Intrinsic::amdgcn_workitem_id_x);
   case Intrinsic::amdgcn_workgroup_id_x:
   case Intrinsic::amdgcn_workgroup_id_y:
   case Intrinsic::amdgcn_workgroup_id_z:
-    return emitWhole(ops::blockIndex, {}, Id - Intrinsic::amdgcn_workgroup_id_x);
+    return emitWhole(ops::blockIndex, {},
+                     Id - Intrinsic::amdgcn_workgroup_id_x);
   case Intrinsic::amdgcn_wave_id:
     return emitWhole(ops::waveIndex, {});
   case Intrinsic::amdgcn_wavefrontsize:
@@ -189,9 +192,10 @@ Lowering::Lowered Lowering::lowerCrossLane(const IntrinsicInst &I) {
         In);
   }
   if (Id == Intrinsic::amdgcn_inverse_ballot)
-    return emitWhole(
-        vectorOp([](uint64_t Mask, uint64_t Lane) { return Mask >> Lane % 64; }),
-        {allOperands()[0], emit(ops::laneIndex, {})});
+    return emitWhole(vectorOp([](uint64_t Mask, uint64_t Lane) {
+                       return Mask >> Lane % 64;
+                     }),
+                     {allOperands()[0], emit(ops::laneIndex, {})});
 
   Handler Run = crossLaneHandler(Id);
   if (!Run)
@@ -212,18 +216,18 @@ Lowering::Lowered Lowering::lowerCrossLane(const IntrinsicInst &I) {
 /// or orders what lock step orders anyway.
 static bool isHint(const IntrinsicInst &I) {
   static constexpr StringLiteral Prefixes[] = {
-      "llvm.amdgcn.wave.barrier", "llvm.amdgcn.sched.",
-      "llvm.amdgcn.iglp.opt",     "llvm.amdgcn.s.wait",
-      "llvm.amdgcn.s.nop",        "llvm.amdgcn.s.setprio",
-      "llvm.amdgcn.s.dcache.",    "llvm.amdgcn.buffer.wbinvl1",
-      "llvm.amdgcn.ds.gws.init",  "llvm.prefetch",
-      "llvm.donothing",           "llvm.fake.use",
+      "llvm.amdgcn.wave.barrier", "llvm.amdgcn.sched.", "llvm.amdgcn.iglp.opt",
+      "llvm.amdgcn.s.wait", "llvm.amdgcn.s.nop", "llvm.amdgcn.s.setprio",
+      "llvm.amdgcn.s.dcache.", "llvm.amdgcn.buffer.wbinvl1",
+      "llvm.amdgcn.ds.gws.init", "llvm.prefetch", "llvm.donothing",
+      "llvm.fake.use",
       // The interrupt that announces a hostcall, and half of a split barrier.
-      "llvm.amdgcn.s.sendmsg",    "llvm.amdgcn.s.barrier.signal"};
+      "llvm.amdgcn.s.sendmsg", "llvm.amdgcn.s.barrier.signal"};
   StringRef Name = I.getCalledFunction()->getName();
   return I.getType()->isVoidTy() &&
-         (I.isAssumeLikeIntrinsic() ||
-          any_of(Prefixes, [&](StringRef Each) { return Name.starts_with(Each); }));
+         (I.isAssumeLikeIntrinsic() || any_of(Prefixes, [&](StringRef Each) {
+            return Name.starts_with(Each);
+          }));
 }
 
 Lowering::Lowered Lowering::lowerIntrinsic(const IntrinsicInst &I) {

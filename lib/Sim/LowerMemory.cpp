@@ -156,7 +156,8 @@ static bool decidesExit(const Value &V, const Loop &Around, unsigned Depth) {
 Lowering::Lowered Lowering::lowerLoad(const LoadInst &I) {
   unsigned Space = I.getPointerAddressSpace();
   const Loop *Around = Loops.getLoopFor(I.getParent());
-  if (I.isVolatile() && Around && (Space == SharedSpace || Space == FlatSpace) &&
+  if (I.isVolatile() && Around &&
+      (Space == SharedSpace || Space == FlatSpace) &&
       decidesExit(I, *Around, 5))
     Code.PollsVolatile = true;
   noteAlignment(Space, I.getAlign(), Layout.getTypeStoreSize(I.getType()));
@@ -189,12 +190,12 @@ Lowering::Lowered Lowering::lowerAtomic(const Instruction &I) {
   noteAlignment(Space, Align(Size), Size);
   // Locks are built from exchanges, and often leave the fences out.
   const auto *Update = dyn_cast<AtomicRMWInst>(&I);
-  AccessTraits Traits{.Reads = true,
-                      .Writes = true,
-                      .Atomic = true,
-                      .Releases = !Update ||
-                                  Update->getOperation() == AtomicRMWInst::Xchg ||
-                                  isReleaseOrStronger(Update->getOrdering())};
+  AccessTraits Traits{
+      .Reads = true,
+      .Writes = true,
+      .Atomic = true,
+      .Releases = !Update || Update->getOperation() == AtomicRMWInst::Xchg ||
+                  isReleaseOrStronger(Update->getOrdering())};
   Regs In = valueOf(I.getOperand(0));
   for (const Use &Each : drop_begin(I.operands()))
     In.append(repack(valueOf(Each), widthsOf(T), Size * 8));

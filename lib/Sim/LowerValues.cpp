@@ -19,7 +19,8 @@ static bool isNarrowFloat(const Type *T) {
 
 Regs Lowering::repack(ArrayRef<Reg> Parts, ArrayRef<unsigned> From,
                       ArrayRef<unsigned> To) {
-  Handler Extract = vectorOp([](uint64_t A, uint64_t By) { return A >> By % 64; });
+  Handler Extract =
+      vectorOp([](uint64_t A, uint64_t By) { return A >> By % 64; });
   Handler Deposit = vectorOp(
       [](uint64_t Low, uint64_t A, uint64_t By) { return Low | A << By % 64; });
   Regs Packed;
@@ -50,7 +51,8 @@ Reg Lowering::select(Reg Condition, Reg IfTrue, Reg IfFalse) {
   Handler Choose = vectorOp([](uint64_t Bit, uint64_t A, uint64_t B) {
     return (A & -Bit) | (B & (Bit - 1));
   });
-  return IfTrue == IfFalse ? IfTrue : emit(Choose, {Condition, IfTrue, IfFalse});
+  return IfTrue == IfFalse ? IfTrue
+                           : emit(Choose, {Condition, IfTrue, IfFalse});
 }
 
 Reg Lowering::equals(Reg A, Reg B) {
@@ -172,7 +174,8 @@ Lowering::Lowered Lowering::lowerMemberAccess(const Instruction &I) {
   for (unsigned Index :
        Insert ? Insert->indices() : cast<ExtractValueInst>(I).indices()) {
     for (unsigned Before = 0; Before < Index; ++Before)
-      First += widthsOf(ExtractValueInst::getIndexedType(Member, Before)).size();
+      First +=
+          widthsOf(ExtractValueInst::getIndexedType(Member, Before)).size();
     Member = ExtractValueInst::getIndexedType(Member, Index);
   }
   Regs Whole = valueOf(I.getOperand(0));
@@ -210,7 +213,8 @@ Regs Lowering::applyToElements(Handler Run, Type *Result) {
     }
     In.push_back(constant(OperandBits));
     Reg Element = emit(Run, In, Narrows ? 64 : Bits, OperandBits);
-    Elements.push_back(Narrows ? convertFloat(Element, Double, Result) : Element);
+    Elements.push_back(Narrows ? convertFloat(Element, Double, Result)
+                               : Element);
   }
   return Elements;
 }

@@ -57,8 +57,9 @@ std::string MemoryChecker::nameOfShared(uint32_t Address) const {
 
 void MemoryChecker::strayed(Wave &W, unsigned Lane, uint64_t Address,
                             uint64_t Size, AccessTraits Traits) {
-  std::string What = formatv("{0} of {1} byte{2}", Traits.Writes ? "write" : "read",
-                             Size, Size == 1 ? "" : "s");
+  std::string What =
+      formatv("{0} of {1} byte{2}", Traits.Writes ? "write" : "read", Size,
+              Size == 1 ? "" : "s");
   auto Overrun = [&](StringRef Name, uint64_t Start, uint64_t Length) {
     W.fail(W.describe(
         Lane, "out-of-bounds",

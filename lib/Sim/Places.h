@@ -16,7 +16,8 @@ inline std::string placeOf(llvm::ArrayRef<const Op *> Trace) {
   return describeBacktrace(Trace).front().Place;
 }
 
-/// The functions that the trace passes through, inlined or not, innermost first.
+/// The functions that the trace passes through, inlined or not, innermost
+/// first.
 std::vector<llvm::StringRef> functionsIn(llvm::ArrayRef<const Op *> Trace);
 
 } // namespace wavelift::sim

@@ -7,6 +7,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/Pass.h"
 #include "llvm/Transforms/Utils.h"
 
@@ -66,10 +67,10 @@ static void separateTrap(BranchInst &Branch, unsigned Side) {
   Function &F = *Branch.getFunction();
   IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F));
   DebugLoc Place = Shared->front().getDebugLoc();
-  Builder.SetCurrentDebugLocation(
-      (Place && Place.getLine()) || !Branch.getDebugLoc()
-          ? Place
-          : Branch.getDebugLoc());
+  Builder.SetCurrentDebugLocation((Place && Place.getLine()) ||
+                                          !Branch.getDebugLoc()
+                                      ? Place
+                                      : Branch.getDebugLoc());
 
   Value *Mask = nullptr, *Ballot = nullptr;
   auto Active = m_ZExtOrSelf(m_Intrinsic<Intrinsic::amdgcn_ballot>(m_One()));
@@ -88,6 +89,9 @@ static void separateTrap(BranchInst &Branch, unsigned Side) {
 }
 
 static void runPasses(Function &F, std::initializer_list<Pass *> Passes) {
+  // This makes the analyses that the passes need known, once.
+  initializeTransformUtils(*PassRegistry::getPassRegistry());
+  initializeAnalysis(*PassRegistry::getPassRegistry());
   legacy::FunctionPassManager Manager(F.getParent());
   for (Pass *Each : Passes)
     Manager.add(Each);

@@ -21,8 +21,9 @@ static const Function *findOtherWidth(const Module &Source, unsigned WaveSize) {
 Expected<std::unique_ptr<CodeObject>>
 Program::load(StringRef Bitcode, const Target &Gpu, DeviceMemory &Memory) {
   auto Result = std::make_unique<Program>(Gpu, Memory);
-  if (Error Problem = parseBitcodeFile({Bitcode, "device code"}, Result->Context)
-                          .moveInto(Result->Source))
+  if (Error Problem =
+          parseBitcodeFile({Bitcode, "device code"}, Result->Context)
+              .moveInto(Result->Source))
     return Problem;
   if (const Function *Odd = findOtherWidth(*Result->Source, Gpu.WaveSize))
     return createStringError("'" + demangle(Odd->getName()) +
@@ -132,7 +133,8 @@ void Program::layOutShared(Kernel &Result, const SetVector<unsigned> &Slots) {
   for (unsigned Slot : Slots) {
     if (Slot == DynamicSharedSlot)
       continue;
-    uint32_t Size = Layout.getTypeAllocSize(sharedVariable(Slot)->getValueType());
+    uint32_t Size =
+        Layout.getTypeAllocSize(sharedVariable(Slot)->getValueType());
     Result.SharedLayout[Slot] = {End, Size};
     Result.StaticSharedBytes += Size;
     End = alignTo(End + Size, 4);

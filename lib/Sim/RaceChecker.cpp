@@ -11,8 +11,8 @@
 #include "Places.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -92,7 +92,8 @@ private:
 
 RaceChecker::RaceChecker(Block &Observed)
     : Observed(Observed),
-      CellShift(countr_zero(Observed.Context.Request.Function->SharedCellBytes)),
+      CellShift(
+          countr_zero(Observed.Context.Request.Function->SharedCellBytes)),
       VolatileSignals(Observed.Context.Request.Function->PollsVolatile),
       Cells((Observed.Shared.size() >> CellShift) + 1),
       Known(Observed.Waves.size()), Released(Observed.Waves.size()) {}
@@ -122,7 +123,8 @@ uint32_t RaceChecker::currentTrace(const Wave &W) {
 template <class Fn>
 void RaceChecker::forEachCell(const Wave &W, const Access &Event,
                               const Fn &Visit) {
-  Record Mine{Now, currentTrace(W), 0, uint8_t(W.Index), isAtomic(Event.Traits)};
+  Record Mine{Now, currentTrace(W), 0, uint8_t(W.Index),
+              isAtomic(Event.Traits)};
   const char *Previous = nullptr;
   for (LaneMask Rest = Event.Lanes; Rest; Rest &= Rest - 1) {
     unsigned Lane = countr_zero(Rest);
@@ -171,8 +173,8 @@ void RaceChecker::read(Wave &W, Cell &At, const Record &Mine) {
 }
 
 void RaceChecker::write(Wave &W, Cell &At, const Record &Mine, bool Changed) {
-  bool Repeats = !Changed && At.Write.When >= Barrier && !Mine.Atomic &&
-                 !At.Write.Atomic;
+  bool Repeats =
+      !Changed && At.Write.When >= Barrier && !Mine.Atomic && !At.Write.Atomic;
   if (Repeats) {
     At.Writers |= 1U << W.Index;
     return;
@@ -215,10 +217,10 @@ void RaceChecker::report(Wave &W, const Record &Mine, bool Writes,
       formatv("race on shared memory: no barrier separates this {0} from a {1} "
               "by another wavefront",
               Verb(Writes), Verb(Wrote)));
-  Fault.Notes.push_back(
-      {placeOf(Traces[Earlier.Trace]),
-       formatv("the {0}, by thread {1}", Verb(Wrote),
-               toString(Observed.Context.Request.Block.locate(Earlier.Thread)))});
+  Fault.Notes.push_back({placeOf(Traces[Earlier.Trace]),
+                         formatv("the {0}, by thread {1}", Verb(Wrote),
+                                 toString(Observed.Context.Request.Block.locate(
+                                     Earlier.Thread)))});
   Observed.Result.Reports.push_back(std::move(Fault));
 }
 

@@ -64,9 +64,10 @@ void allocateRegisters(FunctionCode &Code, unsigned Count,
   Regs Free;
   for (size_t At = 0; At < Code.Ops.size(); ++At) {
     for (Reg Number : Born[At])
-      Offsets[Number] = Free.empty() ? std::exchange(Code.RegisterWords,
-                                                     Code.RegisterWords + WaveSize)
-                                     : Free.pop_back_val();
+      Offsets[Number] =
+          Free.empty()
+              ? std::exchange(Code.RegisterWords, Code.RegisterWords + WaveSize)
+              : Free.pop_back_val();
     for (Reg Number : Dying[At])
       Free.push_back(Offsets[Number]);
   }

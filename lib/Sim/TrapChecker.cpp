@@ -21,7 +21,8 @@ static StringRef findMaskedFunction(ArrayRef<StringRef> Functions) {
   StringRef Outermost;
   for (StringRef Each : Functions) {
     StringRef Name = Each.split('<').first;
-    if (Name.starts_with("__") && (Name.ends_with("_sync") || Name == "__syncwarp"))
+    if (Name.starts_with("__") &&
+        (Name.ends_with("_sync") || Name == "__syncwarp"))
       Outermost = Name;
   }
   return Outermost;
@@ -37,9 +38,8 @@ void TrapChecker::trapped(Wave &W, ArrayRef<Reg> Operands) {
   StringRef Masked = findMaskedFunction(Functions);
   if (Masked.empty() && (Operands.empty() || !Functions.empty()))
     return W.fail("trap", "the thread trapped");
-  std::string Text =
-      formatv("trap: mask mismatch in {0}: ",
-              Masked.empty() ? "a *_sync function" : Masked);
+  std::string Text = formatv("trap: mask mismatch in {0}: ",
+                             Masked.empty() ? "a *_sync function" : Masked);
   Text += Operands.empty()
               ? "the mask is zero or differs from the active lanes"
               : formatv("the mask is {0:x}, but the active lanes are {1:x}",

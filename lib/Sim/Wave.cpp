@@ -165,7 +165,8 @@ void Wave::call(const Op &Site, const FunctionCode &Callee, LaneMask Lanes,
   }
   for (auto [Parameter, Argument] : zip(Callee.Parameters, Arguments))
     copyActive(out(Words + Parameter), in(Argument));
-  Frames.push_back({&Callee, &Site, Base, Stack.depth(), hash_value(hashBacktrace())});
+  Frames.push_back(
+      {&Callee, &Site, Base, Stack.depth(), hash_value(hashBacktrace())});
   selectFrame();
   Next = Ops;
 }

@@ -64,17 +64,23 @@ private:
 /// Whether a C++ file has to be compiled as HIP, as hipcc would compile it.
 static bool hasDeviceCode(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path);
-  return File && any_of(std::array{"__global__", "__device__", "<<<", "hipLaunchKernelGGL",
-                                   "hip/hip_runtime.h", "thrust/", "hipcub/", "rocprim/", ".cuh"},
-                        [&](StringRef Sign) { return (*File)->getBuffer().contains(Sign); });
+  return File && any_of(std::array{"__global__", "__device__", "<<<",
+                                   "hipLaunchKernelGGL", "hip/hip_runtime.h",
+                                   "thrust/", "hipcub/", "rocprim/", ".cuh"},
+                        [&](StringRef Sign) {
+                          return (*File)->getBuffer().contains(Sign);
+                        });
 }
 
 /// Clang's name for the language, or nothing for a file that is only linked.
 static StringRef languageOf(const RunRequest::Input &Source) {
   if (!Source.Language.empty() && Source.Language != "none")
-    return StringRef(Source.Language).starts_with("cu") ? "hip" : StringRef(Source.Language);
+    return StringRef(Source.Language).starts_with("cu")
+               ? "hip"
+               : StringRef(Source.Language);
   StringRef Suffix = sys::path::extension(Source.Path);
-  if (is_contained({".o", ".a", ".so"}, Suffix) || StringRef(Source.Path).contains(".so."))
+  if (is_contained({".o", ".a", ".so"}, Suffix) ||
+      StringRef(Source.Path).contains(".so."))
     return "";
   if (Suffix == ".c")
     return "c";
@@ -89,22 +95,26 @@ Arguments Builder::commonFlags() const {
   return Line;
 }
 
-Arguments Builder::compileLine(const RunRequest::Input &Source, StringRef Language,
-                               StringRef Object) const {
+Arguments Builder::compileLine(const RunRequest::Input &Source,
+                               StringRef Language, StringRef Object) const {
   Arguments Line = commonFlags();
   if (Language == "hip")
     append_range(Line, simulatorCompileFlags(Request.Relocatable));
   else
-    append_values(Line, "-D__HIP_PLATFORM_AMD__", "-idirafter", Rocm + "/include");
+    append_values(Line, "-D__HIP_PLATFORM_AMD__", "-idirafter",
+                  Rocm + "/include");
   for (const std::string &Flag : Request.CompilerFlags)
-    if (Language != "c" || !StringRef(Flag).starts_with("-std=") || !StringRef(Flag).contains("++"))
+    if (Language != "c" || !StringRef(Flag).starts_with("-std=") ||
+        !StringRef(Flag).contains("++"))
       Line.push_back(Flag);
-  append_values(Line, "-x", Language.str(), "-c", Source.Path, "-o", Object.str());
+  append_values(Line, "-x", Language.str(), "-c", Source.Path, "-o",
+                Object.str());
   return Line;
 }
 
 static void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
-  interleave(Line, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); }, " ");
+  interleave(
+      Line, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); }, " ");
   OS << '\n';
 }
 
@@ -140,14 +150,16 @@ Expected<std::string> Builder::build() {
   Arguments Link = commonFlags();
   for (const RunRequest::Input &Each : Request.Inputs) {
     StringRef Language = languageOf(Each);
-    Link.push_back(Language.empty() ? Each.Path
-                                    : formatv("{0}/{1}.o", Folder, Compiles.size()).str());
+    Link.push_back(Language.empty()
+                       ? Each.Path
+                       : formatv("{0}/{1}.o", Folder, Compiles.size()).str());
     if (!Language.empty())
       Compiles.push_back(compileLine(Each, Language, Link.back()));
   }
   std::string Program = Request.Output;
   if (Program.empty())
-    Program = (Folder + "/" + sys::path::stem(Request.Inputs[0].Path)).str() + ".out";
+    Program =
+        (Folder + "/" + sys::path::stem(Request.Inputs[0].Path)).str() + ".out";
   append_values(Link, "-fuse-ld=lld", "-pthread", "-o", Program);
   append_range(Link, Request.CompilerFlags);
   append_range(Link, simulatorLinkFlags(Library, Request.Relocatable));
@@ -171,8 +183,8 @@ static int simulate(const RunRequest &Request, const std::string &Program) {
     if (!Status)
       return fail(Status.takeError());
     if (*Status > SignalStatusBase && *Status < SignalStatusBase + NSIG)
-      fail("on " + Arch + ", the program ended with status " + Twine(*Status) + " (" +
-           strsignal(*Status - SignalStatusBase) + ")");
+      fail("on " + Arch + ", the program ended with status " + Twine(*Status) +
+           " (" + strsignal(*Status - SignalStatusBase) + ")");
     else if (*Status != 0 && Request.Archs.size() > 1)
       fail("on " + Arch + ", the program ended with status " + Twine(*Status));
     if (Verdict == ExitSuccess)
@@ -206,19 +218,24 @@ static int run(ArrayRef<const char *> Line) {
     return fail("no source files; see `wavelift run --help`");
   for (const RunRequest::Input &Each : Request->Inputs) {
     if (!sys::fs::is_regular_file(Each.Path))
-      return fail(Each.Path + (sys::fs::exists(Each.Path) ? ": not a file" : ": no such file"));
+      return fail(Each.Path + (sys::fs::exists(Each.Path) ? ": not a file"
+                                                          : ": no such file"));
     if (sys::fs::equivalent(Each.Path, Request->Output))
       return fail(Each.Path + ": the program would overwrite its own source");
   }
 
   SmallString<128> Folder;
-  if (std::error_code Problem = sys::fs::createUniqueDirectory("wavelift-run", Folder))
+  if (std::error_code Problem =
+          sys::fs::createUniqueDirectory("wavelift-run", Folder))
     return fail("cannot make a temporary folder: " + Problem.message());
-  scope_exit CleanUp([&] { consumeError(errorCodeToError(sys::fs::remove_directories(Folder))); });
+  scope_exit CleanUp([&] {
+    consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
+  });
   Expected<std::string> Program = Builder(*Request, Folder).build();
   return Program ? simulate(*Request, *Program) : fail(Program.takeError());
 }
 
-static const Command Run("run", "Run a program on simulated 64- and 32-lane wavefronts", run);
+static const Command
+    Run("run", "Run a program on simulated 64- and 32-lane wavefronts", run);
 
 } // namespace wavelift

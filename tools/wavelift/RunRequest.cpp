@@ -44,7 +44,8 @@ bool Parser::takeFlag(StringRef Name) {
 
 Error Parser::takeCount(StringRef Name, StringRef Value, const char *Variable) {
   if (uint64_t Count = 0; Value.getAsInteger(10, Count) || Count == 0)
-    return createStringError(Name + " needs a positive number, not '" + Value + "'");
+    return createStringError(Name + " needs a positive number, not '" + Value +
+                             "'");
   Request.Settings.emplace_back(Variable, Value);
   return Error::success();
 }
@@ -90,7 +91,8 @@ Error Parser::takeCompilerArgument() {
   else
     append_range(Request.CompilerFlags, Spelling);
 
-  for (ID Reads : {OPT_I, OPT_isystem, OPT_iquote, OPT_D, OPT_U, OPT_include, OPT_std_EQ})
+  for (ID Reads :
+       {OPT_I, OPT_isystem, OPT_iquote, OPT_D, OPT_U, OPT_include, OPT_std_EQ})
     if (Kind.matches(Reads))
       append_range(Request.ParserFlags, Spelling);
   return Error::success();

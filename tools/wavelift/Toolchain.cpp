@@ -27,7 +27,8 @@ Expected<std::string> findClang() {
       return *Found;
     return createStringError("WAVELIFT_CLANG: cannot run '" + Chosen + "'");
   }
-  if (std::string Own = WAVELIFT_LLVM_BINDIR "/clang++"; sys::fs::can_execute(Own))
+  if (std::string Own = WAVELIFT_LLVM_BINDIR "/clang++";
+      sys::fs::can_execute(Own))
     return Own;
   if (ErrorOr<std::string> Found = sys::findProgramByName("clang++-22"))
     return *Found;
@@ -56,7 +57,8 @@ Expected<std::string> findRocm(StringRef Given) {
        !Problem && Entry != End; Entry.increment(Problem))
     if (sys::path::filename(Entry->path()).starts_with("rocm"))
       Releases.push_back(Entry->path());
-  sort(Releases, [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
+  sort(Releases,
+       [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
 
   std::vector<std::string> Places{"/opt/rocm", ownPrefix() + "/rocm"};
   append_range(Places, Releases);
@@ -76,7 +78,8 @@ Expected<std::string> findSimulatorLibrary() {
 
 Arguments simulatorCompileFlags(bool Relocatable) {
   // Relocatable device code is optimised, and so embedded, when it is linked.
-  return {"-gline-tables-only", Relocatable ? "-fgpu-rdc" : "-fembed-bitcode=all"};
+  return {"-gline-tables-only",
+          Relocatable ? "-fgpu-rdc" : "-fembed-bitcode=all"};
 }
 
 Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
@@ -89,7 +92,8 @@ Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
                   "--unwindlib=libgcc"};
   if (Relocatable)
     append_values(Flags, "-fgpu-rdc", "--hip-link", "-flto-partitions=1",
-                  "-Xoffload-linker", "-plugin-opt=-lto-embed-bitcode=optimized");
+                  "-Xoffload-linker",
+                  "-plugin-opt=-lto-embed-bitcode=optimized");
   return Flags;
 }
 
@@ -100,12 +104,15 @@ Expected<int> execute(ArrayRef<std::string> Line) {
     Words.push_back(const_cast<char *>(Each.c_str()));
   Words.push_back(nullptr);
   pid_t Child = 0;
-  if (int Problem = posix_spawn(&Child, Words[0], nullptr, nullptr, Words.data(), environ))
-    return createStringError("cannot run '" + Line[0] + "': " + std::strerror(Problem));
+  if (int Problem = posix_spawn(&Child, Words[0], nullptr, nullptr,
+                                Words.data(), environ))
+    return createStringError("cannot run '" + Line[0] +
+                             "': " + std::strerror(Problem));
   int Status = 0;
   while (waitpid(Child, &Status, 0) < 0 && errno == EINTR)
     ;
-  return WIFSIGNALED(Status) ? SignalStatusBase + WTERMSIG(Status) : WEXITSTATUS(Status);
+  return WIFSIGNALED(Status) ? SignalStatusBase + WTERMSIG(Status)
+                             : WEXITSTATUS(Status);
 }
 
 } // namespace wavelift

@@ -20,7 +20,8 @@ llvm::Expected<std::string> findClang();
 /// usual places.
 llvm::Expected<std::string> findRocm(llvm::StringRef Given);
 
-/// The simulator's stand-in for libamdhip64.so, found from wavelift's own place.
+/// The simulator's stand-in for libamdhip64.so, found from wavelift's own
+/// place.
 llvm::Expected<std::string> findSimulatorLibrary();
 
 /// What Clang needs, beyond its usual HIP flags, to build for the simulator.

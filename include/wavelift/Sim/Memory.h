@@ -66,7 +66,8 @@ public:
   /// The live registration that overlaps a range of host addresses.
   std::optional<Allocation> findRegistered(uint64_t Host,
                                            uint64_t Size = 1) const;
-  /// The allocation, live or freed, that a stray address was probably meant for.
+  /// The allocation, live or freed, that a stray address was probably meant
+  /// for.
   std::optional<Allocation> findNearest(uint64_t Address) const;
   uint64_t bytesInUse() const;
 

@@ -79,7 +79,8 @@ struct Printed {
   bool ToErrors = false;
 };
 
-/// The same for any number of threads, unless the kernel races on global memory.
+/// The same for any number of threads, unless the kernel races on global
+/// memory.
 struct Outcome {
   std::vector<Printed> Output;
   /// A fatal one comes last.

@@ -20,7 +20,8 @@ struct Target {
   unsigned SharedBytes = 0;
 };
 
-/// Accepts a gfx9 to gfx12 processor, with or without features ("gfx90a:xnack-").
+/// Accepts a gfx9 to gfx12 processor, with or without features
+/// ("gfx90a:xnack-").
 llvm::Expected<Target> parseTarget(llvm::StringRef Arch);
 
 } // namespace wavelift::sim

@@ -65,7 +65,8 @@ WAVELIFT_API Status hipMallocHost(void **Pointer, size_t Size) {
   return hipHostMalloc(Pointer, Size, 0);
 }
 
-WAVELIFT_API Status hipMallocManaged(void **Pointer, size_t Size, unsigned Flags) {
+WAVELIFT_API Status hipMallocManaged(void **Pointer, size_t Size,
+                                     unsigned Flags) {
   constexpr unsigned AttachGlobal = 1, AttachHost = 2;
   if (!Size || (Flags != AttachGlobal && Flags != AttachHost))
     return finish(InvalidValue);
@@ -130,8 +131,8 @@ static PointerAttributes attributesOf(const Runtime &R, const void *Pointer) {
                                               ? Found->Address
                                               : addressOf(Found->Bytes));
   bool IsManaged = Found->Kind == MemoryKind::Managed;
-  bool IsHost =
-      Found->Kind == MemoryKind::Pinned || Found->Kind == MemoryKind::Registered;
+  bool IsHost = Found->Kind == MemoryKind::Pinned ||
+                Found->Kind == MemoryKind::Registered;
   return {IsManaged ? MemoryType::Managed
           : IsHost  ? MemoryType::Host
                     : MemoryType::Device,
@@ -144,7 +145,8 @@ static PointerAttributes attributesOf(const Runtime &R, const void *Pointer) {
 
 WAVELIFT_API Status hipPointerGetAttributes(PointerAttributes *Into,
                                             const void *Pointer) {
-  return enter([&](Runtime &R) { return give(Into, attributesOf(R, Pointer)); });
+  return enter(
+      [&](Runtime &R) { return give(Into, attributesOf(R, Pointer)); });
 }
 
 WAVELIFT_API Status hipPointerGetAttribute(void *Into, int Attribute,
@@ -174,7 +176,8 @@ WAVELIFT_API Status hipPointerGetAttribute(void *Into, int Attribute,
       return give(Word, Found->Size);
     default:
       Runtime::stop("the simulator does not support hipPointerGetAttribute "
-                    "with attribute " + Twine(Attribute));
+                    "with attribute " +
+                    Twine(Attribute));
     }
   });
 }
@@ -227,7 +230,8 @@ WAVELIFT_API Status hipMemAdvise(const void *Pointer, size_t Size, int,
 WAVELIFT_API Status hipMemPrefetchAsync_v2(const void *Pointer, size_t Size,
                                            MemoryLocation Where) {
   constexpr int OnDevice = 1;
-  return hipMemPrefetchAsync(Pointer, Size, Where.Type == OnDevice ? Where.Id : -1);
+  return hipMemPrefetchAsync(Pointer, Size,
+                             Where.Type == OnDevice ? Where.Id : -1);
 }
 
 WAVELIFT_API Status hipMemAdvise_v2(const void *Pointer, size_t Size, int,
@@ -236,7 +240,8 @@ WAVELIFT_API Status hipMemAdvise_v2(const void *Pointer, size_t Size, int,
 }
 // NOLINTEND(readability-identifier-naming)
 
-WAVELIFT_API Status hipStreamAttachMemAsync(Stream *, void *Pointer, size_t Size) {
+WAVELIFT_API Status hipStreamAttachMemAsync(Stream *, void *Pointer,
+                                            size_t Size) {
   return hipMemPrefetchAsync(Pointer, std::max<size_t>(Size, 1), 0);
 }
 

@@ -1,4 +1,5 @@
-// Copying and filling memory. Every copy is a case of the three-dimensional one.
+// Copying and filling memory. Every copy is a case of the three-dimensional
+// one.
 
 #include "Runtime.h"
 #include <cstring>
@@ -9,7 +10,8 @@ namespace wavelift::sim::hip {
 
 /// Where the host finds a range of bytes. Null if the range overruns its
 /// allocation, or is meant for one that is gone.
-static char *bytesOf(const Runtime &R, void *Pointer, size_t Offset, size_t Size) {
+static char *bytesOf(const Runtime &R, void *Pointer, size_t Offset,
+                     size_t Size) {
   uint64_t Start = addressOf(Pointer) + Offset;
   if (std::optional<Allocation> Found = R.Memory.find(Start))
     return Size <= Found->Address + Found->Size - Start ? Found->bytesAt(Start)
@@ -39,7 +41,8 @@ static Box locate(const Runtime &R, CopySide Side, Extent Size) {
                    std::max<size_t>(Image->Size.Y, 1)};
     Side.Position.X *= Image->ElementBytes;
   }
-  Box Result{nullptr, Side.Linear.Pitch, Side.Linear.Pitch * Side.Linear.Height};
+  Box Result{nullptr, Side.Linear.Pitch,
+             Side.Linear.Pitch * Side.Linear.Height};
   auto OffsetOf = [&](size_t X, size_t Y, size_t Z) {
     return X + Y * Result.RowPitch + Z * Result.SlicePitch;
   };
@@ -80,8 +83,10 @@ static CopySide linear(const void *Pointer, size_t Pitch) {
   return {nullptr, {}, {const_cast<void *>(Pointer), Pitch, Pitch, 1}};
 }
 
-Work copyWork(Runtime &R, void *To, const void *From, size_t Size, CopyKind Kind) {
-  return copyWork(R, {linear(From, Size), linear(To, Size), {Size, 1, 1}, Kind});
+Work copyWork(Runtime &R, void *To, const void *From, size_t Size,
+              CopyKind Kind) {
+  return copyWork(R,
+                  {linear(From, Size), linear(To, Size), {Size, 1, 1}, Kind});
 }
 
 Work symbolWork(Runtime &R, bool ToSymbol, const void *Variable,
@@ -113,7 +118,8 @@ Work fillWork(Runtime &R, const FillParameters &Fill) {
   Task.Run = [=] {
     if (Fill.ElementSize == 1)
       std::memset(Bytes, int(Fill.Value), Row);
-    for (size_t At = 0; Fill.ElementSize > 1 && At < Row; At += Fill.ElementSize)
+    for (size_t At = 0; Fill.ElementSize > 1 && At < Row;
+         At += Fill.ElementSize)
       std::memcpy(Bytes + At, &Fill.Value, Fill.ElementSize);
     for (size_t Y = 1; Y < Fill.Height; ++Y)
       std::memcpy(Bytes + Y * Fill.Pitch, Bytes, Row);
@@ -123,8 +129,9 @@ Work fillWork(Runtime &R, const FillParameters &Fill) {
 
 WAVELIFT_API Status hipMemcpyAsync(void *To, const void *From, size_t Size,
                                    CopyKind Kind, Stream *Queue) {
-  return enter(
-      [&](Runtime &R) { return R.submit(Queue, copyWork(R, To, From, Size, Kind)); });
+  return enter([&](Runtime &R) {
+    return R.submit(Queue, copyWork(R, To, From, Size, Kind));
+  });
 }
 
 WAVELIFT_API Status hipMemcpy(void *To, const void *From, size_t Size,
@@ -142,7 +149,8 @@ WAVELIFT_API Status hipMemcpyDtoD(void *To, const void *From, size_t Size) {
 }
 
 WAVELIFT_API Status hipMemcpyPeerAsync(void *To, int ToDevice, const void *From,
-                                       int FromDevice, size_t Size, Stream *Queue) {
+                                       int FromDevice, size_t Size,
+                                       Stream *Queue) {
   return ToDevice || FromDevice ? finish(InvalidDevice)
                                 : hipMemcpyDtoDAsync(To, From, Size, Queue);
 }
@@ -152,7 +160,8 @@ WAVELIFT_API Status hipMemcpyPeer(void *To, int ToDevice, const void *From,
   return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr);
 }
 
-WAVELIFT_API Status hipMemcpy3DAsync(const CopyParameters *Copy, Stream *Queue) {
+WAVELIFT_API Status hipMemcpy3DAsync(const CopyParameters *Copy,
+                                     Stream *Queue) {
   return enter([&](Runtime &R) {
     return Copy ? R.submit(Queue, copyWork(R, *Copy)) : InvalidValue;
   });
@@ -163,8 +172,9 @@ WAVELIFT_API Status hipMemcpy3D(const CopyParameters *Copy) {
 }
 
 WAVELIFT_API Status hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
-                                     size_t FromPitch, size_t Width, size_t Height,
-                                     CopyKind Kind, Stream *Queue) {
+                                     size_t FromPitch, size_t Width,
+                                     size_t Height, CopyKind Kind,
+                                     Stream *Queue) {
   if (Width > std::min(ToPitch, FromPitch))
     return finish(InvalidPitchValue);
   CopyParameters Copy{
@@ -179,16 +189,19 @@ WAVELIFT_API Status hipMemcpy2D(void *To, size_t ToPitch, const void *From,
                           nullptr);
 }
 
-WAVELIFT_API Status hipMemcpyToSymbolAsync(const void *Variable, const void *From,
-                                           size_t Size, size_t Offset,
-                                           CopyKind Kind, Stream *Queue) {
+WAVELIFT_API Status hipMemcpyToSymbolAsync(const void *Variable,
+                                           const void *From, size_t Size,
+                                           size_t Offset, CopyKind Kind,
+                                           Stream *Queue) {
   return enter([&](Runtime &R) {
-    return R.submit(Queue, symbolWork(R, true, Variable, From, Size, Offset, Kind));
+    return R.submit(Queue,
+                    symbolWork(R, true, Variable, From, Size, Offset, Kind));
   });
 }
 
 WAVELIFT_API Status hipMemcpyToSymbol(const void *Variable, const void *From,
-                                      size_t Size, size_t Offset, CopyKind Kind) {
+                                      size_t Size, size_t Offset,
+                                      CopyKind Kind) {
   return hipMemcpyToSymbolAsync(Variable, From, Size, Offset, Kind, nullptr);
 }
 
@@ -196,12 +209,14 @@ WAVELIFT_API Status hipMemcpyFromSymbolAsync(void *To, const void *Variable,
                                              size_t Size, size_t Offset,
                                              CopyKind Kind, Stream *Queue) {
   return enter([&](Runtime &R) {
-    return R.submit(Queue, symbolWork(R, false, Variable, To, Size, Offset, Kind));
+    return R.submit(Queue,
+                    symbolWork(R, false, Variable, To, Size, Offset, Kind));
   });
 }
 
 WAVELIFT_API Status hipMemcpyFromSymbol(void *To, const void *Variable,
-                                        size_t Size, size_t Offset, CopyKind Kind) {
+                                        size_t Size, size_t Offset,
+                                        CopyKind Kind) {
   return hipMemcpyFromSymbolAsync(To, Variable, Size, Offset, Kind, nullptr);
 }
 
@@ -210,7 +225,8 @@ static Status fill(const FillParameters &Fill, Stream *Queue) {
 }
 
 WAVELIFT_API Status hipMemset2DAsync(void *To, size_t Pitch, int Value,
-                                     size_t Width, size_t Height, Stream *Queue) {
+                                     size_t Width, size_t Height,
+                                     Stream *Queue) {
   return fill({To, 1, Height, Pitch, uint8_t(Value), Width}, Queue);
 }
 
@@ -222,9 +238,9 @@ WAVELIFT_API Status hipMemset2D(void *To, size_t Pitch, int Value, size_t Width,
 WAVELIFT_API Status hipMemset3DAsync(PitchedPointer To, int Value, Extent Size,
                                      Stream *Queue) {
   for (size_t Z = 0; Z < Size.Z; ++Z)
-    if (Status Problem = hipMemset2DAsync(static_cast<char *>(To.Pointer) +
-                                              Z * To.Pitch * To.Height,
-                                          To.Pitch, Value, Size.X, Size.Y, Queue))
+    if (Status Problem = hipMemset2DAsync(
+            static_cast<char *>(To.Pointer) + Z * To.Pitch * To.Height,
+            To.Pitch, Value, Size.X, Size.Y, Queue))
       return Problem;
   return Success;
 }
@@ -233,7 +249,8 @@ WAVELIFT_API Status hipMemset3D(PitchedPointer To, int Value, Extent Size) {
   return hipMemset3DAsync(To, Value, Size, nullptr);
 }
 
-WAVELIFT_API Status hipMemsetAsync(void *To, int Value, size_t Size, Stream *Queue) {
+WAVELIFT_API Status hipMemsetAsync(void *To, int Value, size_t Size,
+                                   Stream *Queue) {
   return hipMemset2DAsync(To, Size, Value, Size, 1, Queue);
 }
 

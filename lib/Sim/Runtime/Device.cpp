@@ -27,7 +27,8 @@ static void put(char *Field, size_t Size, const std::string &Text) {
 }
 
 template <class Fn> static Status onDevice(int Device, const Fn &Body) {
-  return enter([&](Runtime &R) { return Device == 0 ? Body(R) : InvalidDevice; });
+  return enter(
+      [&](Runtime &R) { return Device == 0 ? Body(R) : InvalidDevice; });
 }
 
 WAVELIFT_API Status hipGetDevicePropertiesR0600(char *Properties, int Device) {
@@ -36,14 +37,16 @@ WAVELIFT_API Status hipGetDevicePropertiesR0600(char *Properties, int Device) {
       return InvalidValue;
     const Target &Gpu = R.gpu();
     std::memset(Properties, 0, DevicePropertiesSize);
-#define PROPERTY(Member, Offset, Size, Value) put(Properties + (Offset), Size, Value);
+#define PROPERTY(Member, Offset, Size, Value)                                  \
+  put(Properties + (Offset), Size, Value);
 #define ATTRIBUTE(Name, Number, Value)
 #include "Properties.def"
     return Success;
   });
 }
 
-WAVELIFT_API Status hipDeviceGetAttribute(int *Into, int Attribute, int Device) {
+WAVELIFT_API Status hipDeviceGetAttribute(int *Into, int Attribute,
+                                          int Device) {
   return onDevice(Device, [&](Runtime &R) {
     const Target &Gpu = R.gpu();
     const std::pair<int, uint64_t> Known[] = {
@@ -54,8 +57,9 @@ WAVELIFT_API Status hipDeviceGetAttribute(int *Into, int Attribute, int Device) 
     for (auto [Number, Value] : Known)
       if (Number == Attribute)
         return give(Into, std::min<uint64_t>(Value, INT_MAX));
-    bool Exists = (Attribute >= 0 && Attribute <= LastCommonAttribute) ||
-                  (Attribute >= FirstAmdAttribute && Attribute <= LastAmdAttribute);
+    bool Exists =
+        (Attribute >= 0 && Attribute <= LastCommonAttribute) ||
+        (Attribute >= FirstAmdAttribute && Attribute <= LastAmdAttribute);
     return Exists ? give(Into, 0) : InvalidValue;
   });
 }
@@ -68,9 +72,13 @@ WAVELIFT_API Status hipRuntimeGetVersion(int *Into) {
   return finish(give(Into, Version));
 }
 
-WAVELIFT_API Status hipGetDeviceCount(int *Count) { return finish(give(Count, 1)); }
+WAVELIFT_API Status hipGetDeviceCount(int *Count) {
+  return finish(give(Count, 1));
+}
 
-WAVELIFT_API Status hipGetDevice(int *Device) { return finish(give(Device, 0)); }
+WAVELIFT_API Status hipGetDevice(int *Device) {
+  return finish(give(Device, 0));
+}
 
 WAVELIFT_API Status hipSetDevice(int Device) {
   return finish(Device ? InvalidDevice : Success);
@@ -102,7 +110,8 @@ WAVELIFT_API Status hipDeviceGetUuid(std::array<char, 16> *Id, int Device) {
   return finish(Device ? InvalidDevice : give(Id, std::array<char, 16>()));
 }
 
-WAVELIFT_API Status hipDeviceComputeCapability(int *Major, int *Minor, int Device) {
+WAVELIFT_API Status hipDeviceComputeCapability(int *Major, int *Minor,
+                                               int Device) {
   return onDevice(Device, [&](Runtime &R) {
     Status Problem = give(Major, R.gpu().Major);
     return Problem ? Problem : give(Minor, R.gpu().Minor);
@@ -170,7 +179,9 @@ WAVELIFT_API Status hipDeviceCanAccessPeer(int *Can, int Device, int Peer) {
   return finish(Device || Peer ? InvalidDevice : give(Can, 0));
 }
 
-WAVELIFT_API Status hipDeviceEnablePeerAccess() { return finish(InvalidDevice); }
+WAVELIFT_API Status hipDeviceEnablePeerAccess() {
+  return finish(InvalidDevice);
+}
 
 // There is one context, which is always current.
 WAVELIFT_API Status hipCtxGetCurrent(void **Context) {
@@ -201,7 +212,9 @@ WAVELIFT_API Status hipGetLastError() {
   return std::exchange(ThreadState::get().LastError, Success);
 }
 
-WAVELIFT_API Status hipPeekAtLastError() { return ThreadState::get().LastError; }
+WAVELIFT_API Status hipPeekAtLastError() {
+  return ThreadState::get().LastError;
+}
 
 WAVELIFT_API Status hipExtGetLastError() {
   return std::exchange(ThreadState::get().LastResult, Success);

@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace wavelift::sim::hip {
 
-template <class Fn> static Status withGraph(const Graph *Handle, const Fn &Body) {
+template <class Fn>
+static Status withGraph(const Graph *Handle, const Fn &Body) {
   return enter([&](Runtime &R) { return Handle ? Body(R) : InvalidValue; });
 }
 
@@ -47,8 +48,9 @@ WAVELIFT_API Status hipGraphCreate(Graph **Into, unsigned Flags) {
 }
 
 WAVELIFT_API Status hipGraphDestroy(Graph *Gone) {
-  return enter(
-      [&](Runtime &R) { return R.Graphs.remove(Gone) ? Success : InvalidValue; });
+  return enter([&](Runtime &R) {
+    return R.Graphs.remove(Gone) ? Success : InvalidValue;
+  });
 }
 
 WAVELIFT_API Status hipGraphClone(Graph **Into, const Graph *Original) {
@@ -83,19 +85,21 @@ WAVELIFT_API Status hipGraphNodeGetDependencies(const Node *Of, Node **Into,
 
 WAVELIFT_API Status hipGraphNodeGetDependentNodes(Node *Of, Node **Into,
                                                   size_t *Count) {
-  return listNodes(Of ? Of->Owner : nullptr, Into, Count,
-                   [&](const Node &Each) { return is_contained(Each.After, Of); });
+  return listNodes(
+      Of ? Of->Owner : nullptr, Into, Count,
+      [&](const Node &Each) { return is_contained(Each.After, Of); });
 }
 
-WAVELIFT_API Status hipGraphGetEdges(const Graph *Within, Node **From, Node **To,
-                                     size_t *Count) {
+WAVELIFT_API Status hipGraphGetEdges(const Graph *Within, Node **From,
+                                     Node **To, size_t *Count) {
   return withGraph(Within, [&](Runtime &) {
     std::vector<Node *> Starts, Ends;
     for (const std::unique_ptr<Node> &Each : Within->Nodes) {
       append_range(Starts, Each->After);
       Ends.resize(Starts.size(), Each.get());
     }
-    Status Problem = !From == !To ? giveNodes(Starts, From, Count) : InvalidValue;
+    Status Problem =
+        !From == !To ? giveNodes(Starts, From, Count) : InvalidValue;
     return Problem ? Problem : giveNodes(Ends, To, Count);
   });
 }
@@ -140,8 +144,9 @@ WAVELIFT_API Status hipGraphDestroyNode(Node *Gone) {
 
 WAVELIFT_API Status hipGraphInstantiate(Graph **Into, const Graph *Source) {
   return withGraph(Source, [&](Runtime &R) {
-    return Into && Source->order() ? give(Into, R.Executables.add(Source->clone()))
-                                   : InvalidValue;
+    return Into && Source->order()
+               ? give(Into, R.Executables.add(Source->clone()))
+               : InvalidValue;
   });
 }
 
@@ -167,7 +172,8 @@ WAVELIFT_API Status hipGraphExecUpdate(Graph *Executable, const Graph *Source,
     auto Conclude = [&](UpdateResult Verdict, Node *At) {
       give(Culprit, At);
       give(Result, Verdict);
-      return Verdict == UpdateResult::Success ? Success : GraphExecUpdateFailure;
+      return Verdict == UpdateResult::Success ? Success
+                                              : GraphExecUpdateFailure;
     };
     if (Executable->Nodes.size() != Source->Nodes.size())
       return Conclude(UpdateResult::TopologyChanged, nullptr);
@@ -183,7 +189,8 @@ WAVELIFT_API Status hipGraphExecUpdate(Graph *Executable, const Graph *Source,
   });
 }
 
-WAVELIFT_API Status hipGraphNodeSetEnabled(Graph *Executable, const Node *Original,
+WAVELIFT_API Status hipGraphNodeSetEnabled(Graph *Executable,
+                                           const Node *Original,
                                            unsigned Enabled) {
   return withExecutable(Executable, [&](Runtime &) {
     Node *Found = Executable->findClone(Original);
@@ -191,7 +198,8 @@ WAVELIFT_API Status hipGraphNodeSetEnabled(Graph *Executable, const Node *Origin
   });
 }
 
-WAVELIFT_API Status hipGraphNodeGetEnabled(Graph *Executable, const Node *Original,
+WAVELIFT_API Status hipGraphNodeGetEnabled(Graph *Executable,
+                                           const Node *Original,
                                            unsigned *Enabled) {
   return withExecutable(Executable, [&](Runtime &) {
     Node *Found = Executable->findClone(Original);

@@ -71,8 +71,12 @@ Work launchWork(Runtime &R, const KernelParameters &Call, bool Cooperative) {
   };
   auto Kept = std::make_shared<Prepared>();
   Launch &Request = Kept->Request;
-  Request = {R.findKernel(Call.Function), Call.Grid, Call.Block,
-             Call.SharedBytes,            {},        Cooperative};
+  Request = {R.findKernel(Call.Function),
+             Call.Grid,
+             Call.Block,
+             Call.SharedBytes,
+             {},
+             Cooperative};
   if (!Request.Function)
     return InvalidDeviceFunction;
   if (Status Problem = validate(R.gpu(), Request))
@@ -83,19 +87,22 @@ Work launchWork(Runtime &R, const KernelParameters &Call, bool Cooperative) {
     Kept->Pointers.push_back(Request.Arguments.data() + Place.Offset);
 
   Work Task(NodeType::Kernel, [&R, Kept] { R.run(Kept->Request); });
-  Task.Parameters = KernelParameters{Call.Block, nullptr, Call.Function,
-                                     Call.Grid, Kept->Pointers.data(),
-                                     Call.SharedBytes};
+  Task.Parameters = KernelParameters{
+      Call.Block,      nullptr, Call.Function, Call.Grid, Kept->Pointers.data(),
+      Call.SharedBytes};
   return Task;
 }
 
 static Status launch(const KernelParameters &Call, Stream *Queue,
                      bool Cooperative) {
-  return enter(
-      [&](Runtime &R) { return R.submit(Queue, launchWork(R, Call, Cooperative)); });
+  return enter([&](Runtime &R) {
+    return R.submit(Queue, launchWork(R, Call, Cooperative));
+  });
 }
 
-static unsigned narrow(size_t Bytes) { return std::min<size_t>(Bytes, UINT32_MAX); }
+static unsigned narrow(size_t Bytes) {
+  return std::min<size_t>(Bytes, UINT32_MAX);
+}
 
 // NOLINTBEGIN(readability-identifier-naming): Clang emits calls by these names.
 WAVELIFT_API Status __hipPushCallConfiguration(Dim3 Grid, Dim3 Block,
@@ -127,7 +134,8 @@ WAVELIFT_API Status hipLaunchKernel(const void *Function, Dim3 Grid, Dim3 Block,
 WAVELIFT_API Status hipLaunchCooperativeKernel(const void *Function, Dim3 Grid,
                                                Dim3 Block, void **Arguments,
                                                unsigned Shared, Stream *Queue) {
-  return launch({Block, nullptr, Function, Grid, Arguments, Shared}, Queue, true);
+  return launch({Block, nullptr, Function, Grid, Arguments, Shared}, Queue,
+                true);
 }
 
 WAVELIFT_API Status hipLaunchKernelExC(const LaunchConfiguration *Setup,
@@ -135,11 +143,11 @@ WAVELIFT_API Status hipLaunchKernelExC(const LaunchConfiguration *Setup,
   if (!Setup)
     return finish(InvalidValue);
   // The other attributes are hints.
-  bool Cooperative = any_of(ArrayRef(Setup->Attributes, Setup->AttributeCount),
-                            [](const LaunchAttribute &Each) {
-                              return Each.Id == LaunchAttribute::Cooperative &&
-                                     Each.Value[0];
-                            });
+  bool Cooperative =
+      any_of(ArrayRef(Setup->Attributes, Setup->AttributeCount),
+             [](const LaunchAttribute &Each) {
+               return Each.Id == LaunchAttribute::Cooperative && Each.Value[0];
+             });
   return launch({Setup->Block, nullptr, Function, Setup->Grid, Arguments,
                  narrow(Setup->SharedBytes)},
                 Setup->Queue, Cooperative);
@@ -147,12 +155,13 @@ WAVELIFT_API Status hipLaunchKernelExC(const LaunchConfiguration *Setup,
 
 WAVELIFT_API Status hipExtLaunchKernel(const void *Function, Dim3 Grid,
                                        Dim3 Block, void **Arguments,
-                                       size_t Shared, Stream *Queue, Event *Start,
-                                       Event *Stop) {
+                                       size_t Shared, Stream *Queue,
+                                       Event *Start, Event *Stop) {
   return enter([&](Runtime &R) {
     auto Mark = [&](Event *Marker) {
-      return Marker ? R.submit(Queue, eventWork(R, NodeType::EventRecord, Marker))
-                    : Success;
+      return Marker
+                 ? R.submit(Queue, eventWork(R, NodeType::EventRecord, Marker))
+                 : Success;
     };
     if (Status Problem = Mark(Start))
       return Problem;
@@ -188,7 +197,8 @@ WAVELIFT_API Status hipModuleLaunchCooperativeKernel(
       Queue, true);
 }
 
-template <class Fn> static Status withKernel(const void *Function, const Fn &Ask) {
+template <class Fn>
+static Status withKernel(const void *Function, const Fn &Ask) {
   return enter([&](Runtime &R) {
     const Kernel *Found = R.findKernel(Function);
     return Found ? Ask(R.gpu(), *Found) : InvalidDeviceFunction;
@@ -199,15 +209,15 @@ WAVELIFT_API Status hipFuncGetAttributes(FunctionAttributes *Into,
                                          const void *Function) {
   return withKernel(Function, [&](const Target &Gpu, const Kernel &K) {
     int Capability = Gpu.Major * 10 + Gpu.Minor;
-    return give(Into,
-                FunctionAttributes{
-                    .BinaryVersion = Capability,
-                    .LocalBytes = K.PrivateBytes,
-                    .MaxDynamicSharedBytes = int(Gpu.SharedBytes - K.StaticSharedBytes),
-                    .MaxThreads = int(K.MaxThreads),
-                    .Registers = 32,
-                    .PtxVersion = Capability,
-                    .SharedBytes = K.StaticSharedBytes});
+    return give(
+        Into, FunctionAttributes{.BinaryVersion = Capability,
+                                 .LocalBytes = K.PrivateBytes,
+                                 .MaxDynamicSharedBytes =
+                                     int(Gpu.SharedBytes - K.StaticSharedBytes),
+                                 .MaxThreads = int(K.MaxThreads),
+                                 .Registers = 32,
+                                 .PtxVersion = Capability,
+                                 .SharedBytes = K.StaticSharedBytes});
   });
 }
 
@@ -216,11 +226,11 @@ WAVELIFT_API Status hipFuncGetAttribute(int *Value, unsigned Attribute,
   FunctionAttributes All;
   if (Status Problem = hipFuncGetAttributes(&All, Function))
     return Problem;
-  const int Values[] = {All.MaxThreads,         int(All.SharedBytes),
-                        int(All.ConstantBytes), int(All.LocalBytes),
-                        All.Registers,          All.PtxVersion,
-                        All.BinaryVersion,      All.CacheMode,
-                        All.MaxDynamicSharedBytes, All.SharedCarveout};
+  const int Values[] = {
+      All.MaxThreads,      int(All.SharedBytes), int(All.ConstantBytes),
+      int(All.LocalBytes), All.Registers,        All.PtxVersion,
+      All.BinaryVersion,   All.CacheMode,        All.MaxDynamicSharedBytes,
+      All.SharedCarveout};
   return finish(Attribute < std::size(Values) ? give(Value, Values[Attribute])
                                               : InvalidValue);
 }
@@ -237,15 +247,18 @@ WAVELIFT_API Status hipFuncSetAttribute(const void *Function, int Attribute,
 }
 
 // AMD's hardware has no such settings either.
-WAVELIFT_API Status hipFuncSetCacheConfig(const void *Function, unsigned Choice) {
-  return finish(!Function ? InvalidDeviceFunction
-                          : Choice <= 3 ? Success : InvalidValue);
+WAVELIFT_API Status hipFuncSetCacheConfig(const void *Function,
+                                          unsigned Choice) {
+  return finish(!Function     ? InvalidDeviceFunction
+                : Choice <= 3 ? Success
+                              : InvalidValue);
 }
 
 WAVELIFT_API Status hipFuncSetSharedMemConfig(const void *Function,
                                               unsigned Choice) {
-  return finish(!Function ? InvalidDeviceFunction
-                          : Choice <= 2 ? Success : InvalidValue);
+  return finish(!Function     ? InvalidDeviceFunction
+                : Choice <= 2 ? Success
+                              : InvalidValue);
 }
 
 WAVELIFT_API Status hipOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -258,13 +271,15 @@ WAVELIFT_API Status hipOccupancyMaxActiveBlocksPerMultiprocessor(
 
 WAVELIFT_API Status hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads,
                                                       const void *Function,
-                                                      size_t Shared, int Limit) {
+                                                      size_t Shared,
+                                                      int Limit) {
   return withKernel(Function, [&](const Target &Gpu, const Kernel &K) {
-    unsigned Best = Limit > 0 ? std::min<unsigned>(Limit, K.MaxThreads)
-                              : K.MaxThreads;
+    unsigned Best =
+        Limit > 0 ? std::min<unsigned>(Limit, K.MaxThreads) : K.MaxThreads;
     Status Problem = give(Threads, Best);
     return Problem ? Problem
-                   : give(Blocks, ComputeUnits * blocksPerUnit(Gpu, K, Best, Shared));
+                   : give(Blocks,
+                          ComputeUnits * blocksPerUnit(Gpu, K, Best, Shared));
   });
 }
 

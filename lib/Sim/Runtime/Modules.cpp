@@ -89,8 +89,9 @@ WAVELIFT_API Status hipModuleLoad(Binary **Module, const char *Path) {
 }
 
 WAVELIFT_API Status hipModuleUnload(Binary *Module) {
-  return enter(
-      [&](Runtime &R) { return isModule(R, Module) ? Success : InvalidHandle; });
+  return enter([&](Runtime &R) {
+    return isModule(R, Module) ? Success : InvalidHandle;
+  });
 }
 
 WAVELIFT_API Status hipModuleGetFunction(const void **Function, Binary *Module,
@@ -106,7 +107,8 @@ WAVELIFT_API Status hipModuleGetFunction(const void **Function, Binary *Module,
   });
 }
 
-WAVELIFT_API Status hipGetFuncBySymbol(const void **Function, const void *Host) {
+WAVELIFT_API Status hipGetFuncBySymbol(const void **Function,
+                                       const void *Host) {
   return enter([&](Runtime &R) {
     return R.findKernel(Host) ? give(Function, Host) : InvalidDeviceFunction;
   });

@@ -11,7 +11,9 @@ using Describer = function_ref<Work(Runtime &)>;
 static Status addNode(Node **Into, Graph *Within, Node *const *After,
                       size_t Count, Describer Describe) {
   return enter([&](Runtime &R) {
-    auto IsMember = [&](const Node *Each) { return Each && Each->Owner == Within; };
+    auto IsMember = [&](const Node *Each) {
+      return Each && Each->Owner == Within;
+    };
     if (!Into || !Within || (Count && !After) ||
         !all_of(ArrayRef(After, Count), IsMember))
       return InvalidValue;
@@ -67,25 +69,29 @@ DEFINE_NODE(hipGraphAddKernelNode, hipGraphKernelNodeSetParams,
             const KernelParameters *Call)
 DEFINE_NODE(hipGraphAddMemcpyNode, hipGraphMemcpyNodeSetParams,
             hipGraphExecMemcpyNodeSetParams,
-            Copy ? copyWork(R, *Copy) : InvalidValue, const CopyParameters *Copy)
+            Copy ? copyWork(R, *Copy) : InvalidValue,
+            const CopyParameters *Copy)
 DEFINE_NODE(hipGraphAddMemcpyNode1D, hipGraphMemcpyNodeSetParams1D,
-            hipGraphExecMemcpyNodeSetParams1D, copyWork(R, To, From, Size, Kind),
-            void *To, const void *From, size_t Size, CopyKind Kind)
+            hipGraphExecMemcpyNodeSetParams1D,
+            copyWork(R, To, From, Size, Kind), void *To, const void *From,
+            size_t Size, CopyKind Kind)
 DEFINE_NODE(hipGraphAddMemcpyNodeToSymbol, hipGraphMemcpyNodeSetParamsToSymbol,
             hipGraphExecMemcpyNodeSetParamsToSymbol,
             symbolWork(R, true, Variable, From, Size, Offset, Kind),
             const void *Variable, const void *From, size_t Size, size_t Offset,
             CopyKind Kind)
-DEFINE_NODE(hipGraphAddMemcpyNodeFromSymbol, hipGraphMemcpyNodeSetParamsFromSymbol,
+DEFINE_NODE(hipGraphAddMemcpyNodeFromSymbol,
+            hipGraphMemcpyNodeSetParamsFromSymbol,
             hipGraphExecMemcpyNodeSetParamsFromSymbol,
             symbolWork(R, false, Variable, To, Size, Offset, Kind), void *To,
             const void *Variable, size_t Size, size_t Offset, CopyKind Kind)
 DEFINE_NODE(hipGraphAddMemsetNode, hipGraphMemsetNodeSetParams,
             hipGraphExecMemsetNodeSetParams,
-            Fill ? fillWork(R, *Fill) : InvalidValue, const FillParameters *Fill)
+            Fill ? fillWork(R, *Fill) : InvalidValue,
+            const FillParameters *Fill)
 DEFINE_NODE(hipGraphAddHostNode, hipGraphHostNodeSetParams,
-            hipGraphExecHostNodeSetParams, Call ? hostWork(*Call) : InvalidValue,
-            const HostParameters *Call)
+            hipGraphExecHostNodeSetParams,
+            Call ? hostWork(*Call) : InvalidValue, const HostParameters *Call)
 DEFINE_NODE(hipGraphAddEventRecordNode, hipGraphEventRecordNodeSetEvent,
             hipGraphExecEventRecordNodeSetEvent,
             eventWork(R, NodeType::EventRecord, Marker), Event *Marker)
@@ -128,7 +134,8 @@ WAVELIFT_API Status hipGraphAddMemFreeNode(Node **Into, Graph *Within,
                                            Node *const *After, size_t Count,
                                            void *Pointer) {
   return addNode(Into, Within, After, Count, [&](Runtime &R) {
-    return R.findMemory(Pointer) ? Work(NodeType::MemFree, [] {}) : InvalidValue;
+    return R.findMemory(Pointer) ? Work(NodeType::MemFree, [] {})
+                                 : InvalidValue;
   });
 }
 
@@ -136,19 +143,23 @@ WAVELIFT_API Status hipGraphNodeGetType(const Node *Asked, NodeType *Type) {
   return finish(Asked ? give(Type, Asked->Task.Type) : InvalidValue);
 }
 
-WAVELIFT_API Status hipGraphKernelNodeGetParams(Node *Asked, KernelParameters *Into) {
+WAVELIFT_API Status hipGraphKernelNodeGetParams(Node *Asked,
+                                                KernelParameters *Into) {
   return getNode(Asked, Into);
 }
 
-WAVELIFT_API Status hipGraphMemcpyNodeGetParams(Node *Asked, CopyParameters *Into) {
+WAVELIFT_API Status hipGraphMemcpyNodeGetParams(Node *Asked,
+                                                CopyParameters *Into) {
   return getNode(Asked, Into);
 }
 
-WAVELIFT_API Status hipGraphMemsetNodeGetParams(Node *Asked, FillParameters *Into) {
+WAVELIFT_API Status hipGraphMemsetNodeGetParams(Node *Asked,
+                                                FillParameters *Into) {
   return getNode(Asked, Into);
 }
 
-WAVELIFT_API Status hipGraphHostNodeGetParams(Node *Asked, HostParameters *Into) {
+WAVELIFT_API Status hipGraphHostNodeGetParams(Node *Asked,
+                                              HostParameters *Into) {
   return getNode(Asked, Into);
 }
 

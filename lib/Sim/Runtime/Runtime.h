@@ -199,7 +199,8 @@ inline uint64_t addressOf(const void *Pointer) {
 Work launchWork(Runtime &R, const KernelParameters &Call,
                 bool Cooperative = false);
 Work copyWork(Runtime &R, const CopyParameters &Copy);
-Work copyWork(Runtime &R, void *To, const void *From, size_t Size, CopyKind Kind);
+Work copyWork(Runtime &R, void *To, const void *From, size_t Size,
+              CopyKind Kind);
 /// Copies between Other and a device variable.
 Work symbolWork(Runtime &R, bool ToSymbol, const void *Variable,
                 const void *Other, size_t Size, size_t Offset, CopyKind Kind);

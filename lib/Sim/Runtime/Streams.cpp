@@ -15,8 +15,9 @@ template <class Fn> static Status withStream(Stream *Handle, const Fn &Body) {
 }
 
 template <class Fn> static Status withEvent(Event *Handle, const Fn &Body) {
-  return enter(
-      [&](Runtime &R) { return R.Events.has(Handle) ? Body(R) : InvalidHandle; });
+  return enter([&](Runtime &R) {
+    return R.Events.has(Handle) ? Body(R) : InvalidHandle;
+  });
 }
 
 WAVELIFT_API Status hipStreamCreateWithPriority(Stream **Into, unsigned Flags,
@@ -44,8 +45,9 @@ WAVELIFT_API Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 }
 
 WAVELIFT_API Status hipStreamDestroy(Stream *Gone) {
-  return enter(
-      [&](Runtime &R) { return R.Streams.remove(Gone) ? Success : InvalidHandle; });
+  return enter([&](Runtime &R) {
+    return R.Streams.remove(Gone) ? Success : InvalidHandle;
+  });
 }
 
 WAVELIFT_API Status hipStreamSynchronize(Stream *Handle) {
@@ -58,8 +60,9 @@ WAVELIFT_API Status hipStreamSynchronize(Stream *Handle) {
 }
 
 WAVELIFT_API Status hipStreamGetFlags(Stream *Handle, unsigned *Flags) {
-  return withStream(
-      Handle, [&](Runtime &, Stream &Queue) { return give(Flags, Queue.Flags); });
+  return withStream(Handle, [&](Runtime &, Stream &Queue) {
+    return give(Flags, Queue.Flags);
+  });
 }
 
 WAVELIFT_API Status hipStreamGetPriority(Stream *Handle, int *Priority) {
@@ -69,7 +72,8 @@ WAVELIFT_API Status hipStreamGetPriority(Stream *Handle, int *Priority) {
 }
 
 WAVELIFT_API Status hipStreamGetDevice(Stream *Handle, int *Device) {
-  return withStream(Handle, [&](Runtime &, Stream &) { return give(Device, 0); });
+  return withStream(Handle,
+                    [&](Runtime &, Stream &) { return give(Device, 0); });
 }
 
 WAVELIFT_API int hipGetStreamDeviceId(Stream *Handle) {
@@ -93,12 +97,14 @@ WAVELIFT_API Status hipLaunchHostFunc(Stream *Queue, void (*Function)(void *),
 }
 
 WAVELIFT_API Status hipStreamAddCallback(Stream *Queue,
-                                         void (*Function)(Stream *, Status, void *),
+                                         void (*Function)(Stream *, Status,
+                                                          void *),
                                          void *Data, unsigned Flags) {
   return enter([&](Runtime &R) {
     if (!Function || Flags)
       return InvalidValue;
-    return R.submit(Queue, {NodeType::Host, [=] { Function(Queue, Success, Data); }});
+    return R.submit(Queue,
+                    {NodeType::Host, [=] { Function(Queue, Success, Data); }});
   });
 }
 
@@ -116,8 +122,9 @@ WAVELIFT_API Status hipEventCreate(Event **Into) {
 }
 
 WAVELIFT_API Status hipEventDestroy(Event *Gone) {
-  return enter(
-      [&](Runtime &R) { return R.Events.remove(Gone) ? Success : InvalidHandle; });
+  return enter([&](Runtime &R) {
+    return R.Events.remove(Gone) ? Success : InvalidHandle;
+  });
 }
 
 Work eventWork(Runtime &R, NodeType Type, Event *Marker) {
@@ -200,9 +207,10 @@ static Status beginCapture(Stream *Handle, Graph *Into, ArrayRef<Node *> After,
       return IllegalState;
     if (Into && !R.Graphs.has(Into))
       return InvalidValue;
-    Queue.Point = {std::make_shared<Capture>(Capture{
-                       Into ? Into : R.Graphs.add(), &Queue, Mode, ++R.Captures}),
-                   After};
+    Queue.Point = {
+        std::make_shared<Capture>(
+            Capture{Into ? Into : R.Graphs.add(), &Queue, Mode, ++R.Captures}),
+        After};
     return Success;
   });
 }
@@ -212,8 +220,9 @@ WAVELIFT_API Status hipStreamBeginCapture(Stream *Handle, CaptureMode Mode) {
 }
 
 WAVELIFT_API Status hipStreamBeginCaptureToGraph(Stream *Handle, Graph *Into,
-                                                 Node *const *After, const void *,
-                                                 size_t Count, CaptureMode Mode) {
+                                                 Node *const *After,
+                                                 const void *, size_t Count,
+                                                 CaptureMode Mode) {
   return Into ? beginCapture(Handle, Into, {After, Count}, Mode)
               : finish(InvalidValue);
 }
@@ -251,9 +260,11 @@ WAVELIFT_API Status hipStreamEndCapture(Stream *Handle, Graph **Into) {
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): HIP's name.
-WAVELIFT_API Status hipStreamGetCaptureInfo_v2(Stream *Handle, CaptureStatus *State,
+WAVELIFT_API Status hipStreamGetCaptureInfo_v2(Stream *Handle,
+                                               CaptureStatus *State,
                                                uint64_t *Id, Graph **Recorded,
-                                               Node *const **After, size_t *Count) {
+                                               Node *const **After,
+                                               size_t *Count) {
   return withStream(Handle, [&](Runtime &, Stream &Queue) {
     const CapturePoint &Point = Queue.Point;
     if (!Point.isActive())
@@ -267,9 +278,11 @@ WAVELIFT_API Status hipStreamGetCaptureInfo_v2(Stream *Handle, CaptureStatus *St
   });
 }
 
-WAVELIFT_API Status hipStreamGetCaptureInfo(Stream *Handle, CaptureStatus *State,
+WAVELIFT_API Status hipStreamGetCaptureInfo(Stream *Handle,
+                                            CaptureStatus *State,
                                             uint64_t *Id) {
-  return hipStreamGetCaptureInfo_v2(Handle, State, Id, nullptr, nullptr, nullptr);
+  return hipStreamGetCaptureInfo_v2(Handle, State, Id, nullptr, nullptr,
+                                    nullptr);
 }
 
 WAVELIFT_API Status hipStreamIsCapturing(Stream *Handle, CaptureStatus *State) {

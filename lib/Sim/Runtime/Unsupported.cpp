@@ -6,7 +6,8 @@
 // NOLINTBEGIN(readability-identifier-naming): HIP's names.
 #define UNSUPPORTED(Name)                                                      \
   WAVELIFT_API void Name() {                                                   \
-    wavelift::sim::hip::Runtime::stop("the simulator does not support " #Name); \
+    wavelift::sim::hip::Runtime::stop(                                         \
+        "the simulator does not support " #Name);                              \
   }
 #include "Unsupported.def"
 // NOLINTEND(readability-identifier-naming)
