@@ -31,4 +31,5 @@ int main() {
 
 // CHECK: #include "hip/hip_runtime_api.h"
 // CHECK-NEXT: #include "hip/hip_runtime.h"
-// CHECK-NEXT: #include <cstdio>
+// CHECK-NOT: #include <hip
+// CHECK: #include <cstdio>
