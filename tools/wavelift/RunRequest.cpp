@@ -91,10 +91,16 @@ Error Parser::takeCompilerArgument() {
   else
     append_range(Request.CompilerFlags, Spelling);
 
-  for (ID Reads :
-       {OPT_I, OPT_isystem, OPT_iquote, OPT_D, OPT_U, OPT_include, OPT_std_EQ})
-    if (Kind.matches(Reads))
-      append_range(Request.ParserFlags, Spelling);
+  if (Kind.matches(OPT_I) || Kind.matches(OPT_isystem) ||
+      Kind.matches(OPT_iquote) || Kind.matches(OPT_include)) {
+    SmallString<128> Path(Parsed->getValue());
+    if (!sys::fs::make_absolute(Path))
+      Request.ParserFlags.push_back((Kind.getPrefixedName() + Path).str());
+  } else if (Kind.matches(OPT_D) || Kind.matches(OPT_U) ||
+             Kind.matches(OPT_std_EQ)) {
+    Request.ParserFlags.push_back(
+        (Kind.getPrefixedName() + Parsed->getValue()).str());
+  }
   return Error::success();
 }
 

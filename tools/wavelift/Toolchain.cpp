@@ -97,6 +97,12 @@ Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
   return Flags;
 }
 
+void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
+  interleave(
+      Line, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); }, " ");
+  OS << '\n';
+}
+
 Expected<int> execute(ArrayRef<std::string> Line) {
   // LLVM's ExecuteAndWait does not say which signal ended the program.
   std::vector<char *> Words;

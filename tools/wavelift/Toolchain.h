@@ -29,6 +29,9 @@ llvm::Expected<std::string> findSimulatorLibrary();
 Arguments simulatorCompileFlags(bool Relocatable);
 Arguments simulatorLinkFlags(llvm::StringRef Library, bool Relocatable);
 
+/// Prints a line that a shell would split into the same words.
+void printCommand(llvm::raw_ostream &OS, llvm::ArrayRef<std::string> Line);
+
 /// A program that a signal ended has this status plus the signal's number.
 constexpr int SignalStatusBase = 128;
 
