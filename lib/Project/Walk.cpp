@@ -1,4 +1,5 @@
 #include "Walk.h"
+#include "GitIgnore.h"
 #include "Paths.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,7 +18,7 @@ public:
 
 private:
   bool isExcluded(StringRef Path) const;
-  Error walk(StringRef Folder, bool IsExcluded);
+  Error walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git);
 
   const ProjectOptions &Options;
   std::string Output;
@@ -45,7 +46,7 @@ bool Walker::isExcluded(StringRef Path) const {
   });
 }
 
-Error Walker::walk(StringRef Folder, bool IsExcluded) {
+Error Walker::walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git) {
   std::error_code Problem;
   for (sys::fs::directory_iterator It(Folder, Problem, false), End;
        !Problem && It != End; It.increment(Problem)) {
@@ -54,6 +55,10 @@ Error Walker::walk(StringRef Folder, bool IsExcluded) {
     if (Name == ".git" || Name == ".hg" || Name == ".svn" ||
         Name == StateFolder || Path == Output)
       continue;
+    if (Git.ignores(Path, It->type() == sys::fs::file_type::directory_file)) {
+      Tree.Ignored.push_back(Path);
+      continue;
+    }
     FoundEntry Entry{.Path = Path,
                      .IsExcluded = IsExcluded || isExcluded(Path)};
     switch (It->type()) {
@@ -64,7 +69,7 @@ Error Walker::walk(StringRef Folder, bool IsExcluded) {
       break;
     case sys::fs::file_type::directory_file:
       Entry.Is = TreeEntry::Folder;
-      if (Error Failure = walk(Path, Entry.IsExcluded || isGenerated(Path)))
+      if (Error Failure = walk(Path, Entry.IsExcluded || isGenerated(Path), Git.enter(Path)))
         return Failure;
       break;
     default:
@@ -78,12 +83,13 @@ Error Walker::walk(StringRef Folder, bool IsExcluded) {
 Expected<FoundTree> Walker::run() {
   for (StringRef Text : Options.Excludes) {
     Text = Text.rtrim('/');
+    bool HasFolder = Text.contains('/');
     Text.consume_front("./");
     Expected<GlobPattern> Glob = GlobPattern::create(Text);
     if (!Glob)
       return createStringError("cannot exclude '" + Text +
                                "': " + toString(Glob.takeError()));
-    Excludes.emplace_back(std::move(*Glob), Text.contains('/'));
+    Excludes.emplace_back(std::move(*Glob), HasFolder);
   }
   if (!Options.OutputFolder.empty())
     Output = realPath(Options.OutputFolder);
@@ -119,7 +125,7 @@ Expected<FoundTree> Walker::run() {
   for (FoundEntry &Named : Tree.Entries)
     Named.IsExcluded = IsWithinExcluded(Named.Path);
   for (const std::string &Folder : Folders)
-    if (Error Failure = walk(Folder, IsWithinExcluded(Folder)))
+    if (Error Failure = walk(Folder, IsWithinExcluded(Folder), GitIgnore::at(Folder, Tree.Root)))
       return Failure;
 
   std::ranges::stable_sort(Tree.Entries, {}, &FoundEntry::Path);
@@ -129,6 +135,10 @@ Expected<FoundTree> Walker::run() {
 }
 
 } // namespace
+
+bool FoundTree::isIgnored(StringRef Path) const {
+  return any_of(Ignored, [&](StringRef Each) { return isUnder(Path, Each); });
+}
 
 Expected<FoundTree> walkPaths(const ProjectOptions &Options) {
   return Walker(Options).run();

@@ -23,6 +23,10 @@ struct FoundTree {
   std::string Root;
   /// Sorted by path. Links are listed, and not followed.
   std::vector<FoundEntry> Entries;
+  /// The files and folders that were passed over because git ignores them.
+  std::vector<std::string> Ignored;
+
+  bool isIgnored(llvm::StringRef Path) const;
 };
 
 llvm::Expected<FoundTree> walkPaths(const ProjectOptions &Options);

@@ -3,6 +3,7 @@
 
 #include "wavelift/Report/Diff.h"
 #include "Hunks.h"
+#include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Edits.h"
 #include "wavelift/Core/Encoding.h"
 #include "llvm/Support/Format.h"

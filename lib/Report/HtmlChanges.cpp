@@ -1,5 +1,6 @@
 #include "HtmlChanges.h"
 #include "Hunks.h"
+#include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Positions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

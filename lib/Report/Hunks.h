@@ -28,13 +28,6 @@ std::vector<Hunk> hunksOf(const SourceFile &File, llvm::ArrayRef<Edit> Edits,
 /// One hunk that replaces all of a text.
 Hunk replacementHunk(llvm::StringRef Old, llvm::StringRef New);
 
-/// Joins the sorted edits that touch, for tools that would reorder or refuse
-/// two at one offset. Their text gets the file's own line ends.
-std::vector<Edit> joinEdits(const SourceFile &File, llvm::ArrayRef<Edit> Edits);
-
-/// The runs of sorted edits that are in one file each.
-std::vector<llvm::ArrayRef<Edit>> splitByFile(llvm::ArrayRef<Edit> Edits);
-
 } // namespace wavelift
 
 #endif

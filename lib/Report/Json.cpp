@@ -2,7 +2,7 @@
 // changing its meaning needs a new version.
 
 #include "llvm/Support/JSON.h"
-#include "Hunks.h"
+#include "wavelift/Core/EditRuns.h"
 #include "Totals.h"
 #include "wavelift/Core/Positions.h"
 

@@ -5,7 +5,7 @@
 // The YAML is written here, since LLVM's writer gives up on text that is not
 // UTF-8 and alters carriage returns.
 
-#include "Hunks.h"
+#include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 // SARIF 2.1.0. Clang has a writer for it, but that one cannot emit fixes.
 
-#include "Hunks.h"
+#include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Positions.h"
 #include "wavelift/Report/Report.h"
 #include "llvm/Support/JSON.h"

@@ -7,8 +7,15 @@
 
 namespace wavelift {
 
-/// A comment covers the line that it ends, or else the line below it.
+class RuleContext;
+
+/// A comment that shares a line with code covers that line. One that stands
+/// alone covers the statement or directive below it, and `ignore-file` covers
+/// the whole file.
 bool isSilenced(const Program &Code, llvm::StringRef Rule, Range Where);
+
+/// Reports the comments that silence nothing because they are misspelt.
+void reportBadIgnores(RuleContext &Ctx);
 
 } // namespace wavelift
 

@@ -1,0 +1,84 @@
+#include "WorkspaceEdit.h"
+#include "Protocol.h"
+#include "wavelift/Core/EditRuns.h"
+#include "wavelift/Core/Positions.h"
+#include "wavelift/Project/Output.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace wavelift::lsp {
+
+static std::string currentText(const Workspace &Files, StringRef Path) {
+  if (const Document *Open = Files.findByPath(Path))
+    return Open->Text;
+  auto File = MemoryBuffer::getFile(Path);
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+std::vector<GeneratedFile> filesToWrite(const Workspace &Files, const Port &Result,
+                                        ArrayRef<GeneratedFile> Wanted,
+                                        bool Replaces) {
+  std::vector<GeneratedFile> Missing;
+  for (const GeneratedFile &Each : Wanted) {
+    std::string Path = Result.Root + "/" + Each.Path;
+    std::string Text = currentText(Files, Path);
+    if (Text.empty() || (Replaces && Text != Each.Text))
+      Missing.push_back({Path, Each.Text});
+  }
+  return Missing;
+}
+
+static json::Value textEditOf(const SourceFile &File, const Edit &Change) {
+  return json::Object{{"range", rangeOf(File, Change.Where)},
+                      {"newText", validUtf8(Change.Text)}};
+}
+
+json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
+                            ArrayRef<Edit> Edits, ArrayRef<GeneratedFile> NewFiles,
+                            ClientAbilities Client) {
+  json::Array Steps;
+  json::Object ByUri;
+  auto Change = [&](StringRef Path, json::Array TextEdits) {
+    if (!Client.ChecksVersions) {
+      ByUri[Files.uriOf(Path)] = std::move(TextEdits);
+      return;
+    }
+    json::Object Target{{"uri", Files.uriOf(Path)}, {"version", nullptr}};
+    if (const Document *Open = Files.findByPath(Path))
+      Target["version"] = Open->Version;
+    Steps.push_back(json::Object{{"textDocument", std::move(Target)},
+                                 {"edits", std::move(TextEdits)}});
+  };
+  for (const auto &[Path, Text] : Client.CreatesFiles ? NewFiles : NewFiles.take_front(0)) {
+    Steps.push_back(json::Object{{"kind", "create"},
+                                 {"uri", Files.uriOf(Path)},
+                                 {"options", json::Object{{"ignoreIfExists", true}}}});
+    SourceFile Old(0, Path, currentText(Files, Path), Encoding::Bytes);
+    Change(Path, json::Array{textEditOf(Old, {{0, 0, uint32_t(Old.text().size())}, Text})});
+  }
+  for (ArrayRef<Edit> InFile : splitByFile(Edits)) {
+    const SourceFile &File = (*Result.Sources)[InFile.front().Where.File];
+    json::Array TextEdits;
+    for (const Edit &Each : joinEdits(File, InFile))
+      TextEdits.push_back(textEditOf(File, Each));
+    Change(File.path(), std::move(TextEdits));
+  }
+  if (Client.ChecksVersions)
+    return json::Object{{"documentChanges", std::move(Steps)}};
+  return json::Object{{"changes", std::move(ByUri)}};
+}
+
+Error writeFiles(ArrayRef<GeneratedFile> NewFiles) {
+  for (const auto &[Path, Text] : NewFiles) {
+    if (std::error_code Problem = sys::fs::create_directories(sys::path::parent_path(Path)))
+      return createFileError(Path, Problem);
+    if (Error Problem = writeFile(Path, Text))
+      return Problem;
+  }
+  return Error::success();
+}
+
+} // namespace wavelift::lsp
