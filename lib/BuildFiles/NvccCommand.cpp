@@ -48,6 +48,16 @@ Expected<std::string> readOptionsFile(StringRef Path) {
   return (*Bytes)->getBuffer().str();
 }
 
+void NvccCommand::dropToolkitFolders() {
+  erase_if(Preprocessor, [](StringRef Flag) {
+    if (!Flag.consume_front("-I") && !Flag.consume_front("-isystem"))
+      return false;
+    Flag = Flag.rtrim('/');
+    Flag.consume_back("/cccl");
+    return sys::fs::exists(Flag + "/crt/host_config.h");
+  });
+}
+
 Words NvccCommand::parserFlags(StringRef Folder) const {
   Words Flags;
   for (StringRef Flag : Preprocessor) {

@@ -23,6 +23,7 @@ static Error addCommand(const clang::tooling::CompileCommand &Entry,
       parseNvccCommand(argumentsOf(Entry.CommandLine), Read);
   if (!Command)
     return Command.takeError();
+  Command->dropToolkitFolders();
   Own.HasDeviceCode |= any_of(Command->Inputs, [](const NvccInput &Input) {
     return Input.Is == NvccInput::Cuda;
   });

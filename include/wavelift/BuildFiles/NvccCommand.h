@@ -71,6 +71,9 @@ struct NvccCommand {
   bool IsVerbose = false;
   bool IsDryRun = false;
 
+  /// Takes the CUDA toolkit's folders off the include path, where NVIDIA's
+  /// Thrust would be found in place of ROCm's.
+  void dropToolkitFolders();
   /// The flags that decide how a source is read, with absolute paths, for a
   /// command that runs in \p Folder.
   Words parserFlags(llvm::StringRef Folder) const;

@@ -51,7 +51,9 @@ HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -idirafter$(hip_dir)/.. \
   $(if $(filter dual,$(hip_style)),-I$(hip_dir)/forward -include $(hip_dir)/cuda_to_hip.h) \
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
 hip_search := $(if $(filter /usr,$(hip_root)),,-L$(hip_root)/lib -Wl$(hip_comma)-rpath$(hip_comma)$(hip_root)/lib)
-HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime)
+# The host side of bfloat16 calls functions that GCC's library lacks.
+hip_builtins := $(wildcard $(filter %.a,$(shell $(HIPCC) --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null)))
+HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime) $(hip_builtins)
 HIP_COMPILER = $(HIPCC)
 export HIP_COMPILER HIP_DEVICE_FLAGS HIP_HOST_FLAGS HIP_LINK_FLAGS
 HIP_NVCC := bash $(hip_dir)/nvcc.sh
@@ -61,7 +63,7 @@ hip_libraries := @LIBRARIES@
 hip_name = $(firstword $(subst ., ,$(patsubst -l%,%,$(filter -l%,$(1))) \
              $(patsubst lib%,%,$(filter lib%.a lib%.so,$(notdir $(filter /%,$(1)))))))
 hip_entry = $(subst :, ,$(filter $(call hip_name,$(1)):%,$(hip_libraries)))
-hip_link = $(if $(1),$(hip_search) -l$(subst amdhip64,$(hip_runtime),$(1)))
+hip_link = $(if $(filter amdhip64,$(1)),$(HIP_LINK_FLAGS),$(if $(1),$(hip_search) -l$(1)))
 hip_toolkit = $(wildcard $(patsubst -I%,%/crt/host_config.h,$(filter -I%,$(1))))
 hip_word = $(if $(hip_entry),$(call hip_link,$(word 2,$(hip_entry))),$(if $(hip_toolkit),,$(1)))
 

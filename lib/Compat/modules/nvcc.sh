@@ -54,6 +54,11 @@ add_library() {
   inputs+=("-l$1")
 }
 
+# On the include path, the toolkit's Thrust would be found in place of ROCm's.
+add_folder() {
+  [[ -e ${2%/cccl}/crt/host_config.h ]] || preprocessor+=("$1$2")
+}
+
 add_host_flag() {
   case $1 in
   '') ;;
@@ -95,8 +100,8 @@ add_option() {
     preprocessor+=("${words[@]/#/-D}")
     ;;
   --undefine-macro) preprocessor+=("${words[@]/#/-U}") ;;
-  --include-path) preprocessor+=("${words[@]/#/-I}") ;;
-  --system-include) preprocessor+=("${words[@]/#/-isystem}") ;;
+  --include-path) for word in "${words[@]}"; do add_folder -I "$word"; done ;;
+  --system-include) for word in "${words[@]}"; do add_folder -isystem "$word"; done ;;
   --pre-include) preprocessor+=("${words[@]/#/-include}") ;;
   --library-path) inputs+=("${words[@]/#/-L}") ;;
   --library) for word in "${words[@]}"; do add_library "$word"; done ;;
@@ -248,19 +253,19 @@ device_link() {
     run "$host" -c -x c /dev/null -o "$1"
     return
   fi
-  run "${compiler[@]}" "${target[@]}" -fgpu-rdc --hip-link --emit-static-lib -w "${files[@]}" -o "$scratch/linked.a"
+  run "${compiler[@]}" "${target[@]}" -O3 -fgpu-rdc --hip-link --emit-static-lib -w "${files[@]}" -o "$scratch/linked.a"
   [[ -n $dry ]] || ar p "$scratch/linked.a" "$(ar t "$scratch/linked.a" | tail -n 1)" >"$1"
 }
 
 link() {
-  local linker=("${host/%gcc/g++}" "${host_flags[@]}")
-  # Only Clang links device code, and it needs its own library for OpenMP and 16-bit floats.
+  local linker=("$host" "${host_flags[@]}")
+  # Only Clang links device code, and its OpenMP has a library of its own.
   if [[ -n $(relocatable_files) ]] && ! nm "${objects[@]}" 2>/dev/null | grep ' [DR] __hip_fatbin' >/dev/null; then
-    linker=("${compiler[@]}" "${target[@]}" -fgpu-rdc --hip-link -no-hip-rt -w "${host_flags[@]}")
-  elif [[ " ${host_flags[*]} " == *" -fopenmp "* ]]; then
+    linker=("${compiler[@]}" "${target[@]}" -O3 -fgpu-rdc --hip-link -no-hip-rt -w "${host_flags[@]}")
+  elif grep -qs __kmpc_ -- "${objects[@]}" </dev/null; then
     linker=("${compiler[@]}" -w "${host_flags[@]}")
   fi
-  run "${linker[@]}" "${inputs[@]}" "${runtime[@]}" -o "${output:=${folder}a.out}"
+  run "${linker[@]}" "${inputs[@]}" "${runtime[@]}" -lstdc++ -lm -ldl -lpthread -o "${output:=${folder}a.out}"
 }
 
 parse "$@"

@@ -1,0 +1,310 @@
+#include "CcDriver.h"
+#include "Reporting.h"
+#include "Toolchain.h"
+#include "wavelift/Project/Settings.h"
+#include "wavelift/Project/Staging.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+Expected<ProjectOptions> optionsForSource(const NvccCommand &Command,
+                                          const NvccInput &Source) {
+  if (!sys::fs::is_regular_file(Source.Text))
+    return createStringError(Source.Text + ": no such file");
+  Expected<Settings> Chosen = readNearestConfig(Source.Text);
+  if (!Chosen)
+    return Chosen.takeError();
+  ProjectOptions Options = Chosen->forPaths({Source.Text});
+  Options.Flags = Command.parserFlags(currentFolder());
+  Options.BuildFolder.clear();
+  Options.Excludes.clear();
+  Options.PortsIncludedHeaders = true;
+  Options.TreatsFilesAsDeviceCode = Source.Is == NvccInput::Cuda;
+  Options.Port.Spelling = Style::Hip;
+  Options.Port.AllowNativeWidth = Options.Port.SeesWholeProject = false;
+  return Options;
+}
+
+bool reportForCompiler(const Port &Result, bool ShowsWarnings) {
+  Report Run = makeReport(Result, /*AppliesFixes=*/true);
+  erase_if(Run.Findings, [&](const Finding *Each) {
+    return Each->Severity < (ShowsWarnings ? Level::Warning : Level::Error);
+  });
+  printToStderr(Run, printText);
+  return any_of(Run.Findings, [](const Finding *Each) {
+    return Each->Severity == Level::Error;
+  });
+}
+
+namespace {
+
+/// A step has failed and said why itself.
+struct Stopped : ErrorInfo<Stopped> {
+  static inline char ID = 0;
+  int Status;
+
+  explicit Stopped(int Status) : Status(Status) {}
+  void log(raw_ostream &OS) const override { OS << "status " << Status; }
+  std::error_code convertToErrorCode() const override {
+    return inconvertibleErrorCode();
+  }
+};
+
+bool fileHolds(StringRef Path, StringRef Bytes) {
+  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  return File && (*File)->getBuffer().contains(Bytes);
+}
+
+/// Whether it is what -dlink writes: the definition of the device code that
+/// relocatable objects only refer to.
+bool isDeviceLinkResult(StringRef Path) {
+  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
+  return File && any_of(File->getBinary()->symbols(), [](auto &Symbol) {
+           uint32_t Flags = expectedToOptional(Symbol.getFlags()).value_or(0);
+           return (Flags & object::SymbolRef::SF_Global) &&
+                  !(Flags & object::SymbolRef::SF_Undefined) &&
+                  expectedToOptional(Symbol.getName())
+                      .value_or("")
+                      .starts_with("__hip_fatbin");
+         });
+}
+
+Error extractLastMember(StringRef Path, StringRef Output) {
+  std::string Bytes = readIfPresent(Path).value_or("");
+  auto Archive = object::Archive::create(MemoryBufferRef(Bytes, Path));
+  if (!Archive)
+    return Archive.takeError();
+  StringRef Last;
+  Error Failure = Error::success();
+  for (const object::Archive::Child &Member : (*Archive)->children(Failure))
+    Last = expectedToOptional(Member.getBuffer()).value_or("");
+  return Failure ? std::move(Failure) : writeWithFolders(Output, Last);
+}
+
+class Driver {
+public:
+  Driver(CcRequest Request, std::string Scratch)
+      : Request(std::move(Request)), Scratch(std::move(Scratch)) {}
+  Error run();
+
+private:
+  Error start(Words Line) const;
+  Expected<Words> port(const NvccInput &Source);
+  Error compile(const NvccInput &Source, const std::string &Output,
+                const std::string &Target);
+  Error compileToObjects(const std::string &Target);
+  Words objects() const;
+  Words relocatableFiles() const;
+  Error linkDevice(const std::string &Output);
+  Error archive(const std::string &Output);
+  Error link(const std::string &Output);
+  std::string outputOr(StringRef Default) const;
+
+  CcRequest Request;
+  NvccCommand &Nvcc = Request.Nvcc;
+  std::string Scratch;
+  unsigned Count = 0;
+};
+
+Error Driver::start(Words Line) const {
+  if (Nvcc.IsVerbose || Nvcc.IsDryRun)
+    errs() << "#$ " + joinCommandLine(Line) + "\n";
+  if (Nvcc.IsDryRun)
+    return Error::success();
+  if (ErrorOr<std::string> Found = sys::findProgramByName(Line[0]))
+    Line[0] = *Found;
+  Expected<int> Status = execute(Line);
+  if (!Status)
+    return Status.takeError();
+  return *Status == 0 ? Error::success() : make_error<Stopped>(*Status);
+}
+
+Expected<Words> Driver::port(const NvccInput &Source) {
+  if (Source.Text == "-")
+    return Words();
+  Expected<ProjectOptions> Options = optionsForSource(Nvcc, Source);
+  if (!Options)
+    return Options.takeError();
+  Options->Port.DisabledRules.insert(Request.DisabledRules.begin(),
+                                     Request.DisabledRules.end());
+  // Most host files need no edit in dual style, so GCC can compile them.
+  if (Source.Is != NvccInput::Cuda)
+    Options->Port.Spelling = Style::Dual;
+  Expected<StagedPort> Staged =
+      portForCompiler(std::move(*Options), Scratch + "/" + utostr(++Count));
+  if (!Staged)
+    return Staged.takeError();
+  if (reportForCompiler(Staged->Result, !is_contained(Nvcc.HostFlags, "-w")) &&
+      !Request.KeepsGoing)
+    return make_error<Stopped>(ExitFindings);
+  return std::move(Staged->CompilerFlags);
+}
+
+/// \p Target is what the command as a whole makes of the source.
+Error Driver::compile(const NvccInput &Source, const std::string &Output,
+                      const std::string &Target) {
+  Expected<Words> PortFlags = port(Source);
+  if (!PortFlags)
+    return PortFlags.takeError();
+  Words Line = compileLine(Nvcc, Source, Request.Tools, *PortFlags);
+  // Clang would derive it from the flags, among which is a temporary path.
+  if (Source.Is == NvccInput::Cuda)
+    Line.push_back("-cuid=" + utohexstr(xxh3_64bits(
+                                  currentFolder() + Source.Text + ":" + Target)));
+  bool OnlyLists = Nvcc.Stage == NvccStage::Dependencies;
+  if (!Output.empty() && !OnlyLists)
+    append_values(Line, "-o", Output);
+  if (Nvcc.DependencyFlags.empty())
+    return start(std::move(Line));
+
+  std::string Listed = Scratch + "/dependencies";
+  append_range(Line, Nvcc.DependencyFlags);
+  append_values(Line, "-MF", Listed);
+  for (const std::string &Each : Nvcc.DependencyTargets)
+    append_values(Line, "-MT", Each);
+  if (Nvcc.DependencyTargets.empty() && !OnlyLists && !Target.empty())
+    append_values(Line, "-MQ", Target);
+  if (Error Failure = start(std::move(Line)); Failure || Nvcc.IsDryRun)
+    return Failure;
+
+  // The support headers are gone after this run, and make would miss them.
+  std::string Rules =
+      withoutDependenciesIn(readIfPresent(Listed).value_or(""), Scratch);
+  SmallString<128> Path(Nvcc.DependencyFile);
+  if (Path.empty())
+    Path = Target.empty() && !OnlyLists ? sys::path::filename(Source.Text) : StringRef(Target);
+  if (Nvcc.DependencyFile.empty() && !OnlyLists)
+    sys::path::replace_extension(Path, "d");
+  if (!Path.empty())
+    return writeWithFolders(Path, Rules);
+  outs() << Rules;
+  return Error::success();
+}
+
+Error Driver::compileToObjects(const std::string &Target) {
+  for (auto [Index, Input] : enumerate(Nvcc.Inputs)) {
+    if (!Input.isSource())
+      continue;
+    std::string Object = formatv("{0}/{1}-{2}.o", Scratch, Index,
+                                 sys::path::stem(Input.Text));
+    if (Error Failure = compile(Input, Object, Target))
+      return Failure;
+    Input = {NvccInput::Object, Object};
+  }
+  return Error::success();
+}
+
+Words Driver::objects() const {
+  Words Files;
+  for (const NvccInput &Input : Nvcc.Inputs)
+    if (Input.Is == NvccInput::Object)
+      Files.push_back(Input.Text);
+  return Files;
+}
+
+/// The objects and archives whose device code is still to be linked.
+Words Driver::relocatableFiles() const {
+  Words Files = objects();
+  for (const NvccInput &Library : Nvcc.Inputs)
+    for (const NvccInput &Folder : Nvcc.Inputs)
+      if (Library.Text.starts_with("-l") && Folder.Text.starts_with("-L"))
+        Files.push_back(Folder.Text.substr(2) + "/lib" + Library.Text.substr(2) + ".a");
+  erase_if(Files, [](StringRef Path) {
+    return !fileHolds(Path, "__CLANG_OFFLOAD_BUNDLE__hip-");
+  });
+  return Files;
+}
+
+Error Driver::linkDevice(const std::string &Output) {
+  Words Files = relocatableFiles();
+  if (Files.empty())
+    return start({Request.Tools.Clang, "-c", "-x", "c", "/dev/null", "-o", Output});
+  std::string Archive = Scratch + "/linked.a";
+  if (Error Failure = start(deviceLinkLine(Files, Request.Tools, Archive));
+      Failure || Nvcc.IsDryRun)
+    return Failure;
+  return extractLastMember(Archive, Output);
+}
+
+Error Driver::archive(const std::string &Output) {
+  if (!Nvcc.IsDryRun)
+    if (std::error_code Problem = sys::fs::remove(Output))
+      return createFileError(Output, Problem);
+  Words Line{"ar", "rcs", Output};
+  append_range(Line, objects());
+  return start(std::move(Line));
+}
+
+Error Driver::link(const std::string &Output) {
+  Words Files = objects();
+  LinkNeeds Needs{
+      .DeviceLink = !relocatableFiles().empty() && none_of(Files, isDeviceLinkResult),
+      .ClangOpenMp = any_of(Files, [](StringRef Path) {
+        return fileHolds(Path, "__kmpc_");
+      })};
+  if (Error Failure = start(linkLine(Nvcc, Request.Tools, Needs, Output));
+      Failure || Nvcc.Stage != NvccStage::Run)
+    return Failure;
+  Words Line{Output.starts_with('/') ? Output : "./" + Output};
+  append_range(Line, Nvcc.RunArguments);
+  return start(std::move(Line));
+}
+
+std::string Driver::outputOr(StringRef Default) const {
+  SmallString<128> Path(Nvcc.OutputFolder);
+  sys::path::append(Path, Default);
+  return Nvcc.Output.empty() ? Path.str().str() : Nvcc.Output;
+}
+
+Error Driver::run() {
+  auto Finish = [&](StringRef Default, Error (Driver::*Step)(const std::string &)) {
+    std::string Output = outputOr(Default);
+    Error Failure = compileToObjects(Output);
+    return Failure ? std::move(Failure) : (this->*Step)(Output);
+  };
+  if (Nvcc.Stage == NvccStage::Link || Nvcc.Stage == NvccStage::Run)
+    return Finish("a.out", &Driver::link);
+  if (Nvcc.Stage == NvccStage::DeviceLink)
+    return Finish("a_dlink.o", &Driver::linkDevice);
+  if (Nvcc.Stage == NvccStage::Library)
+    return Finish("a.a", &Driver::archive);
+
+  size_t Sources = count_if(Nvcc.Inputs, std::mem_fn(&NvccInput::isSource));
+  if (Sources == 0)
+    return createStringError("none of the inputs is a source; use -x to name "
+                             "the language of an unusual suffix");
+  if (Sources > 1 && !Nvcc.Output.empty())
+    return createStringError("-o names one file, but there are several sources");
+  for (const NvccInput &Input : Nvcc.Inputs)
+    if (std::string Output = outputOf(Nvcc, Input); Input.isSource())
+      if (Error Failure = compile(Input, Output, Output))
+        return Failure;
+  return Error::success();
+}
+
+} // namespace
+
+int runCcRequest(CcRequest Request) {
+  for (const NvccInput &Input : Request.Nvcc.Inputs)
+    if (Input.isSource() && sys::fs::equivalent(Input.Text, Request.Nvcc.Output))
+      return fail(Input.Text + ": the output would overwrite this source");
+  SmallString<128> Scratch;
+  if (std::error_code Problem = sys::fs::createUniqueDirectory("wavelift-cc", Scratch))
+    return fail("cannot make a temporary folder: " + Problem.message());
+  scope_exit CleanUp([&] { std::ignore = sys::fs::remove_directories(Scratch); });
+  int Status = ExitSuccess;
+  handleAllErrors(
+      Driver(std::move(Request), Scratch.str().str()).run(),
+      [&](const Stopped &Step) { Status = Step.Status; },
+      [&](const ErrorInfoBase &Other) { Status = fail(Other.message()); });
+  return Status;
+}
+
+} // namespace wavelift
