@@ -242,9 +242,12 @@ void Migrator::loadModule() {
     Before = Before.take_front(Line);
   }
   uint32_t Begin = Before.size();
+  bool NeedsBreak = !Before.empty() && !Before.ends_with("\n\n") &&
+                    !Before.ends_with("\n\r\n") &&
+                    (isDual() || !Before.ends_with("\n"));
   Out.Edits.insert(Out.Edits.begin(),
                    {{Begin, Begin},
-                    (Before.empty() || Before.ends_with("\n") ? "" : "\n") +
+                    (NeedsBreak ? "\n" : "") +
                         moduleLines() + (isDual() ? "\n" : "")});
 }
 

@@ -155,7 +155,7 @@ void Migrator::apply(const BuildFile &File, const Migration &Result,
     Remedy.replace(File.range(Each.Where), Each.Text);
   for (StringRef Name : Modules)
     Remedy.Files.push_back({(SupportPrefix + Name).str(),
-                            instantiateModule(*findEmbedded(buildModules(), Name),
+                            instantiateModule(buildModule(Name),
                                               Context.options().Spelling)});
   if (File.Kind.IsTemplate && !Modules.empty())
     report(File, Level::Remark, First,

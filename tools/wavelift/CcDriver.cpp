@@ -237,7 +237,9 @@ Error Driver::archive(const std::string &Output) {
   if (!Nvcc.IsDryRun)
     if (std::error_code Problem = sys::fs::remove(Output))
       return createFileError(Output, Problem);
-  Words Line{"ar", "rcs", Output};
+  // GNU ar's plug-in may be too old for the bitcode in Clang's objects.
+  std::string Own = (sys::path::parent_path(Request.Tools.Clang) + "/llvm-ar").str();
+  Words Line{sys::fs::can_execute(Own) ? Own : "ar", "rcs", Output};
   append_range(Line, objects());
   return start(std::move(Line));
 }

@@ -8,8 +8,9 @@
 
 namespace wavelift {
 
-/// With their @PLACEHOLDERS@ still in them.
-llvm::ArrayRef<EmbeddedFile> buildModules();
+/// The text of "Hip.cmake", "hip.mk" or "nvcc.sh", with its @PLACEHOLDERS@. The
+/// first is put together from the files in lib/Compat/modules/cmake.
+std::string buildModule(llvm::StringRef Name);
 
 } // namespace wavelift
 
