@@ -60,6 +60,7 @@ private:
   MacroState lookUp(const Token &Name, Build Of);
   bool maySelect(uint32_t Arm, bool IsAmd, bool IsDefault = false);
   ArrayRef<Token> condition(uint32_t Arm) const;
+  bool isSupportCode(uint32_t Arm) const;
   bool knowsHip(uint32_t Arm);
   TokenIndex featureToAvoid(uint32_t Arm);
   void decide(uint32_t Arm);
@@ -192,6 +193,15 @@ ArrayRef<Token> BranchFinder::condition(uint32_t Arm) const {
   return Tokens.tokens(Tokens.directives()[Tokens.branches()[Arm].Opener].Body);
 }
 
+/// Support headers that were pasted into a source are left alone.
+bool BranchFinder::isSupportCode(uint32_t Arm) const {
+  const TokenFile &Tokens = File->Tokens;
+  TokenIndex Name = Tokens.directives()[Tokens.branches()[Arm].Opener].Body.First;
+  return Tokens.before(Name).is("ifndef") &&
+         Tokens[Name].Text.starts_with("WAVELIFT_") &&
+         Tokens[Name].Text.ends_with("_H");
+}
+
 bool BranchFinder::knowsHip(uint32_t Arm) {
   ArrayRef<Branch> Arms = File->Tokens.branches();
   auto TestsHip = [&](uint32_t Which) {
@@ -278,7 +288,9 @@ std::vector<BranchFacts> BranchFinder::run(const ProgramFile &Which) {
   Unported.clear();
   Facts.assign(Which.Tokens.branches().size(), {});
   for (uint32_t Arm = 1; Arm < Facts.size(); ++Arm)
-    if (!Which.Tokens.branches()[Arm].IsIncludeGuard)
+    if (isSupportCode(Arm))
+      Facts[Arm].Compiled = Reach::NvidiaOnly;
+    else if (!Which.Tokens.branches()[Arm].IsIncludeGuard)
       decide(Arm);
   return Facts;
 }

@@ -197,9 +197,15 @@ bool Program::isUsers(TokenRef At) const {
   if (const Directive *Line = Tokens.directiveOf(At.Index);
       Line && is_contained(Line->Parameters, Name))
     return true;
-  if (auto Bound = Bindings.find(range(At).start()); Bound != Bindings.end())
-    return Bound->second;
   const NameEntry *Entry = findName(Name);
+  // The parser knows all libraries' types, also those that are not included.
+  auto IsOwnType = [&](TokenRef Declaration) {
+    return scopeOf(tokens(Declaration.File), Declaration.Index) == NoIndex &&
+           isInScope(*this, At, Declaration, Entry);
+  };
+  if (auto Bound = Bindings.find(range(At).start()); Bound != Bindings.end())
+    return Bound->second ||
+           (isType(Entry) && any_of(declarationsOf(Name), IsOwnType));
   if (isReachedThroughScope(Tokens, At.Index, Entry))
     return true;
   if (Entry && Entry->Kind == NameKind::Namespace)
