@@ -90,12 +90,14 @@ void Program::findUnits() {
 
 /// A unit that includes HIP's header only behind a test for HIP, and CUDA's
 /// otherwise, is written against CUDA.
-static bool isHipUnit(const Unit &Which, ArrayRef<ProgramFile> Files) {
+static bool isHipUnit(const Unit &Which, ArrayRef<ProgramFile> Files,
+                      bool ReadsOnlyMain) {
   if (StringRef(Files[Which.Main].Source->path()).ends_with_insensitive(".hip"))
     return true;
   bool HasHip = false, HasCuda = false;
   DenseSet<FileId> Guarded;
-  for (FileId Id : Which.Files) {
+  for (FileId Id :
+       ReadsOnlyMain ? ArrayRef(Which.Main) : ArrayRef(Which.Files)) {
     const ProgramFile &File = Files[Id];
     for (const Directive &Each : File.Tokens.directives()) {
       if (Each.Kind != DirectiveKind::Include)
@@ -121,7 +123,7 @@ static bool isHipUnit(const Unit &Which, ArrayRef<ProgramFile> Files) {
 
 void Program::findLanguages() {
   for (Unit &Each : Units)
-    Each.IsHip = isHipUnit(Each, Files);
+    Each.IsHip = isHipUnit(Each, Files, Options.PortsOneFile);
   for (ProgramFile &File : Files) {
     // What plain C++ units a header is also in says nothing about it.
     auto IsHip = [&](uint32_t Index) { return Units[Index].IsHip; };

@@ -19,7 +19,8 @@ bool touches(Range A, Range B) {
 
 class ActionMaker {
 public:
-  ActionMaker(const Workspace &Files, const Document &Open, ClientAbilities Client)
+  ActionMaker(const Workspace &Files, const Document &Open,
+              ClientAbilities Client)
       : Files(Files), Open(Open), Client(Client) {}
 
   void addQuickFixes(Range Selection);
@@ -43,20 +44,18 @@ private:
 bool ActionMaker::dependsOnLanguage(const Finding &Each) const {
   if (!Each.Where || !Each.hasSafeFix() || Code.file(Each.Where.File).IsHip)
     return false;
-  return Each.Rule == "launch-bounds" || Each.Rule == "guard" ||
-         (Each.Rule == "warp-mask" &&
-          any_of(Each.Remedy->Edits, [&](const Edit &Change) {
-            const SourceFile &File = Code.sources()[Change.Where.File];
-            StringRef Line = File.text(File.lineAt(Change.Where.Begin));
-            return Each.Severity == Level::Change &&
-                   (Line.contains_insensitive("warpSize") ||
-                    Line.contains("WARP_SIZE") || Line.contains("Properties"));
-          }));
+  auto IsWarpQuery = [](const HeaderNeed &Need) {
+    return Need.Header == "wavelift/warp_query.h";
+  };
+  return Each.Rule == "launch-bounds" || Code.text(Each.Where) == "warpSize" ||
+         any_of(Each.Remedy->Needs, IsWarpQuery);
 }
 
-/// Once a file includes a HIP header it is HIP code, and a later port would leave
-/// its `warpSize` and the like alone. So those go with the first such include.
-Changes ActionMaker::changesOf(function_ref<bool(const Finding &)> IsChosen) const {
+/// Once a file includes a HIP header it is HIP code, and a later port would
+/// leave its `warpSize` and the like alone. So those go with the first such
+/// include.
+Changes
+ActionMaker::changesOf(function_ref<bool(const Finding &)> IsChosen) const {
   Changes Made = Open.Analysis->apply(IsChosen);
   auto IncludesHip = [](const Edit &Each) {
     StringRef Text = Each.Text;
@@ -65,8 +64,9 @@ Changes ActionMaker::changesOf(function_ref<bool(const Finding &)> IsChosen) con
   };
   if (none_of(Made.Edits, IncludesHip))
     return Made;
-  return Open.Analysis->apply(
-      [&](const Finding &Each) { return IsChosen(Each) || dependsOnLanguage(Each); });
+  return Open.Analysis->apply([&](const Finding &Each) {
+    return IsChosen(Each) || dependsOnLanguage(Each);
+  });
 }
 
 /// Null if there is nothing to change.
@@ -76,7 +76,8 @@ json::Object *ActionMaker::add(StringRef Title, StringRef Kind, Changes Made) {
   // The other generated files are right only when made for the whole project.
   erase_if(Made.Files, [](const GeneratedFile &Each) {
     StringRef Name = Each.Path;
-    return !Name.consume_front(SupportPrefix) || !findEmbedded(supportHeaders(), Name);
+    return !Name.consume_front(SupportPrefix) ||
+           !findEmbedded(supportHeaders(), Name);
   });
   std::vector<GeneratedFile> NewFiles =
       filesToWrite(Files, Result, Made.Files, /*Replaces=*/false);
@@ -101,7 +102,8 @@ void ActionMaker::addQuickFixes(Range Selection) {
     if (One.Severity == Level::Change || !One.Remedy ||
         !touches(shownAt(Open, One), Selection))
       continue;
-    std::string Title = One.Remedy->Title.empty() ? One.Rule : One.Remedy->Title;
+    std::string Title =
+        One.Remedy->Title.empty() ? One.Rule : One.Remedy->Title;
     Title.front() = toUpper(Title.front());
     if (!One.hasSafeFix())
       Title += " (needs review)";
@@ -118,7 +120,8 @@ void ActionMaker::addRefactorings(Range Selection) {
   if (Code.options().Spelling == Style::Hip) {
     auto IsSelected = [&](const Finding &Each) {
       return Each.hasSafeFix() && Each.Where.File == Selection.File &&
-             Each.Where.Begin < Selection.End && Selection.Begin < Each.Where.End;
+             Each.Where.Begin < Selection.End &&
+             Selection.Begin < Each.Where.End;
     };
     if (!Selection.empty())
       add("Port selection to HIP", Rewrite, changesOf(IsSelected));
@@ -145,10 +148,13 @@ json::Array codeActionsAt(const Workspace &Files, const Document &Open,
   };
   ActionMaker Maker(Files, Open, Client);
   if (IsWanted(QuickFix))
-    Maker.addQuickFixes(Selection.empty() ? Open.source()->lineAt(Selection.Begin) : Selection);
+    Maker.addQuickFixes(
+        Selection.empty() ? Open.source()->lineAt(Selection.Begin) : Selection);
   // In a file that has nothing to do with GPUs they would only be clutter.
   const Port &Result = Open.Analysis->port();
-  bool IsForGpus = Open.Analysis->program().file(Selection.File).Role == FileRole::DeviceSource || !Result.Findings.empty();
+  bool IsForGpus = Open.Analysis->program().file(Selection.File).Role ==
+                       FileRole::DeviceSource ||
+                   !Result.Findings.empty();
   if (IsWanted(Rewrite) && IsForGpus)
     Maker.addRefactorings(Selection);
   return std::move(Maker.Actions);
@@ -159,7 +165,8 @@ Error addSupport(const Workspace &Files, const Document &Open,
   std::vector<GeneratedFile> Wanted;
   for (const EmbeddedFile &Each : supportClosure(Names))
     Wanted.push_back({(SupportPrefix + Each.Name).str(), Each.Text.str()});
-  return writeFiles(filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false));
+  return writeFiles(
+      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false));
 }
 
 } // namespace wavelift::lsp

@@ -8,13 +8,15 @@
 namespace wavelift::lsp {
 
 /// Its argument is the URI of an open document in the project.
-inline constexpr llvm::StringLiteral PortProjectCommand = "wavelift.portProject";
+inline constexpr llvm::StringLiteral PortProjectCommand =
+    "wavelift.portProject";
 /// Its arguments are such a URI, and the names of support headers.
 inline constexpr llvm::StringLiteral AddSupportCommand = "wavelift.addSupport";
 
 /// \p Kinds are those that the client asks for; empty for all.
 llvm::json::Array codeActionsAt(const Workspace &Files, const Document &Open,
-                                Range Selection, llvm::ArrayRef<llvm::StringRef> Kinds,
+                                Range Selection,
+                                llvm::ArrayRef<llvm::StringRef> Kinds,
                                 ClientAbilities Client);
 
 /// Writes the missing ones among the named support headers.

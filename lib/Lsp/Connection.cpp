@@ -1,5 +1,5 @@
-// LLVM's transport frames the input. Its dispatcher is not used, since it cannot
-// answer a malformed message or see a cancellation while a request runs.
+// LLVM's transport frames the input. Its dispatcher is not used, since it
+// cannot answer a malformed message or see a cancellation while a request runs.
 
 #include "Connection.h"
 #include "wavelift/Core/Json.h"
@@ -70,7 +70,8 @@ void Connection::deliver(Message New) {
       cancel(*Id);
     return;
   }
-  if (IsIdle && (New.Method == "textDocument/didChange" || New.Method == "exit"))
+  if (IsIdle &&
+      (New.Method == "textDocument/didChange" || New.Method == "exit"))
     Interrupted = true;
   Waiting.push_back(std::move(New));
   Arrival.notify_one();
@@ -123,8 +124,9 @@ void Connection::notify(StringRef Method, json::Value Params) {
 }
 
 void Connection::request(StringRef Method, json::Value Params) {
-  send(json::Object{
-      {"id", ++LastRequest}, {"method", Method}, {"params", std::move(Params)}});
+  send(json::Object{{"id", ++LastRequest},
+                    {"method", Method},
+                    {"params", std::move(Params)}});
 }
 
 } // namespace wavelift::lsp

@@ -1,5 +1,5 @@
-// JSON-RPC with the editor. One thread reads ahead, so that a cancellation or an
-// edit can stop the work that it makes useless. All else is on the caller's.
+// JSON-RPC with the editor. One thread reads ahead, so that a cancellation or
+// an edit can stop the work that it makes useless. All else is on the caller's.
 
 #ifndef WAVELIFT_LIB_LSP_CONNECTION_H
 #define WAVELIFT_LIB_LSP_CONNECTION_H

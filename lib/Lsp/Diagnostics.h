@@ -8,8 +8,9 @@
 
 namespace wavelift::lsp {
 
-/// Where the document shows a finding: at its place, or for a hazard in a header
-/// at the include that leads there. Nowhere for the rest of other files' findings.
+/// Where the document shows a finding: at its place, or for a hazard in a
+/// header at the include that leads there. Nowhere for the rest of other files'
+/// findings.
 Range shownAt(const Document &Open, const Finding &Each);
 
 llvm::json::Value diagnosticOf(const Workspace &Files, const Document &Open,

@@ -50,7 +50,8 @@ static Paragraphs describeChanges(const Port &Result, Range Name) {
         Line += ": `" + Change.Text + "`";
     Text.push_back(Line + ".");
     if (const Rule *Why = findRule(Each.Rule))
-      Text.push_back(Why->summary() + " See `wavelift explain " + Each.Rule + "`.");
+      Text.push_back(Why->summary() + " See `wavelift explain " + Each.Rule +
+                     "`.");
   }
   return Text;
 }
@@ -59,7 +60,8 @@ json::Value hoverAt(const Document &Open, uint32_t Offset) {
   const Program &Code = Open.Analysis->program();
   const ProgramFile &File = Code.file(Open.source()->id());
   TokenRef At{File.id(), File.Tokens.at(Offset)};
-  if (!Code.token(At).isIdentifier() && Code.tokens(At.File)[At.Index - 1].End == Offset)
+  if (!Code.token(At).isIdentifier() &&
+      Code.tokens(At.File)[At.Index - 1].End == Offset)
     --At.Index;
   if (At.Index >= File.Tokens.size() || Code.token(At).Begin > Offset)
     return nullptr;

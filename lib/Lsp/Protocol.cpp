@@ -35,7 +35,9 @@ std::optional<uint32_t> Field::offsetIn(const SourceFile &File) const {
   int64_t Unit = (*this)["character"].integer().value_or(-1);
   if (Line < 0 || Unit < 0)
     return std::nullopt;
-  auto Clamp = [](int64_t N) { return unsigned(std::min<int64_t>(N, INT32_MAX)); };
+  auto Clamp = [](int64_t N) {
+    return unsigned(std::min<int64_t>(N, INT32_MAX));
+  };
   return offsetOf(File, {Clamp(Line), Clamp(Unit)});
 }
 
@@ -52,7 +54,8 @@ json::Value rangeOf(const SourceFile &File, Range Where) {
     Utf16Position At = utf16PositionOf(File, Offset);
     return json::Object{{"line", At.Line}, {"character", At.Unit}};
   };
-  return json::Object{{"start", Position(Where.Begin)}, {"end", Position(Where.End)}};
+  return json::Object{{"start", Position(Where.Begin)},
+                      {"end", Position(Where.End)}};
 }
 
 } // namespace wavelift::lsp

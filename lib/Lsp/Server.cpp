@@ -20,7 +20,9 @@ namespace {
 using Answer = std::variant<json::Value, Failure>;
 
 Answer nothing() { return json::Value(nullptr); }
-Answer invalid(StringRef Why) { return Failure{ErrorCode::InvalidParams, Why.str()}; }
+Answer invalid(StringRef Why) {
+  return Failure{ErrorCode::InvalidParams, Why.str()};
+}
 Answer failure(Error Problem) {
   return Failure{ErrorCode::RequestFailed, toString(std::move(Problem))};
 }
@@ -85,24 +87,30 @@ Answer Server::initialize(Field Params) {
     Files.addFolder(Folder["uri"].string().value_or(""));
   Field Edits = Params["capabilities"]["workspace"]["workspaceEdit"];
   Client.CreatesFiles = Edits["resourceOperations"].lists("create");
-  Client.ChecksVersions = Client.CreatesFiles || Edits["documentChanges"].isTrue();
+  Client.ChecksVersions =
+      Client.CreatesFiles || Edits["documentChanges"].isTrue();
 
   constexpr int Incremental = 2;
   json::Object Offers{
       {"positionEncoding", "utf-16"},
-      {"textDocumentSync",
-       json::Object{{"openClose", true}, {"change", Incremental}, {"save", true}}},
+      {"textDocumentSync", json::Object{{"openClose", true},
+                                        {"change", Incremental},
+                                        {"save", true}}},
       {"hoverProvider", true},
       {"codeActionProvider",
-       json::Object{{"codeActionKinds", json::Array{"quickfix", "refactor.rewrite"}}}},
+       json::Object{
+           {"codeActionKinds", json::Array{"quickfix", "refactor.rewrite"}}}},
       {"executeCommandProvider",
-       json::Object{{"commands", json::Array{PortProjectCommand, AddSupportCommand}}}},
+       json::Object{
+           {"commands", json::Array{PortProjectCommand, AddSupportCommand}}}},
       {"workspace",
-       json::Object{{"workspaceFolders",
-                     json::Object{{"supported", true}, {"changeNotifications", true}}}}}};
+       json::Object{
+           {"workspaceFolders", json::Object{{"supported", true},
+                                             {"changeNotifications", true}}}}}};
   return json::Object{
       {"capabilities", std::move(Offers)},
-      {"serverInfo", json::Object{{"name", "wavelift"}, {"version", Options.Version}}}};
+      {"serverInfo",
+       json::Object{{"name", "wavelift"}, {"version", Options.Version}}}};
 }
 
 Answer Server::hover(Field Params) {
@@ -112,7 +120,8 @@ Answer Server::hover(Field Params) {
   if (!Open)
     return nothing();
   std::optional<uint32_t> Offset = Params["position"].offsetIn(*Open->source());
-  return Offset ? hoverAt(*Open, *Offset) : invalid("the position is malformed");
+  return Offset ? hoverAt(*Open, *Offset)
+                : invalid("the position is malformed");
 }
 
 Answer Server::codeAction(Field Params) {
@@ -143,16 +152,22 @@ Answer Server::portProject(const Document &Open) {
   if (!Result.Applied.Edits.empty() || !NewFiles.empty())
     Editor.request("workspace/applyEdit",
                    json::Object{{"label", "Port project to HIP"},
-                                {"edit", workspaceEditOf(Files, Result, Result.Applied.Edits, NewFiles, Client)}});
+                                {"edit", workspaceEditOf(Files, Result,
+                                                         Result.Applied.Edits,
+                                                         NewFiles, Client)}});
 
-  size_t Errors = std::ranges::count(Result.Findings, Level::Error, &Finding::Severity);
-  std::string Text = formatv("Files changed: {0}. Files added: {1}.",
-                             splitByFile(Result.Applied.Edits).size(), NewFiles.size());
+  size_t Errors =
+      std::ranges::count(Result.Findings, Level::Error, &Finding::Severity);
+  std::string Text =
+      formatv("Files changed: {0}. Files added: {1}.",
+              splitByFile(Result.Applied.Edits).size(), NewFiles.size());
   if (Errors)
-    Text += formatv(" Errors left: {0}; `wavelift check` lists them.", Errors).str();
+    Text += formatv(" Errors left: {0}; `wavelift check` lists them.", Errors)
+                .str();
   constexpr int Warning = 2, Info = 3;
-  Editor.notify("window/showMessage",
-                json::Object{{"type", Errors ? Warning : Info}, {"message", Text}});
+  Editor.notify(
+      "window/showMessage",
+      json::Object{{"type", Errors ? Warning : Info}, {"message", Text}});
   return nothing();
 }
 
@@ -161,7 +176,8 @@ Answer Server::executeCommand(Field Params) {
   if (Name != PortProjectCommand && Name != AddSupportCommand)
     return invalid("there is no such command");
   std::vector<Field> Arguments = Params["arguments"].items();
-  const Document *Open = Arguments.empty() ? nullptr : analysed(Arguments.front());
+  const Document *Open =
+      Arguments.empty() ? nullptr : analysed(Arguments.front());
   if (!Open)
     return invalid("the first argument must be the URI of an open source");
   if (Name == PortProjectCommand)
@@ -180,7 +196,8 @@ Answer Server::answer(StringRef Method, Field Params) {
   if (State == Starting)
     return Failure{ErrorCode::ServerNotInitialized, "initialize comes first"};
   if (State == ShutDown || Method == "initialize")
-    return Failure{ErrorCode::InvalidRequest, "it is too late for this request"};
+    return Failure{ErrorCode::InvalidRequest,
+                   "it is too late for this request"};
   if (Method == "textDocument/hover")
     return hover(Params);
   if (Method == "textDocument/codeAction")
@@ -221,7 +238,8 @@ void Server::change(Document &Open, Field Params) {
         Open.Text.replace(Where->Begin, Where->End - Where->Begin, *Text);
     }
   }
-  Open.Version = Params["textDocument"]["version"].integer().value_or(Open.Version);
+  Open.Version =
+      Params["textDocument"]["version"].integer().value_or(Open.Version);
   Files.invalidate(Open.Path);
 }
 
@@ -230,13 +248,15 @@ void Server::handleNotification(StringRef Method, Field Params) {
   StringRef Uri = Item["uri"].string().value_or("");
   Document *Open = Files.find(Uri);
   if (Method == "textDocument/didOpen") {
-    Files.open(Uri, Item["text"].string().value_or(""), Item["version"].integer().value_or(0));
+    Files.open(Uri, Item["text"].string().value_or(""),
+               Item["version"].integer().value_or(0));
   } else if (Method == "textDocument/didChange" && Open) {
     change(*Open, Params);
   } else if (Method == "textDocument/didClose" && Open) {
     publish(*Open, {});
     Files.close(*Open);
-  } else if (Method == "textDocument/didSave" || Method.starts_with("workspace/didChange")) {
+  } else if (Method == "textDocument/didSave" ||
+             Method.starts_with("workspace/didChange")) {
     for (Field Folder : Params["event"]["removed"].items())
       Files.removeFolder(Folder["uri"].string().value_or(""));
     for (Field Folder : Params["event"]["added"].items())
@@ -248,7 +268,8 @@ void Server::handleNotification(StringRef Method, Field Params) {
 
 bool Server::run() {
   while (true) {
-    for (Document *Open; State == Running && (Open = Files.nextStale()) && Editor.startIdleWork();)
+    for (Document *Open; State == Running && (Open = Files.nextStale()) &&
+                         Editor.startIdleWork();)
       refresh(*Open);
     Message Next = Editor.receive();
     if (Next.Method == "exit")

@@ -60,8 +60,9 @@ void Workspace::invalidate(StringRef Path) {
   if (!Path.empty())
     LastEdited = Path;
   for (Document &Each : make_second_range(Documents))
-    Each.IsStale |= Path.empty() || Each.Path == Path ||
-                    (Each.Analysis && Each.Analysis->port().Sources->find(Path));
+    Each.IsStale |=
+        Path.empty() || Each.Path == Path ||
+        (Each.Analysis && Each.Analysis->port().Sources->find(Path));
 }
 
 Document *Workspace::nextStale() {

@@ -45,8 +45,9 @@ public:
   /// Leaves the document stale if it is \p Cancelled.
   void analyse(Document &Open, const std::atomic<bool> &Cancelled);
   /// Analyses the whole project that holds the document.
-  llvm::Expected<Project> analyseProject(const Document &Open,
-                                         const std::atomic<bool> &Cancelled) const;
+  llvm::Expected<Project>
+  analyseProject(const Document &Open,
+                 const std::atomic<bool> &Cancelled) const;
 
 private:
   llvm::Expected<ProjectOptions>

@@ -2,10 +2,7 @@
 #include "Protocol.h"
 #include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Positions.h"
-#include "wavelift/Project/Output.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
+#include "wavelift/Project/SingleOutput.h"
 
 using namespace llvm;
 
@@ -14,11 +11,11 @@ namespace wavelift::lsp {
 static std::string currentText(const Workspace &Files, StringRef Path) {
   if (const Document *Open = Files.findByPath(Path))
     return Open->Text;
-  auto File = MemoryBuffer::getFile(Path);
-  return File ? (*File)->getBuffer().str() : "";
+  return readIfPresent(Path).value_or("");
 }
 
-std::vector<GeneratedFile> filesToWrite(const Workspace &Files, const Port &Result,
+std::vector<GeneratedFile> filesToWrite(const Workspace &Files,
+                                        const Port &Result,
                                         ArrayRef<GeneratedFile> Wanted,
                                         bool Replaces) {
   std::vector<GeneratedFile> Missing;
@@ -37,7 +34,8 @@ static json::Value textEditOf(const SourceFile &File, const Edit &Change) {
 }
 
 json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
-                            ArrayRef<Edit> Edits, ArrayRef<GeneratedFile> NewFiles,
+                            ArrayRef<Edit> Edits,
+                            ArrayRef<GeneratedFile> NewFiles,
                             ClientAbilities Client) {
   json::Array Steps;
   json::Object ByUri;
@@ -52,12 +50,15 @@ json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
     Steps.push_back(json::Object{{"textDocument", std::move(Target)},
                                  {"edits", std::move(TextEdits)}});
   };
-  for (const auto &[Path, Text] : Client.CreatesFiles ? NewFiles : NewFiles.take_front(0)) {
-    Steps.push_back(json::Object{{"kind", "create"},
-                                 {"uri", Files.uriOf(Path)},
-                                 {"options", json::Object{{"ignoreIfExists", true}}}});
+  for (const auto &[Path, Text] :
+       Client.CreatesFiles ? NewFiles : NewFiles.take_front(0)) {
+    Steps.push_back(
+        json::Object{{"kind", "create"},
+                     {"uri", Files.uriOf(Path)},
+                     {"options", json::Object{{"ignoreIfExists", true}}}});
     SourceFile Old(0, Path, currentText(Files, Path), Encoding::Bytes);
-    Change(Path, json::Array{textEditOf(Old, {{0, 0, uint32_t(Old.text().size())}, Text})});
+    Change(Path, json::Array{textEditOf(
+                     Old, {{0, 0, uint32_t(Old.text().size())}, Text})});
   }
   for (ArrayRef<Edit> InFile : splitByFile(Edits)) {
     const SourceFile &File = (*Result.Sources)[InFile.front().Where.File];
@@ -72,12 +73,9 @@ json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
 }
 
 Error writeFiles(ArrayRef<GeneratedFile> NewFiles) {
-  for (const auto &[Path, Text] : NewFiles) {
-    if (std::error_code Problem = sys::fs::create_directories(sys::path::parent_path(Path)))
-      return createFileError(Path, Problem);
-    if (Error Problem = writeFile(Path, Text))
+  for (const auto &[Path, Text] : NewFiles)
+    if (Error Problem = writeWithFolders(Path, Text))
       return Problem;
-  }
   return Error::success();
 }
 

@@ -17,7 +17,8 @@ struct ClientAbilities {
 
 /// The files with absolute paths, less those that are already there. With
 /// \p Replaces, one that is there with another text stays in the list.
-std::vector<GeneratedFile> filesToWrite(const Workspace &Files, const Port &Result,
+std::vector<GeneratedFile> filesToWrite(const Workspace &Files,
+                                        const Port &Result,
                                         llvm::ArrayRef<GeneratedFile> Wanted,
                                         bool Replaces);
 

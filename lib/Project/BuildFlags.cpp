@@ -44,7 +44,8 @@ readBuildFlags(StringRef Location) {
   if (!Database)
     return createFileError(Path, createStringError(Problem));
   std::map<std::string, SourceFlags> All;
-  for (clang::tooling::CompileCommand &Entry : Database->getAllCompileCommands()) {
+  for (clang::tooling::CompileCommand &Entry :
+       Database->getAllCompileCommands()) {
     Entry.Directory =
         joinPath(sys::path::parent_path(absolutePath(Path)), Entry.Directory);
     if (Error Failure = addCommand(

@@ -1,9 +1,9 @@
 #include "GitIgnore.h"
 #include "GitIndex.h"
 #include "Paths.h"
+#include "wavelift/Project/SingleOutput.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <fnmatch.h>
 
@@ -23,7 +23,8 @@ static bool matchNames(ArrayRef<std::string> Parts, ArrayRef<StringRef> Names) {
     if (Part < Parts.size() && Parts[Part] == "**") {
       Retry = {++Part, Name};
     } else if (Part < Parts.size() &&
-               fnmatch(Parts[Part].c_str(), Names[Name].str().c_str(), 0) == 0) {
+               fnmatch(Parts[Part].c_str(), Names[Name].str().c_str(), 0) ==
+                   0) {
       ++Part;
       ++Name;
     } else if (Retry) {
@@ -64,7 +65,8 @@ bool GitIgnore::matches(StringRef Path, bool IsFolder) const {
     return true;
   for (const auto &Each : reverse(Patterns))
     if ((IsFolder || !Each->NeedsFolder) &&
-        matchNames(Each->Parts, to_vector(split(relativeTo(Path, Each->Base), '/'))))
+        matchNames(Each->Parts,
+                   to_vector(split(relativeTo(Path, Each->Base), '/'))))
       return !Each->IsNegated;
   return false;
 }
@@ -86,21 +88,21 @@ GitIgnore GitIgnore::enter(StringRef Folder) const {
   GitIgnore Inner;
   if (isRepository(Folder)) {
     Inner.Top = Folder;
-    Inner.Tracked = std::make_shared<std::vector<std::string>>(trackedFiles(Folder));
+    Inner.Tracked =
+        std::make_shared<std::vector<std::string>>(trackedFiles(Folder));
   } else {
     Inner = *this;
     Inner.IsIgnored = matches(Folder, /*IsFolder=*/true);
   }
-  std::string Path = joinPath(Folder, ".gitignore");
-  if (sys::fs::is_regular_file(Path))
-    if (auto File = MemoryBuffer::getFile(Path))
-      Inner.addPatterns((*File)->getBuffer(), Folder);
+  Inner.addPatterns(readIfPresent(joinPath(Folder, ".gitignore")).value_or(""),
+                    Folder);
   return Inner;
 }
 
 GitIgnore GitIgnore::at(StringRef Folder, StringRef Root) {
   std::vector<StringRef> Chain = {Folder};
-  while (!isRepository(Chain.back()) && sys::path::has_parent_path(Chain.back()))
+  while (!isRepository(Chain.back()) &&
+         sys::path::has_parent_path(Chain.back()))
     Chain.push_back(sys::path::parent_path(Chain.back()));
   if (!isRepository(Chain.back()))
     erase_if(Chain, [&](StringRef Each) { return !isUnder(Each, Root); });
@@ -110,8 +112,9 @@ GitIgnore GitIgnore::at(StringRef Folder, StringRef Root) {
   if (Rules.IsIgnored)
     Rules = GitIgnore().enter(Folder);
   // Build tools mark their folders with a lone `*`.
-  bool IgnoresAll = !Rules.Patterns.empty() && !Rules.Patterns.back()->IsNegated &&
-                    equal(Rules.Patterns.back()->Parts, ArrayRef<StringRef>{"**", "*"});
+  bool IgnoresAll =
+      !Rules.Patterns.empty() && !Rules.Patterns.back()->IsNegated &&
+      equal(Rules.Patterns.back()->Parts, ArrayRef<StringRef>{"**", "*"});
   return IgnoresAll ? GitIgnore() : Rules;
 }
 

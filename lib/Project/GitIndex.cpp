@@ -2,17 +2,17 @@
 
 #include "GitIndex.h"
 #include "Paths.h"
+#include "wavelift/Project/SingleOutput.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace wavelift {
 
-static uint64_t readVarint(const DataExtractor &Data, DataExtractor::Cursor &At) {
+static uint64_t readVarint(const DataExtractor &Data,
+                           DataExtractor::Cursor &At) {
   uint8_t Byte = Data.getU8(At);
   uint64_t Value = Byte & 0x7F;
   while (Byte & 0x80) {
@@ -48,20 +48,19 @@ std::vector<std::string> parseGitIndex(StringRef Bytes, size_t HashBytes) {
   return Paths;
 }
 
-static std::string textOf(const Twine &Path) {
-  if (!sys::fs::is_regular_file(Path))
-    return "";
-  auto File = MemoryBuffer::getFile(Path);
-  return File ? (*File)->getBuffer().str() : "";
+static std::string textOf(const std::string &Path) {
+  return readIfPresent(Path).value_or("");
 }
 
 std::vector<std::string> trackedFiles(StringRef Top) {
   std::string Folder = joinPath(Top, ".git");
-  // In a submodule or a linked work tree, `.git` is a file that names the folder.
+  // In a submodule or a linked work tree, `.git` is a file that names the
+  // folder.
   std::string Link = textOf(Folder);
   if (StringRef Target = Link; Target.consume_front("gitdir:"))
     Folder = joinPath(Top, Target.trim());
-  bool IsSha256 = StringRef(textOf(Folder + "/config")).contains("objectformat = sha256");
+  bool IsSha256 =
+      StringRef(textOf(Folder + "/config")).contains("objectformat = sha256");
   std::vector<std::string> Paths =
       parseGitIndex(textOf(Folder + "/index"), IsSha256 ? 32 : 20);
   sort(Paths);

@@ -147,7 +147,7 @@ std::string IncludeSearch::find(const Directive &Include, StringRef From,
   if (std::string Path = nearestWithSuffix(Name, From); !Path.empty())
     return Path;
   // A compiler's command line has the whole search path.
-  return Options.PortsIncludedHeaders ? "" : nearby(Name, From);
+  return Options.Port.LeavesHipAlone ? "" : nearby(Name, From);
 }
 
 } // namespace wavelift

@@ -112,14 +112,16 @@ Error Loader::addTree() {
 Error Loader::addHeader(const std::string &Path) {
   const FoundEntry *Entry = entryOf(Path);
   bool Joins = !Entry && Options.PortsIncludedHeaders;
-  if (Joins)
+  // The output needs a generated header that git ignores all the same.
+  if (Joins || (!Entry && Tree.isIgnored(Path)))
     Joined.push_back({.Path = Path});
   size_t Count = Out.Files.size();
   if (Error Failure =
           add(Path, FileRole::Header, Entry ? !Entry->IsExcluded : Joins))
     return Failure;
   if (Out.Files.size() > Count)
-    Out.Files.back().IsExcluded = Entry && Entry->IsExcluded;
+    Out.Files.back().IsExcluded =
+        Entry ? Entry->IsExcluded : Options.Port.PortsOneFile;
   return Error::success();
 }
 

@@ -1,4 +1,5 @@
 #include "wavelift/Project/Project.h"
+#include "BuildFlags.h"
 #include "DualHeader.h"
 #include "HeaderPlan.h"
 #include "Load.h"
@@ -221,6 +222,15 @@ Expected<Port> portProject(const ProjectOptions &Options) {
   if (!Analysed)
     return Analysed.takeError();
   return std::move(*Analysed).port();
+}
+
+Expected<std::vector<std::string>> compiledFiles(StringRef BuildFolder) {
+  auto Database = readBuildFlags(BuildFolder);
+  if (!Database)
+    return Database.takeError();
+  std::vector<std::string> Paths;
+  append_range(Paths, make_first_range(*Database));
+  return Paths;
 }
 
 std::string defaultCacheFolder() {

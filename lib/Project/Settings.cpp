@@ -2,6 +2,7 @@
 // file, the help and the shell completions are all made.
 
 #include "wavelift/Project/Settings.h"
+#include "Paths.h"
 #include "wavelift/Core/Suggest.h"
 #include "wavelift/Rules/Rules.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,11 +48,11 @@ ArrayRef<Setting> allSettings() {
          To.Project.Port.Spelling = Value == "dual" ? Style::Dual : Style::Hip;
        }},
       {"warp", "", Setting::Word, "auto|32",
-       "Use the hardware's width where safe (default), or never",
+       "Use the hardware's width where safe (default), or not",
        [](Settings &To, StringRef Value) {
          To.Project.Port.AllowNativeWidth = Value == "auto";
        }},
-      {"target", "", Setting::Word, "amd|amd,spirv|spirv|spirv,amd",
+      {"target", "", Setting::Word, "amd|amd,spirv",
        "With spirv, meet chipStar's rules too",
        [](Settings &To, StringRef Value) {
          To.Project.Port.TargetsSpirv = Value.contains("spirv");
@@ -59,6 +60,10 @@ ArrayRef<Setting> allSettings() {
       {"exclude", "", Setting::Texts, "GLOB", "Leave what matches as it is",
        [](Settings &To, StringRef Value) {
          To.Project.Excludes.emplace_back(Value);
+       }},
+      {"no-gitignore", "", Setting::Switch, "", "Do not skip what git ignores",
+       [](Settings &To, StringRef Value) {
+         To.Project.HonoursGitignore = Value != "true";
        }},
       {"disable", "", Setting::Rules, "RULE", "Turn a rule off",
        [](Settings &To, StringRef Value) {
@@ -69,7 +74,7 @@ ArrayRef<Setting> allSettings() {
        [](Settings &To, StringRef Value) { To.Project.BuildFolder = Value; }},
       {"include", "I", Setting::Paths, "DIR", "Search DIR for headers",
        [](Settings &To, StringRef Value) {
-         To.Project.Flags.push_back("-I" + Value.str());
+         To.Project.Flags.push_back("-I" + absolutePath(Value));
        }},
       {"define", "D", Setting::Texts, "NAME[=VALUE]", "Define a macro",
        [](Settings &To, StringRef Value) {
@@ -77,7 +82,9 @@ ArrayRef<Setting> allSettings() {
        }},
       {"cuda-path", "", Setting::Path, "DIR",
        "Parse with the headers of this CUDA toolkit",
-       [](Settings &To, StringRef Value) { To.Project.CudaPath = Value; }},
+       [](Settings &To, StringRef Value) {
+         To.Project.CudaPath = absolutePath(Value);
+       }},
       {"format", "", Setting::Word, "text|json|sarif|github",
        "Text goes to stderr, and the others to stdout", storeFormat},
       {"fail-on", "", Setting::Word, "error|warning|remark|change|never",
@@ -107,6 +114,8 @@ std::vector<StringRef> Setting::choices() const {
 }
 
 Error Setting::set(Settings &Target, StringRef Text) const {
+  if (Key == "target" && (Text == "spirv" || Text == "spirv,amd"))
+    Text = "amd,spirv";
   SmallVector<StringRef> Values;
   if (Takes == Rules)
     SplitString(Text, Values, ", ");

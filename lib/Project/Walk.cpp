@@ -55,7 +55,8 @@ Error Walker::walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git) {
     if (Name == ".git" || Name == ".hg" || Name == ".svn" ||
         Name == StateFolder || Path == Output)
       continue;
-    if (Git.ignores(Path, It->type() == sys::fs::file_type::directory_file)) {
+    if (Options.HonoursGitignore &&
+        Git.ignores(Path, It->type() == sys::fs::file_type::directory_file)) {
       Tree.Ignored.push_back(Path);
       continue;
     }
@@ -69,7 +70,8 @@ Error Walker::walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git) {
       break;
     case sys::fs::file_type::directory_file:
       Entry.Is = TreeEntry::Folder;
-      if (Error Failure = walk(Path, Entry.IsExcluded || isGenerated(Path), Git.enter(Path)))
+      if (Error Failure = walk(Path, Entry.IsExcluded || isGenerated(Path),
+                               Git.enter(Path)))
         return Failure;
       break;
     default:
@@ -125,7 +127,8 @@ Expected<FoundTree> Walker::run() {
   for (FoundEntry &Named : Tree.Entries)
     Named.IsExcluded = IsWithinExcluded(Named.Path);
   for (const std::string &Folder : Folders)
-    if (Error Failure = walk(Folder, IsWithinExcluded(Folder), GitIgnore::at(Folder, Tree.Root)))
+    if (Error Failure = walk(Folder, IsWithinExcluded(Folder),
+                             GitIgnore::at(Folder, Tree.Root)))
       return Failure;
 
   std::ranges::stable_sort(Tree.Entries, {}, &FoundEntry::Path);

@@ -74,7 +74,7 @@ void printHunk(const Hunk &Lines, raw_ostream &OS) {
 
 } // namespace
 
-void printDiff(const Port &Result, StringRef Folder, FileReader Existing,
+void printDiff(const Port &Result, StringRef Folder, ExistingText Existing,
                raw_ostream &OS) {
   std::map<std::string, FileDiff> Files;
   for (ArrayRef<Edit> Edits : splitByFile(Result.Applied.Edits)) {

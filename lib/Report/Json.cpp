@@ -2,8 +2,8 @@
 // changing its meaning needs a new version.
 
 #include "llvm/Support/JSON.h"
-#include "wavelift/Core/EditRuns.h"
 #include "Totals.h"
+#include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Positions.h"
 
 using namespace llvm;

@@ -3,6 +3,7 @@
 // The tokens check the syntax: shared memory or a barrier that the tokens show
 // must be in a function that parsed without errors.
 
+#include "Silence.h"
 #include "wavelift/Analysis/ParseSelection.h"
 #include "wavelift/Rules/RuleContext.h"
 
@@ -267,6 +268,9 @@ void GapFinder::run() {
 
 } // namespace
 
-void runAnalysis(RuleContext &Ctx) { GapFinder(Ctx).run(); }
+void runAnalysis(RuleContext &Ctx) {
+  GapFinder(Ctx).run();
+  reportBadIgnores(Ctx);
+}
 
 } // namespace wavelift

@@ -93,7 +93,8 @@ std::vector<std::vector<Ignore>> findIgnores(const Program &Code) {
 
 bool isSilenced(const Program &Code, StringRef Rule, Range Where) {
   return any_of(Code.facts<findIgnores>()[Where.File], [&](const Ignore &Each) {
-    return Each.Covers.contains(Where.start()) && is_contained(Each.Rules, Rule);
+    return Each.Covers.contains(Where.start()) &&
+           is_contained(Each.Rules, Rule);
   });
 }
 
@@ -104,8 +105,9 @@ void reportBadIgnores(RuleContext &Ctx) {
   for (const std::vector<Ignore> &InFile : Ctx.Code.facts<findIgnores>()) {
     for (const Ignore &Each : InFile) {
       if (Each.Rules.empty())
-        Ctx.report(Level::Error, Each.Comment,
-                   "this comment silences nothing: write 'wavelift: ignore(RULE)'");
+        Ctx.report(
+            Level::Error, Each.Comment,
+            "this comment silences nothing: write 'wavelift: ignore(RULE)'");
       for (StringRef Name : Each.Rules)
         if (!is_contained(Names, Name))
           Ctx.report(Level::Error, Each.Comment,

@@ -34,10 +34,10 @@ void CommandLine::printHelp(raw_ostream &OS) const {
      << Text.Details << '\n';
   if (!Flags.empty())
     OS << "\noptions:\n";
-  for (const Flag &Each : Flags) {
-    std::string Synopsis = "  " + Each.synopsis() + " ";
+  for (const Flag &Each : shownFlags()) {
+    std::string Synopsis = "  " + Each.synopsis();
     OS << left_justify(Synopsis, Column);
-    if (Synopsis.size() > Column)
+    if (Synopsis.size() >= Column)
       OS << '\n' << indent(Column);
     OS << Each.Spec.Help << '\n';
   }

@@ -54,6 +54,11 @@ public:
   int misuse(const llvm::Twine &Message) const;
 
   const std::deque<Flag> &flags() const { return Flags; }
+  /// Without those that have no help, and are only there to be accepted.
+  auto shownFlags() const {
+    return llvm::make_filter_range(
+        Flags, [](const Flag &Each) { return !Each.Spec.Help.empty(); });
+  }
   llvm::ArrayRef<std::string> operands() const { return Operands; }
 
   const Manual Text;

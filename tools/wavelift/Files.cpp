@@ -1,4 +1,5 @@
 #include "Files.h"
+#include "Command.h"
 #include "wavelift/Project/Output.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -13,32 +14,6 @@ std::string currentFolder() {
   return sys::fs::real_path(".", Folder) ? "" : Folder.str().str();
 }
 
-std::optional<std::string> readIfPresent(StringRef Path) {
-  if (auto File = MemoryBuffer::getFile(Path))
-    return (*File)->getBuffer().str();
-  return std::nullopt;
-}
-
-Error writeWithFolders(StringRef Path, StringRef Bytes) {
-  // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
-  if (bool IsOther = false; !sys::fs::is_other(Path, IsOther) && IsOther) {
-    std::error_code Problem;
-    raw_fd_ostream OS(Path, Problem);
-    if (!Problem) {
-      OS << Bytes;
-      OS.close();
-      Problem = OS.error();
-      OS.clear_error();
-    }
-    return Problem ? createFileError(Path, Problem) : Error::success();
-  }
-  StringRef Folder = sys::path::parent_path(Path);
-  if (!Folder.empty())
-    if (std::error_code Problem = sys::fs::create_directories(Folder))
-      return createFileError(Folder, Problem);
-  return writeFile(Path, Bytes);
-}
-
 Error addFiles(ArrayRef<GeneratedFile> Files) {
   for (const GeneratedFile &Each : Files)
     if (readIfPresent(Each.Path).value_or(Each.Text) != Each.Text)
@@ -50,6 +25,18 @@ Error addFiles(ArrayRef<GeneratedFile> Files) {
       if (Error Problem = writeWithFolders(Each.Path, Each.Text))
         return Problem;
   return Error::success();
+}
+
+void tellOfBackup(const SingleOutput &Output) {
+  if (!Output.Backup.empty())
+    errs() << "wavelift did not write the '" << Output.Path
+           << "' that was there, so it is kept as '" << Output.Backup << "'.\n";
+}
+
+void tellOfConflict(StringRef Path) {
+  fail("the hand edits in '" + Path +
+       "' clash with the new port, so it was left as it is; the merge is in '" +
+       Path + ".wavelift-conflict'");
 }
 
 bool hasSourceSuffix(StringRef Path) {

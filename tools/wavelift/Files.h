@@ -4,6 +4,7 @@
 #define WAVELIFT_TOOLS_FILES_H
 
 #include "wavelift/Core/Port.h"
+#include "wavelift/Project/SingleOutput.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -11,13 +12,14 @@ namespace wavelift {
 
 /// With the links resolved, as the paths of sources are.
 std::string currentFolder();
-std::optional<std::string> readIfPresent(llvm::StringRef Path);
-/// Writes atomically, and makes the folders that are missing.
-llvm::Error writeWithFolders(llvm::StringRef Path, llvm::StringRef Bytes);
 
 /// Writes the files that are missing. Fails, before it writes any, if another
 /// text is in the place of one.
 llvm::Error addFiles(llvm::ArrayRef<GeneratedFile> Files);
+
+/// Tell the user what became of a file that was in the way of an output.
+void tellOfBackup(const SingleOutput &Output);
+void tellOfConflict(llvm::StringRef Path);
 
 bool hasSourceSuffix(llvm::StringRef Path);
 

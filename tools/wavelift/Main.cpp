@@ -21,6 +21,9 @@ static int dispatch(std::vector<const char *> Line) {
   // Scripts reach the stand-in for HIPIFY through links with HIPIFY's names.
   if (sys::path::filename(Line.front()).starts_with("hipify-"))
     Line.insert(Line.begin() + 1, "hipify");
+  // CMake drops the "cc" of CUDACXX="wavelift cc" for this one probe.
+  if (Line.size() == 3 && Line[2] == StringRef("__cmake_determine_cuda"))
+    Line.insert(Line.begin() + 1, "cc");
   if (Line.size() < 2) {
     printUsage(errs());
     return ExitTrouble;
@@ -34,6 +37,9 @@ static int dispatch(std::vector<const char *> Line) {
   }
   if (Name == "--version") {
     printVersion();
+    // CMake looks for these words in the version of a CUDA compiler.
+    outs() << "`wavelift cc` stands in for nvcc: NVIDIA (R) Cuda compiler "
+              "driver, V12.9.0\n";
     return ExitSuccess;
   }
   std::vector<StringRef> Names;

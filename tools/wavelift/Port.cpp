@@ -110,13 +110,21 @@ Error PortRun::writeSingleFile() {
   }
   std::vector<GeneratedFile> Files = {{Chosen.Output, std::move(*Bytes)}};
   append_range(Files, placeBeside(Chosen.Output, Run.port().Applied.Files));
-  for (const GeneratedFile &Each : Files) {
-    if (readIfPresent(Each.Path) == Each.Text)
-      continue;
-    if (Line.Verify)
+  for (GeneratedFile &Each : Files) {
+    Expected<SingleOutput> Output =
+        SingleOutput::plan(Each.Path, std::move(Each.Text));
+    if (!Output)
+      return Output.takeError();
+    if (Line.Verify && Output->changesFile())
       Stale.push_back(Each.Path);
-    else if (Error Problem = writeWithFolders(Each.Path, Each.Text))
+    if (Error Problem = Line.Verify ? Error::success() : Output->write())
       return Problem;
+    if (!Line.Verify)
+      tellOfBackup(*Output);
+    if (Output->Is == SingleOutput::Merged)
+      Plan.Merged.push_back(Each.Path);
+    if (Output->Is == SingleOutput::Conflict)
+      Plan.Conflicts.push_back(Each.Path);
   }
   return Error::success();
 }
@@ -137,6 +145,9 @@ int PortRun::reportStale() const {
   Report Paths = makeReport(Run.port(), /*AppliesFixes=*/false);
   for (const std::string &Path : Stale)
     errs() << Paths.shorten(Path) << ": error: out of date\n";
+  for (const std::string &Path : Plan.Conflicts)
+    errs() << Paths.shorten(Path)
+           << ": error: its hand edits clash with the port\n";
   if (!Stale.empty() || !Plan.Conflicts.empty()) {
     errs() << "The port is stale. Run this command without "
               "--verify-up-to-date to update it.\n";
@@ -163,10 +174,7 @@ Expected<int> PortRun::run() {
     if (!Line.Quiet)
       errs() << "Kept the hand edits in " << Path << ".\n";
   for (const std::string &Path : Plan.Conflicts)
-    fail("the hand edits in '" + Path +
-         "' clash with the new port, so it was left as it is; the merge is in "
-         "'" +
-         Path + ".wavelift-conflict'");
+    tellOfConflict(Path);
   return Plan.Conflicts.empty() ? Run.exitCode(Level::Error) : ExitFindings;
 }
 

@@ -40,7 +40,8 @@ static Error writeStage(const Project &Analysed, const NvccCommand &Line) {
   sys::path::remove_dots(Main, /*remove_dot_dot=*/true);
   std::string Rule = escapeForMake(Line.Output + Main.c_str()) + ":";
   for (const GeneratedFile &File : Made.Files)
-    if (Error Failure = writeWithFolders(Line.Output + "/" + File.Path, File.Text))
+    if (Error Failure =
+            writeWithFolders(Line.Output + "/" + File.Path, File.Text))
       return Failure;
   for (const SourceFile &File : *Analysed.port().Sources) {
     std::set<std::string> Names = Analysed.namesOf(File.id());
@@ -68,7 +69,8 @@ static int runStage(ArrayRef<const char *> Arguments) {
   }
   if (Line->Inputs.size() != 1 || Line->Output.empty() ||
       sys::fs::equivalent(Line->Output, "/"))
-    return fail("name one source, and a folder with -o; see `wavelift stage --help`");
+    return fail(
+        "name one source, and a folder with -o; see `wavelift stage --help`");
   Line->dropToolkitFolders();
   Expected<ProjectOptions> Options = optionsForSource(*Line, Line->Inputs[0]);
   if (!Options)
@@ -83,6 +85,8 @@ static int runStage(ArrayRef<const char *> Arguments) {
   return ExitSuccess;
 }
 
-static const Command Stage("stage", "Port one source into a build tree, for the CMake package", runStage);
+static const Command
+    Stage("stage", "Port one source into a build tree, for the CMake package",
+          runStage);
 
 } // namespace wavelift

@@ -22,6 +22,9 @@ struct PortOptions {
   /// False when a program is seen one file at a time, so that any function with
   /// external linkage may have callers that are out of view.
   bool SeesWholeProject = true;
+  /// Whether headers are ported in runs of their own, earlier or later, so that
+  /// they are not reported and say nothing about their includer's language.
+  bool PortsOneFile = false;
   /// Whether HIP code is neither checked nor mended.
   bool LeavesHipAlone = false;
   std::set<std::string, std::less<>> DisabledRules;

@@ -15,8 +15,8 @@ struct ServerOptions {
   bool IsTranscript = false;
 };
 
-/// Runs until the client says `exit` or closes the input. Returns whether it had
-/// asked for a shutdown first.
+/// Runs until the client says `exit` or closes the input. Returns whether it
+/// had asked for a shutdown first.
 bool serve(std::FILE *In, llvm::raw_ostream &Out, const ServerOptions &Options);
 
 } // namespace wavelift::lsp

@@ -24,6 +24,8 @@ struct ProjectOptions {
   /// Globs of what is mirrored but not ported. One without a '/' matches a name
   /// at any depth, and the others match a path from the root.
   std::vector<std::string> Excludes;
+  /// Whether what git ignores is neither ported nor mirrored.
+  bool HonoursGitignore = true;
   /// A folder that is neither ported nor mirrored: the output.
   std::string OutputFolder;
   /// For every unit, in ParseJob's form.
@@ -85,6 +87,10 @@ private:
 
 /// The same as analysing the project, but from the cache if nothing changed.
 llvm::Expected<Port> portProject(const ProjectOptions &Options);
+
+/// The sources that a compilation database lists, by their real paths.
+llvm::Expected<std::vector<std::string>>
+compiledFiles(llvm::StringRef BuildFolder);
 
 /// wavelift's folder under $XDG_CACHE_HOME; empty if there is none.
 std::string defaultCacheFolder();
