@@ -16,11 +16,17 @@ public:
     uint64_t Limit = Observed.Context.Machine.Settings.StepLimit;
     if (Observed.StepsWithoutEnd <= Limit)
       return;
-    Report Fault = W.describe(
-        W.firstLane(), "hang",
+    // A wavefront that keeps some of its own lanes waiting is the likely cause.
+    auto Split = find_if(Observed.Waves, [](const Wave &Each) {
+      return Each.Status == Wave::State::Yielded &&
+             Each.active() != Each.Launched;
+    });
+    const Wave &Culprit = Split == Observed.Waves.end() ? W : *Split;
+    Report Fault = Culprit.describe(
+        Culprit.firstLane(), "hang",
         formatv("the kernel hangs: the block has reached the step limit of {0}",
                 Limit));
-    if (W.active() != W.Launched)
+    if (Split != Observed.Waves.end())
       Fault.Notes.push_back({"", "the other lanes of the wavefront cannot go "
                                  "on until these leave the loop"});
     Fault.Notes.push_back(

@@ -276,8 +276,10 @@ Lowering::Lowered Lowering::lowerIntrinsic(const IntrinsicInst &I) {
     return Answer;
   if (Lowered Exchanged = lowerCrossLane(I))
     return Exchanged;
+  if (I.mayReadOrWriteMemory())
+    return lowerImage(I);
   if (I.isConvergent() || !I.arg_size())
-    return std::nullopt;
+    return lowerMatrix(I);
   return lowerArithmetic(I);
 }
 

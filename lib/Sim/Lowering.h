@@ -86,6 +86,12 @@ private:
   Lowered lowerQuery(const llvm::IntrinsicInst &I);
   Lowered lowerCrossLane(const llvm::IntrinsicInst &I);
 
+  // LowerUnits.cpp.
+  Lowered lowerImage(const llvm::IntrinsicInst &I);
+  Regs widenElements(const llvm::Value *Operand, llvm::Type *Element,
+                     bool IsSigned);
+  Lowered lowerMatrix(const llvm::IntrinsicInst &I);
+
   Program &Owner;
   llvm::Function &F;
   const llvm::DataLayout &Layout;

@@ -6,6 +6,28 @@
 
 #include "Code.h"
 
+namespace wavelift::sim {
+
+/// The Immediate of accessImage.
+struct ImageAccess {
+  /// A bit for each channel that is read or written.
+  uint32_t Channels;
+  uint16_t Dimensions;
+  bool Layered;
+  bool Samples;
+};
+
+/// The Immediate of multiplyMatrices. D is a square, and each lane holds part
+/// of a column. The groups of Side lanes take turns with its rows.
+struct MatrixShape {
+  uint16_t Side;
+  uint16_t Depth;
+  uint16_t Groups;
+  uint16_t RowsTogether;
+};
+
+} // namespace wavelift::sim
+
 namespace wavelift::sim::ops {
 
 // Control.cpp
@@ -75,6 +97,14 @@ void updateDpp(Wave &, const Op &);
 void moveDpp8(Wave &, const Op &);
 void permuteInRow(Wave &, const Op &);
 void permuteAcrossRows(Wave &, const Op &);
+
+// Textures.cpp
+/// Two words of the descriptor, the coordinates, and for a store the channels.
+void accessImage(Wave &, const Op &);
+
+// Matrix.cpp
+/// The lane's elements of A, B and C, as doubles.
+void multiplyMatrices(Wave &, const Op &);
 
 // Fold.cpp. These take every part of every operand of the origin.
 /// Integer arithmetic or comparison beyond 64 bits.

@@ -1,7 +1,9 @@
 #include "Places.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -40,14 +42,23 @@ static SmallVector<const DILocation *> expand(ArrayRef<const Op *> Trace) {
   return Frames;
 }
 
+/// Relative to the current folder, if the file lies below it.
+static std::string pathOf(const DILocation *At) {
+  SmallString<128> Path = At->getFilename(), Here;
+  sys::path::make_absolute(At->getDirectory(), Path);
+  if (!sys::fs::current_path(Here))
+    sys::path::replace_path_prefix(Path, (Here + "/").str(), "");
+  return Path.str().str();
+}
+
 static bool isInLibrary(const DILocation *At) {
   static constexpr StringLiteral Folders[] = {
       "include/hip/",    "include/hipcub/", "include/rocprim/",
       "include/thrust/", "include/c++/",    "lib/clang/"};
-  StringRef File = At->getFilename();
+  std::string Path = (At->getDirectory() + "/" + At->getFilename()).str();
+  StringRef File = Path;
   // A port's support headers lie directly in a folder of this name.
-  StringRef Folder = File.rsplit('/').first;
-  return ((Folder == "wavelift" || Folder.ends_with("/wavelift")) &&
+  return (File.rsplit('/').first.ends_with("/wavelift") &&
           File.ends_with(".h")) ||
          any_of(Folders, [&](StringRef Each) { return File.contains(Each); });
 }
@@ -59,9 +70,9 @@ std::vector<Remark> describeBacktrace(ArrayRef<const Op *> Trace) {
     erase_if(Frames, isInLibrary);
   std::vector<Remark> Lines;
   for (const DILocation *At : ArrayRef(Frames).take_front(MaxCallersShown + 1))
-    Lines.push_back({formatv("{0}:{1}:{2}", At->getFilename(), At->getLine(),
-                             At->getColumn()),
-                     "called from here"});
+    Lines.push_back(
+        {formatv("{0}:{1}:{2}", pathOf(At), At->getLine(), At->getColumn()),
+         "called from here"});
   if (Lines.empty())
     Lines.emplace_back();
   return Lines;

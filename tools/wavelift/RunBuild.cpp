@@ -99,6 +99,8 @@ Arguments Builder::commonFlags() const {
 Arguments Builder::compileLine(const RunRequest::Input &Source,
                                StringRef Language, StringRef Object) const {
   Arguments Line = commonFlags();
+  // HIP marks every status as one not to discard, where CUDA does not.
+  Line.emplace_back("-Wno-unused-value");
   if (Language == "hip")
     append_range(Line, simulatorCompileFlags(Request.Relocatable));
   else

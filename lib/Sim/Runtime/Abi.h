@@ -43,6 +43,7 @@ enum class NodeType {
 };
 enum class UpdateResult { Success, Error, TopologyChanged, NodeTypeChanged };
 enum class ChannelKind { Signed, Unsigned, Float };
+enum class ResourceType { Array, MipmappedArray, Linear, Pitched };
 
 struct PointerAttributes {
   MemoryType Type;
@@ -140,6 +141,27 @@ struct LaunchConfiguration {
   Stream *Queue;
   LaunchAttribute *Attributes;
   unsigned AttributeCount;
+};
+
+/// hipResourceDesc, whose union's members each start like this.
+struct Resource {
+  ResourceType Type;
+  void *Data;
+  ChannelFormat Format;
+  /// In bytes for linear memory, and otherwise in elements.
+  size_t Width;
+  size_t Height;
+  size_t Pitch;
+};
+
+/// hipTextureDesc.
+struct Sampling {
+  int Edges[3];
+  int Interpolates;
+  int NormalizesValues;
+  int Colors[5];
+  int NormalizesCoordinates;
+  int Levels[5];
 };
 
 struct MemoryLocation {

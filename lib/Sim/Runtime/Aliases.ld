@@ -5,6 +5,7 @@ hipCtxDestroy = hipCtxSetCurrent;
 hipCtxGetDevice = hipGetDevice;
 hipCtxPushCurrent = hipCtxSetCurrent;
 hipCtxSynchronize = hipDeviceSynchronize;
+hipDestroySurfaceObject = hipDestroyTextureObject;
 hipDeviceDisablePeerAccess = hipDeviceEnablePeerAccess;
 hipDevicePrimaryCtxRelease = hipSetDevice;
 hipDriverGetVersion = hipRuntimeGetVersion;
