@@ -69,7 +69,6 @@ private:
   StringMap<const ToolkitMacro *> Toolkit;
   StringSet<> HipSwitches = {"USE_HIP", "__HIP_PLATFORM_AMD__",
                              "__HIP_PLATFORM_HCC__"};
-  StringMap<std::vector<TokenRef>> Definitions;
 
   const ProgramFile *File = nullptr;
   std::vector<BranchFacts> Facts;
@@ -117,10 +116,8 @@ std::optional<MacroState> BranchFinder::hipMacro(StringRef Name,
 }
 
 MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
-  auto [Slot, IsNew] = Definitions.try_emplace(Name);
-  if (IsNew)
-    Slot->second = Code.macroDefinitions(Name);
-  auto Visible = make_filter_range(Slot->second, [&](TokenRef At) {
+  std::vector<TokenRef> Definitions = Code.macroDefinitions(Name);
+  auto Visible = make_filter_range(Definitions, [&](TokenRef At) {
     return Code.shareUnit(At.File, File->id());
   });
   if (!Visible.empty()) {
@@ -196,7 +193,8 @@ ArrayRef<Token> BranchFinder::condition(uint32_t Arm) const {
 /// Support headers that were pasted into a source are left alone.
 bool BranchFinder::isSupportCode(uint32_t Arm) const {
   const TokenFile &Tokens = File->Tokens;
-  TokenIndex Name = Tokens.directives()[Tokens.branches()[Arm].Opener].Body.First;
+  TokenIndex Name =
+      Tokens.directives()[Tokens.branches()[Arm].Opener].Body.First;
   return Tokens.before(Name).is("ifndef") &&
          Tokens[Name].Text.starts_with("WAVELIFT_") &&
          Tokens[Name].Text.ends_with("_H");

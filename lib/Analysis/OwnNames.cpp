@@ -191,13 +191,61 @@ static bool isReachedThroughScope(const TokenFile &Tokens, TokenIndex At,
          !(Scope && Scope->Kind == NameKind::Enum);
 }
 
+static bool namesNamespace(const TokenFile &Tokens, TokenIndex At) {
+  return Tokens.after(At).is("::") || Tokens.before(At).is("namespace") ||
+         (Tokens.before(At).is("=") && Tokens.before(At, 3).is("namespace"));
+}
+
+/// Whether the project opens the namespace without including its library.
+static bool isOwnNamespace(const Program &Code, TokenRef Use,
+                           const NameEntry &Entry) {
+  return !Code.seesLibrary(Use.File, Entry.Library) &&
+         any_of(Code.declarationsOf(Entry.Name), [&](TokenRef At) {
+           return Code.tokens(At.File).before(At.Index).is("namespace") &&
+                  Code.shareUnit(At.File, Use.File);
+         });
+}
+
+/// Whether the token is in an argument that its macro only makes a string of.
+static bool becomesString(const Program &Code, TokenRef At) {
+  const TokenFile &Tokens = Code.tokens(At.File);
+  TokenIndex Open = Tokens[At.Index].Enclosing;
+  if (!Tokens[Open].is("(") || !Tokens.before(At.Index).isOneOf({"(", ","}) ||
+      !Tokens.after(At.Index).isOneOf({")", ","}))
+    return false;
+  std::vector<TokenRef> Macros =
+      Code.macroDefinitions(Tokens.before(Open).Text);
+  std::optional<CallTokens> Call = Tokens.callAfter(Open - 1);
+  if (Macros.empty() || !Call)
+    return false;
+  size_t Position = count_if(Call->Arguments, [&](TokenSpan Argument) {
+    return Argument.End <= At.Index;
+  });
+  return all_of(Macros, [&](TokenRef Name) {
+    const TokenFile &Other = Code.tokens(Name.File);
+    const Directive &Macro = *Other.directiveOf(Name.Index);
+    bool IsString = false;
+    for (TokenIndex I = Macro.Body.First;
+         Position < Macro.Parameters.size() && I < Macro.Body.End; ++I)
+      if (Other[I].is(Macro.Parameters[Position]) &&
+          !(IsString = Other.before(I).is("#")))
+        break;
+    return IsString;
+  });
+}
+
 bool Program::isUsers(TokenRef At) const {
   const TokenFile &Tokens = tokens(At.File);
   StringRef Name = token(At).Text;
   if (const Directive *Line = Tokens.directiveOf(At.Index);
       Line && is_contained(Line->Parameters, Name))
     return true;
+  if (becomesString(*this, At))
+    return true;
   const NameEntry *Entry = findName(Name);
+  if (Entry && Entry->Kind == NameKind::Namespace &&
+      isOwnNamespace(*this, At, *Entry))
+    return true;
   // The parser knows all libraries' types, also those that are not included.
   auto IsOwnType = [&](TokenRef Declaration) {
     return scopeOf(tokens(Declaration.File), Declaration.Index) == NoIndex &&
@@ -209,10 +257,7 @@ bool Program::isUsers(TokenRef At) const {
   if (isReachedThroughScope(Tokens, At.Index, Entry))
     return true;
   if (Entry && Entry->Kind == NameKind::Namespace)
-    return !Tokens.after(At.Index).is("::") &&
-           !Tokens.before(At.Index).is("namespace") &&
-           !(Tokens.before(At.Index).is("=") &&
-             Tokens.before(At.Index, 3).is("namespace"));
+    return !namesNamespace(Tokens, At.Index);
   return any_of(declarationsOf(Name), [&](TokenRef Declaration) {
     return isInScope(*this, At, Declaration, Entry);
   });

@@ -47,6 +47,10 @@ void Program::indexIdentifiers() {
     for (auto [Index, Each] : enumerate(File.Tokens.tokens()))
       if (Each.isIdentifier())
         Occurrences[Each.Text].push_back({File.id(), TokenIndex(Index)});
+  for (const ProgramFile &File : Files)
+    for (const Directive &Line : File.Tokens.directives())
+      if (Line.Kind == DirectiveKind::Define && !Line.Name.empty())
+        Macros[Line.Name].push_back({File.id(), Line.All.First + 2});
   append_range(Identifiers, Occurrences.keys());
   sort(Identifiers);
 }
@@ -147,14 +151,7 @@ ArrayRef<TokenRef> Program::occurrences(StringRef Name) const {
 }
 
 std::vector<TokenRef> Program::macroDefinitions(StringRef Name) const {
-  std::vector<TokenRef> Found;
-  for (TokenRef At : occurrences(Name)) {
-    const Directive *Line = tokens(At.File).directiveOf(At.Index);
-    if (Line && Line->Kind == DirectiveKind::Define &&
-        At.Index == Line->All.First + 2)
-      Found.push_back(At);
-  }
-  return Found;
+  return Macros.lookup(Name);
 }
 
 std::vector<TokenRef> Program::toolkitUses(StringRef Name) const {

@@ -23,6 +23,8 @@ llvm::ArrayRef<ToolkitMacro> toolkitMacros() {
       {"__CUDACC_RDC__", Compiler, "__CLANG_RDC__", "", 0},
       {"__CUDA_ARCH__", Architecture, "__HIP_DEVICE_COMPILE__",
        "WAVELIFT_CUDA_ARCH", 900},
+      {"__CUDA_ARCH_LIST__", Version, "__HIPCC__", "WAVELIFT_CUDA_ARCH_LIST",
+       900},
       {"CUDA_VERSION", Version, "HIP_VERSION", "WAVELIFT_CUDA_VERSION", 12090},
       {"CUDART_VERSION", Version, "HIP_VERSION", "WAVELIFT_CUDA_VERSION",
        12090},

@@ -173,7 +173,7 @@ static std::vector<std::string> supportInUse(const Program &Code,
 Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
   EditSet Edits;
   std::vector<HeaderNeed> Needs;
-  std::vector<Alias> Aliases;
+  std::vector<const Finding *> Chosen;
   Changes Made;
   // A fix that needs review must not keep a safe one from applying.
   for (Safety Round : {Safety::Safe, Safety::NeedsReview}) {
@@ -184,7 +184,7 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
         continue;
       append_range(Needs, Each.Remedy->Needs);
       append_range(Made.Files, Each.Remedy->Files);
-      append_range(Aliases, Each.Remedy->Aliases);
+      Chosen.push_back(&Each);
     }
   }
   // Includes go before whatever else is inserted at their place.
@@ -192,6 +192,14 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
   append_range(Made.Edits, Edits.edits());
   std::ranges::stable_sort(Made.Edits, {}, &Edit::Where);
 
+  // A name that an edit has since replaced needs no alias.
+  std::vector<Alias> Aliases;
+  for (const Finding *Each : Chosen)
+    for (const Alias &Name : Each->Remedy->Aliases)
+      if (!Each->Where || Code->text(Each->Where) != Name.From ||
+          Edits.textOf(Each->Where, Code->sources()).find(Name.From) !=
+              std::string::npos)
+        Aliases.push_back(Name);
   auto IsCuda = [&](const Unit &Each) {
     return Code->file(Each.Main).Role == FileRole::DeviceSource && !Each.IsHip;
   };

@@ -11,6 +11,14 @@ inline int twice(int n) { return cudaFree(cudaFree(n)); }
 // CHECK: inline int cudaFree(int n)
 // CHECK: return cudaFree(cudaFree(n));
 
+namespace cub {
+inline int Sum(int n) { return n; }
+}  // namespace cub
+#define LABEL(name) #name
+inline int length() { return cub::Sum(sizeof LABEL(cudaFree)); }
+// CHECK: namespace cub {
+// CHECK: cub::Sum(sizeof LABEL(cudaFree))
+
 struct cuComplex { float r, i; };
 // CHECK: struct cuComplex { float r, i; };
 
@@ -71,7 +79,7 @@ int main() {
   ok &= wait(nullptr) == cudaSuccess && CALL(WarmUp) == CALL(GetLastError);
   ok &= COPY(&result, dev, sizeof(int), DeviceToHost) == traced_cudaPeekAtLastError();
   ok &= cudaFree(dev) == cudaSuccess;
-  std::puts(ok && own::twice(result) == 7 && cuComplex{1, 2}.i == 2 ? "PASS" : "FAIL");
+  std::puts(ok && own::twice(result) == 7 && length() == 9 && cuComplex{1, 2}.i == 2 ? "PASS" : "FAIL");
 }
 // CHECK: ok &= hipFree(dev) == hipSuccess;
 // DUAL: ok &= cudaFree(dev) == cudaSuccess;

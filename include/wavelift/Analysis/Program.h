@@ -209,6 +209,7 @@ private:
   std::string Root;
   std::vector<Unit> Units;
   llvm::StringMap<std::vector<TokenRef>> Occurrences;
+  llvm::StringMap<std::vector<TokenRef>> Macros;
   std::vector<llvm::StringRef> Identifiers;
 
   std::vector<UnitSyntax> Syntax;

@@ -21,6 +21,7 @@
 
 // Like nvcc's own version, these are not defined for the host compiler.
 #if defined(__HIPCC__) || defined(__CUDACC__)
+#define WAVELIFT_CUDA_ARCH_LIST 900
 #define WAVELIFT_CUDACC_VER_MAJOR (WAVELIFT_CUDA_VERSION / 1000)
 #define WAVELIFT_CUDACC_VER_MINOR (WAVELIFT_CUDA_VERSION % 1000 / 10)
 #define WAVELIFT_CUDACC_VER_BUILD 0
