@@ -1,5 +1,5 @@
-// The declarations that nvcc supplies without an #include: the C string
-// functions, the half types, and host overloads of min, max and some math
+// The declarations that nvcc supplies without an #include: parts of the
+// C library, the half types, and host overloads of min, max and some math
 // functions.
 
 #include "Dialect.h"
@@ -123,30 +123,57 @@ static bool isFreeCall(const Program &Code, TokenRef At) {
            File.macroAround(At.Index)->Body.First == At.Index));
 }
 
-/// nvcc includes <string.h>, and so do several of the toolkit's headers.
-static void addStringHeader(RuleContext &Context) {
+/// Includes a C header for the calls of \p Names in the units that \p Lack it.
+static void addStandardHeader(RuleContext &Context, StringRef Header,
+                              StringRef Names,
+                              function_ref<bool(const Unit &)> Lacks) {
   const Program &Code = Context.Code;
-  auto IsString = [](StringRef Name) {
-    return Name == "string.h" || Name == "cstring" || Name == "memory.h";
-  };
-  std::vector<bool> Lacks;
+  std::vector<bool> Lacking;
   for (const Unit &Each : Code.units())
-    Lacks.push_back(
-        !Each.IsHip && !includesAnyOf(Code, Each, IsString) &&
-        (Each.HasDeviceCode || includesAnyOf(Code, Each, findHeader)));
-  for (StringRef Name :
-       {"memcpy",  "memset",  "memmove",    "memcmp",      "memchr",  "strlen",
-        "strnlen", "strcmp",  "strncmp",    "strcpy",      "strncpy", "strcat",
-        "strncat", "strchr",  "strrchr",    "strstr",      "strtok",  "strdup",
-        "strspn",  "strcspn", "strcasecmp", "strncasecmp", "strerror"})
+    Lacking.push_back(!Each.IsHip && Lacks(Each));
+  bool IsMath = Header == "math.h";
+  for (StringRef Name : split(Names, ' '))
     for (TokenRef At : Code.occurrences(Name)) {
-      bool InStd = Code.tokens(At.File).before(At.Index, 2).is("std");
+      bool InStd =
+          !IsMath && Code.tokens(At.File).before(At.Index, 2).is("std");
       if ((InStd || isFreeCall(Code, At)) &&
+          !(IsMath && isInDeviceFunction(Code, At)) &&
           any_of(Code.file(At.File).Units,
-                 [&](uint32_t U) { return Lacks[U]; }))
-        Context.change(Code.range(At), "include the C string functions")
-            .need(InStd ? "cstring" : "string.h", Code.range(At));
+                 [&](uint32_t U) { return Lacking[U]; }))
+        Context.change(Code.range(At), "include " + Header + ", as nvcc does")
+            .need(InStd ? "cstring" : Header, Code.range(At));
     }
+}
+
+static void addStandardHeaders(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  auto Includes = [&](const Unit &Each, ArrayRef<StringRef> Headers) {
+    return includesAnyOf(Code, Each, [&](StringRef Name) {
+      return is_contained(Headers, Name);
+    });
+  };
+  // Several of the toolkit's headers include it for host files too.
+  addStandardHeader(
+      Context, "string.h",
+      "memcpy memset memmove memcmp memchr strlen strnlen strcmp strncmp "
+      "strcpy "
+      "strncpy strcat strncat strchr strrchr strstr strtok strdup strspn "
+      "strcspn "
+      "strcasecmp strncasecmp strerror",
+      [&](const Unit &Each) {
+        return !Includes(Each, {"string.h", "cstring", "memory.h"}) &&
+               (Each.HasDeviceCode || includesAnyOf(Code, Each, findHeader));
+      });
+  // Without it, the host has only C's functions, and abs(-0.5f) is zero.
+  addStandardHeader(Context, "math.h",
+                    "abs isnan isinf isfinite isnormal signbit fpclassify fabs "
+                    "sqrt cbrt pow exp "
+                    "exp2 expm1 log log2 log10 log1p sin cos tan asin acos "
+                    "atan atan2 sinh cosh "
+                    "tanh erf erfc hypot fmod modf fma",
+                    [&](const Unit &Each) {
+                      return Each.HasDeviceCode && !Includes(Each, {"math.h"});
+                    });
 }
 
 static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
@@ -172,7 +199,7 @@ static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
 }
 
 void addImplicitHeaders(RuleContext &Context) {
-  addStringHeader(Context);
+  addStandardHeaders(Context);
   addNumberHeader(Context, "cuda_fp16.h",
                   {"half", "half2", "__half", "__half2"});
   addNumberHeader(

@@ -99,6 +99,8 @@ static constexpr Form IntegerForms[] = {
     {"cvt", "sat", "AnyInt AnyInt", "T=U", "~saturate<$T>(($U)$1)"},
 
     {"vadd|vsub|vabsdiff|vmin|vmax", "", "Word Word Word", "T=U,V", "($T)~$o(($U)$1, ($V)$2)"},
+    // An H100 wraps here, whatever the manual says.
+    {"vadd", "sat", "u32 u32 u32", "T=U,V", "~add_int<$T>($1, $2)"},
     {"vadd|vsub|vabsdiff|vmin|vmax", "sat", "Word Word Word", "T=U,V", "~saturate<$T>(~$o(($U)$1, ($V)$2))"},
     {"vadd|vsub|vabsdiff|vmin|vmax", "add", "Word Word Word", "T=U,V,T", "~add_int<$T>(~$o(($U)$1, ($V)$2), $3)"},
     {"vmin|vmax", "min|max", "u32 u32 u32", "T=U,V,T", "~$a_int<$T>(~$o(($U)$1, ($V)$2), $3)"},
@@ -135,6 +137,8 @@ static constexpr Form WarpForms[] = {
     {"nanosleep", "", "u32", "=T", "__nanosleep($1)"}};
 
 static constexpr Form FloatForms[] = {
+    {"mul|div", "Round? ftz sat?", "f32", "T=T,T", "~unless_tiny(__f$o_$a($1, $2), __f$o_$a(2 * $1, $2))"},
+    {"fma|mad", "Round? ftz sat?", "f32", "T=T,T,T", "~unless_tiny(__fmaf_$a($1, $2, $3), __fmaf_$a(2 * $1, $2, 2 * $3))"},
     {"add|sub|mul|div", "Round? ftz? sat?", "f32", "T=T,T", "__f$o_$a($1, $2)"},
     {"add|sub|mul|div", "Round?", "f64", "T=T,T", "__d$o_$a($1, $2)"},
     {"rcp|sqrt", "Round ftz?", "f32", "T=T", "__f$o_$a($1)"},

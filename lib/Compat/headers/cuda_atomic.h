@@ -164,7 +164,7 @@ public:
 #undef WAVELIFT_FORWARD
 
   WAVELIFT_STD operator T() const volatile { return load(); }
-  WAVELIFT_STD T operator=(T value) volatile { return ref() = value; }
+  WAVELIFT_STD T operator=(T value) { return ref() = value; }
   template <class U> WAVELIFT_STD T operator+=(U step) volatile { return ref() += step; }
   template <class U> WAVELIFT_STD T operator-=(U step) volatile { return ref() -= step; }
   WAVELIFT_STD T operator&=(T value) volatile { return ref() &= value; }

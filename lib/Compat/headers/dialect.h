@@ -56,11 +56,12 @@ __host__ __device__ inline const signed char &signed_member(const char &member) 
 } // namespace wavelift
 
 // Declares a __shared__ object of the given type without constructing it. The
-// reference is a constant, so that lambdas do not capture a copy.
-#ifdef WAVELIFT_HIP_VECTORS
+// reference is static, so that lambdas do not capture a copy. wavelift's own
+// parser accepts what nvcc does, and sees the object itself.
+#if defined(WAVELIFT_HIP_VECTORS) && !defined(__WAVELIFT_HIP_UNIT)
 #define WAVELIFT_UNCONSTRUCTED(name, ...)                                      \
   ::wavelift::unconstructed<__VA_ARGS__> name##_storage;                       \
-  constexpr auto &name = name##_storage.object
+  static constexpr auto &name = name##_storage.object
 #else
 #define WAVELIFT_UNCONSTRUCTED(name, ...) ::wavelift::type_of<__VA_ARGS__> name
 #endif

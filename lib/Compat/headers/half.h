@@ -70,8 +70,20 @@ WAVELIFT_DEVICE __hip_bfloat16 fused(__hip_bfloat16 a, __hip_bfloat16 b,
       __bfloat162float(a), __bfloat162float(b), __bfloat162float(c)));
 }
 
+WAVELIFT_DEVICE __half2 fused(__half2 a, __half2 b, __half2 c) {
+  return __hfma2(a, b, c);
+}
+
+WAVELIFT_DEVICE __hip_bfloat162 fused(__hip_bfloat162 a, __hip_bfloat162 b,
+                                      __hip_bfloat162 c) {
+  return __hip_bfloat162(fused(a.x, b.x, c.x), fused(a.y, b.y, c.y));
+}
+
 } // namespace detail
 } // namespace wavelift
+
+#define __hfma wavelift_hfma
+#define __hfma2 wavelift_hfma2
 
 // Below, H is the scalar type, H2 its pair and F its wavelift::narrow_format.
 
@@ -148,6 +160,12 @@ WAVELIFT_DEVICE __hip_bfloat16 fused(__hip_bfloat16 a, __hip_bfloat16 b,
   WAVELIFT_HALF_FUSED(H, H2, F, relu, relu)                                    \
   WAVELIFT_HALF_TANH(H, H2, htanh, h2tanh)                                     \
   WAVELIFT_HALF_TANH(H, H2, htanh_approx, h2tanh_approx)                       \
+  WAVELIFT_FALLBACK H __hfma(H a, H b, H c) {                                  \
+    return wavelift::detail::fused(a, b, c);                                   \
+  }                                                                            \
+  WAVELIFT_FALLBACK H2 __hfma2(H2 a, H2 b, H2 c) {                             \
+    return wavelift::detail::fused(a, b, c);                                   \
+  }                                                                            \
   WAVELIFT_FALLBACK H2 __hcmadd(H2 a, H2 b, H2 c) {                            \
     using wavelift::detail::fused;                                             \
     return H2(fused(__hneg(a.y), b.y, fused(a.x, b.x, c.x)),                   \

@@ -34,6 +34,12 @@ template <class T> WAVELIFT_DEVICE bool is_normal(T a) { return is_finite(a) && 
 /// Flushes a subnormal value to a zero of its sign.
 WAVELIFT_DEVICE float ftz(float a) { return is_subnormal(a) ? ::copysignf(0, a) : a; }
 
+/// With .ftz, a result is also flushed if only the coarser steps of subnormal
+/// values rounded it up to a normal one. Twice the result shows that.
+WAVELIFT_DEVICE float unless_tiny(float result, float doubled) {
+  return abs_real(doubled) < 2.3509887e-38f ? ::copysignf(0, result) : result;
+}
+
 // -0 is less than +0, which C leaves open.
 template <class T> WAVELIFT_DEVICE T min_real(T a, T b) {
   return a == b ? (::copysign(T(1), a) < 0 ? a : b) : ::fmin(a, b);

@@ -1,5 +1,5 @@
 // Integer intrinsics whose result has the other signedness in HIP, so that
-// `__popc(a) - __popc(b) < 0` would never hold.
+// `__popc(a) - __popc(b) < 0` would never hold, and __sad, which overflows.
 
 #ifndef WAVELIFT_RESULT_TYPES_H
 #define WAVELIFT_RESULT_TYPES_H
@@ -19,7 +19,11 @@ WAVELIFT_FALLBACK unsigned wavelift_fns(unsigned mask, unsigned base,
                                         int offset) {
   return __fns(mask, base, offset);
 }
+WAVELIFT_FALLBACK unsigned wavelift_sad(int a, int b, unsigned c) {
+  return (a > b ? unsigned(a) - b : unsigned(b) - a) + c;
+}
 
+#define __sad wavelift_sad
 #define __popc wavelift_popc
 #define __popcll wavelift_popcll
 #define __umul24 wavelift_umul24
