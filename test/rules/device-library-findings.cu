@@ -1,0 +1,16 @@
+// RUN: not wavelift check %s 2>&1 | FileCheck %s --implicit-check-not='[device-library]'
+#include <cooperative_groups.h>
+#include <cub/cub.cuh>
+#include <cuda/barrier>
+
+__global__ void kernel(int *out) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: two warps share a 64-lane wavefront{{.*}} [device-library]
+  __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+  using Exchange = cub::BlockExchange<int, 128, 2>;
+  __shared__ Exchange::TempStorage space;
+  int items[2] = {out[0], out[1]};
+  // CHECK: :[[@LINE+1]]:{{.*}} error: hipCUB stripes items over a whole wavefront{{.*}} [device-library]
+  Exchange(space).WarpStripedToBlocked(items, items);
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}}this_cluster{{.*}}no thread block clusters
+  out[0] = items[0] + cooperative_groups::this_cluster().size();
+}

@@ -1,0 +1,17 @@
+// RUN: not wavelift check %s 2>&1 | FileCheck %s --implicit-check-not='[inline-ptx]'
+
+#define LOAD(type, to, from) asm("ld.global." #type " %0, [%1];" : "=r"(to) : "l"(from))
+// CHECK: :[[@LINE-1]]:30: error: this PTX is put together by the preprocessor{{.*}} [inline-ptx]
+
+__global__ void kernel(unsigned *p, float *d) {
+  // CHECK: :[[@LINE+1]]:3: error: the PTX 'mma.sync{{.*}}' cannot be ported: {{.*}}rocWMMA{{.*}} [inline-ptx]
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4}, {%4}, {%0,%1,%2,%3};"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "r"(p[0]));
+  // CHECK: :[[@LINE+1]]:3: error: the PTX 'bar.sync' cannot be ported: AMD GPUs have one barrier{{.*}} [inline-ptx]
+  asm volatile("bar.sync 1, 64;");
+  // CHECK: :[[@LINE+1]]:3: warning: on AMD GPUs the number of a compute unit can exceed{{.*}} [inline-ptx]
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(p[1]));
+#ifndef __HIP_PLATFORM_AMD__
+  asm volatile("griddepcontrol.wait;");
+#endif
+}
