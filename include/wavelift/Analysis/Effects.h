@@ -1,0 +1,69 @@
+// Questions about device code that its syntax alone answers.
+
+#ifndef WAVELIFT_ANALYSIS_EFFECTS_H
+#define WAVELIFT_ANALYSIS_EFFECTS_H
+
+#include "wavelift/Analysis/Program.h"
+
+namespace wavelift {
+
+/// What a call to a function of the toolkit means for a block.
+enum class Primitive : uint8_t {
+  None,
+  BlockBarrier,
+  BlockVote, ///< A barrier that returns one value to all threads.
+  WarpBarrier,
+  GroupBarrier, ///< Of a cooperative group, which may be a block or a tile.
+  /// Orders accesses by means that are not followed, as an mbarrier does.
+  OtherBarrier,
+  BlockCollective, ///< A method of one of CUB's block classes.
+  Shuffle,
+  WarpVote, ///< Returns one value to all lanes of a warp.
+  Atomic,
+};
+
+/// The name without its scopes, leading underscores or `wavelift::`.
+llvm::StringRef baseName(llvm::StringRef Qualified);
+/// Whether a call is to the toolkit or to wavelift's support headers.
+bool isToolkitCall(const Program &Code, const Node &Call);
+Primitive primitiveOf(const Program &Code, const Node &Call);
+/// Whether a node is a barrier for the whole block, or a call that holds one
+/// inside the toolkit.
+bool isBlockBarrier(const Program &Code, const Node &N);
+/// The threads in a cooperative group of this type: 0 for a whole block, and
+/// none if the type does not tell.
+std::optional<unsigned> groupSizeOf(const Type *Group);
+
+bool isLoop(const Node &N);
+bool isJump(const Node &N);
+/// The condition of a branch or a loop, which may be null.
+const Node *conditionOf(const Node &Control);
+const Node *bodyOf(const Node &Loop);
+/// Whether the node is a statement of a block, or an arm or a body.
+bool isStatement(const Node &N);
+/// The innermost statement that is or holds the node.
+const Node *statementOf(const Node *N);
+bool isWithin(const Node *Inner, const Node *Outer);
+const Node *withoutCasts(const Node *N);
+
+/// Whether \p Test holds for the node or for one below it.
+bool anyNode(const Node *Root, llvm::function_ref<bool(const Node &)> Test);
+/// Likewise, also in the functions that it calls.
+bool anyNodeReached(const Program &Code, const Node *Root,
+                    llvm::function_ref<bool(const Node &)> Test);
+bool reachesBarrier(const Program &Code, const Node *Root);
+
+/// The variable of which an expression is the whole, a field or an element.
+const Variable *variableOf(const Node *N);
+/// Whether code may change a variable: it assigns to it, or lets its address
+/// or a reference to it escape.
+bool mayChange(const Node *Root, const Variable &Var);
+/// Whether any thread may evaluate the expression at any time: it changes
+/// nothing, and reads only the thread's own variables.
+bool isHarmless(const Program &Code, const Node *Expression);
+/// Likewise for finding the object that it designates, without reading that.
+bool isHarmlessAddress(const Program &Code, const Node *Expression);
+
+} // namespace wavelift
+
+#endif

@@ -1,0 +1,121 @@
+// Calls to the project's own functions, which are inlined.
+
+#include "Interpreter.h"
+
+using namespace llvm;
+
+namespace wavelift::lockstep {
+
+static constexpr size_t MaxDepth = 64;
+
+Value Interpreter::call(const Node &Call) {
+  const Function *Callee = Code.definitionOf(Call.Callee);
+  if (Call.Name.empty() && Call[0]) {
+    std::optional<int64_t> Id = evaluate(Call[0])->constant();
+    if (Id && *Id >= 0 && isUInt<48>(*Id))
+      Callee = Code.definitionOf(FunctionPointers.lookup(*Id));
+  }
+  if (!Callee || Call.Name.starts_with("wavelift::") ||
+      primitiveOf(Code, Call) != Primitive::None)
+    return callToolkit(Call);
+  // Two levels show all that deeper recursion would.
+  auto Runs = [&](const Frame &Each) { return Each.Running == Callee; };
+  if (count_if(Frames, Runs) >= 2)
+    return perThread(
+        [Seed = ++Seeds](unsigned Lane) { return Term{mix(Seed, Lane), 0}; });
+  if (Frames.size() == MaxDepth) {
+    giveUp(Call, "its calls are nested too deeply");
+    return known(0);
+  }
+  return inlineCall(Call, *Callee);
+}
+
+Value Interpreter::bind(const Node &Argument, const Type *Parameter) {
+  if (!isKind(Parameter, TypeKind::Reference))
+    return evaluate(&Argument);
+  Value Where = addressOf(Argument);
+  // A small constant is read where it is passed, which is where a fix can
+  // reach.
+  const Type *Of = typeOf(Argument);
+  std::optional<Address> In = targetOf(Where);
+  constexpr uint64_t Small = 16;
+  if (In && In->In == Space::Shared && Parameter->Element->IsConst &&
+      Of->Kind != TypeKind::Array && sizeOf(Of) <= Small)
+    return temporary(Argument, load(Argument, Where, Of));
+  return Where;
+}
+
+void Interpreter::runBody(const Function &F) {
+  SaveAndRestore<decltype(Enclosing)> NoLoops(Enclosing, {});
+  slot(slotFor(&F)) = unknown(++Seeds);
+  executeBare(*F.Body);
+  Frame &Mine = Frames.back();
+  for (const auto &[Label, Jumped] : Mine.Waiting)
+    if (!Jumped.isDead())
+      giveUp(Label ? *Label : *F.Body, "it jumps backwards or into a branch");
+  join(Now, std::move(Mine.Returned));
+}
+
+Value Interpreter::inlineCall(const Node &Call, const Function &Callee) {
+  Value This;
+  if (Callee.IsConstructor)
+    This = temporary(Call, unknown(Call.Site.Begin));
+  else if (Call[0] && !Call.Name.empty())
+    This = addressOf(*Call[0]);
+  // A lambda's `this` is that of the function around it.
+  if (Call[0] && Call.Name.ends_with("operator()") && Call[0]->Of->Name.empty())
+    This = nullptr;
+  SmallVector<Value> Arguments;
+  for (auto [Argument, Parameter] : zip(Call.arguments(), Callee.Parameters))
+    Arguments.push_back(bind(*Argument, Parameter->Of));
+
+  unsigned Base = SlotCount;
+  bool WasDoubtful = FollowsDoubtfulJump;
+  Frames.emplace_back(Callee, This);
+  Calls.push_back(&Call);
+  for (auto [Parameter, Argument] : zip(Callee.Parameters, Arguments))
+    slot(slotFor(Parameter)) = Argument;
+  runBody(Callee);
+  Value Returned = Callee.IsConstructor
+                       ? slot(Address::decode((*This)[0].Offset).Object)
+                       : slot(slotFor(&Callee));
+  Calls.pop_back();
+  Frames.pop_back();
+  FollowsDoubtfulJump &= WasDoubtful;
+  SlotCount = Base;
+  Now.Slots.resize(Base);
+  return Returned ? Returned : unknown(++Seeds);
+}
+
+/// A function without a body may change the variables that it is given the
+/// address of, and returns some function of its operands.
+Value Interpreter::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
+  Value Returned = opaque(hashText(Call.Name), Operands);
+  bool HasEffects = Call.Of->Kind == TypeKind::Void || Call.Name == "printf";
+  for (auto [Argument, Operand] : zip(Call.Children, Operands)) {
+    if (!Argument || !typeOf(*Argument)->Element)
+      continue;
+    HasEffects = true;
+    std::optional<Address> To = targetOf(Operand);
+    if (To && To->In == Space::Local) {
+      Value &Changed = slot(To->Object);
+      Returned = Changed =
+          opaque(++Seeds, {Changed ? Changed : Operand, Returned});
+    } else if (To) {
+      SharedObject &Object = Objects[To->Object];
+      Object.Smear = mix(Object.Smear, Object.History);
+      emit(unknown(Object.History));
+      if (Call.Callee && !Object.IsAssumed &&
+          !Call.Name.starts_with("wavelift"))
+        Result.Facts.Failures.push_back(
+            {Setting.Root, &Call,
+             "it hands shared memory to a function whose body is not in view",
+             true});
+    }
+  }
+  if (HasEffects)
+    emit(Returned);
+  return Returned;
+}
+
+} // namespace wavelift::lockstep

@@ -1,0 +1,163 @@
+// Loops.
+//
+// A loop whose test is known runs as written, up to a limit. One whose test is
+// unknown runs twice, which brings its end up against its start. A loop that is
+// cut short then runs once more, with unknowns in the variables that it
+// changes, for the code and the divergence that only later trips meet.
+
+#include "Interpreter.h"
+
+using namespace llvm;
+
+namespace wavelift::lockstep {
+
+struct Interpreter::LoopRun {
+  const Node &Loop;
+  uint64_t WorkBefore = 0;
+  uint64_t EventsBefore = 0;
+  size_t ConflictsBefore = 0;
+  Exits Out;
+  unsigned Trips = 0;
+  /// The trips at which threads may or may not have left.
+  unsigned UnsureTrips = 0;
+  bool TestIsKnown = true;
+  /// The variables before each of the last two trips, oldest first.
+  std::array<std::vector<Value>, 2> History;
+  /// The hash of the unknown conditions in the last trip and the one before.
+  std::array<uint64_t, 2> Tested{};
+  ProgressFinder::Mark LastTrip;
+};
+
+void Interpreter::leaveUnless(LoopRun &Run, const Node *Condition) {
+  if (isStopped() || (!Condition && Run.Loop.Kind != NodeKind::RangeFor))
+    return;
+  Value Raw = Condition ? evaluate(Condition) : unknown(++Seeds);
+  Value Truth = test(Run.Loop, Raw);
+  Doubts += isDoubtful(Run.Loop, Truth);
+  std::optional<Term> Common = commonTerm(Truth, Now.Reach);
+  Run.TestIsKnown = Raw->Stride == 0;
+  if (Common && Common->isKnown()) {
+    if (!Common->Offset)
+      join(Run.Out.Broken, std::exchange(Now, {}));
+    return;
+  }
+  State Leaving = Now;
+  Leaving.Reach = onlyIf(Now.Reach, negation(Truth));
+  Now.Reach = onlyIf(Now.Reach, Truth);
+  if (Common) {
+    Now.Known.push_back(*Common);
+    Leaving.Known.push_back({-Common->Unknown, 1 - Common->Offset});
+    // Code that counts on a loop's barrier takes it that the loop runs.
+    if (Run.Trips == 0 && reachesBarrier(Code, &Run.Loop))
+      Leaving.Open.clear();
+  } else {
+    LastParting = &Run.Loop;
+  }
+  join(Run.Out.Broken, std::move(Leaving));
+}
+
+void Interpreter::runTrip(LoopRun &Run) {
+  const Node &Loop = Run.Loop;
+  Value Entered = Now.Reach;
+  uint64_t TestedBefore = Tested;
+  Run.LastTrip = Progress.mark();
+  if (Loop.Kind != NodeKind::DoWhile)
+    leaveUnless(Run, conditionOf(Loop));
+  if (Loop.Kind == NodeKind::RangeFor && !isStopped()) {
+    Value Element = advance(evaluate(Loop[1]), known(Run.Trips),
+                            sizeOf(typeOf(*Loop[1])->Element));
+    const Variable &Var = *Loop[0]->Var;
+    if (!isKind(Var.Of, TypeKind::Reference))
+      Element = load(*Loop[1], Element, Var.Of);
+    slot(slotFor(&Var)) = Element;
+  }
+  SaveAndRestore InTrip(Certain, Now.Reach->constant().value_or(Certain));
+  execute(bodyOf(Loop));
+  join(Now, std::exchange(Run.Out.Continued, {}));
+  if (Loop.Kind == NodeKind::For && !isStopped())
+    evaluate(Loop[2]);
+  if (Loop.Kind == NodeKind::DoWhile)
+    leaveUnless(Run, conditionOf(Loop));
+
+  ++Run.Trips;
+  Run.Tested = {Tested - TestedBefore, Run.Tested[0]};
+  bool IsSure = all_of(Now.Reach->Lanes,
+                       [](const Term &Each) { return Each.Offset <= 1; });
+  if (!Run.TestIsKnown ||
+      (!IsSure && !same(Entered, Now.Reach) && Run.Tested[0] != 0))
+    ++Run.UnsureTrips;
+}
+
+bool Interpreter::hasRunEnough(const LoopRun &Run) const {
+  constexpr unsigned MaxTrips = 70;
+  // Enough for a tree over a whole block.
+  constexpr unsigned MaxUnsureTrips = 11;
+  constexpr uint64_t QuietWork = 40'000;
+  constexpr uint64_t BusyWork = 1'000'000;
+  constexpr uint64_t Hurry = 30'000'000;
+  if (Run.Trips < 2)
+    return false;
+  if (Run.UnsureTrips != 0 && Run.Trips == 2 &&
+      !Progress.pollsSince(Run.LastTrip).empty())
+    return false;
+  bool IsBusy = Events != Run.EventsBefore;
+  const Node *Condition = conditionOf(Run.Loop);
+  bool MayEnd = Condition && !Condition->IsConstant &&
+                (Run.TestIsKnown || Condition->Op == Operator::LogicalAnd);
+  return Run.Trips >= MaxTrips || work() > Hurry ||
+         Run.UnsureTrips >= (IsBusy && MayEnd ? MaxUnsureTrips : 2) ||
+         work() - Run.WorkBefore > (IsBusy ? BusyWork : QuietWork);
+}
+
+/// Whether the loop does the same again until another thread stores something.
+bool Interpreter::waitsForOthers(LoopRun &Run) {
+  const Node *Condition = conditionOf(Run.Loop);
+  ArrayRef<Signal> Polls = Progress.pollsSince(Run.LastTrip);
+  bool Counts = Run.TestIsKnown && Condition && !Condition->IsConstant;
+  if (Polls.empty() || Counts || Run.Tested[0] == 0 ||
+      Run.Tested[0] != Run.Tested[1])
+    return false;
+  // A flag in shared memory orders the accesses around it.
+  if (any_of(Polls, [&](const Signal &P) { return targetOf(P.Where); })) {
+    Races.Conflicts.resize(Run.ConflictsBefore);
+    Races.closeEverywhere();
+    IsSelfOrdered = true;
+  }
+  Progress.wait(Run.Loop, Run.LastTrip);
+  return true;
+}
+
+void Interpreter::runLaterTrip(LoopRun &Run) {
+  uint64_t Seed = ++Seeds;
+  for (auto [Oldest, Older, Last] :
+       zip(Run.History[0], Run.History[1], Now.Slots))
+    if (Oldest && Older && Last)
+      Last = extrapolate(Oldest, Older, Last, Seed);
+  SaveAndRestore Later(InLaterTrip, true);
+  runTrip(Run);
+}
+
+void Interpreter::executeLoop(const Node &Loop) {
+  if (Loop.Kind == NodeKind::For && Loop[0])
+    executeBare(*Loop[0]);
+  // `do ... while (0)` is only a macro's block.
+  const Node *Condition = conditionOf(Loop);
+  bool Repeats = !Condition || !Condition->IsConstant || Condition->Value != 0;
+  LoopRun Run{Loop, work(), Events, Races.Conflicts.size()};
+  SaveAndRestore Doubting(Doubts);
+  Enclosing.emplace_back(&Loop, &Run.Out);
+  if (Repeats)
+    Races.enterLoop();
+  while (!isStopped() && !hasRunEnough(Run)) {
+    Run.History = {std::move(Run.History[1]), Now.Slots};
+    runTrip(Run);
+  }
+  if (!isStopped() && !waitsForOthers(Run))
+    runLaterTrip(Run);
+  if (Repeats)
+    Races.leaveLoop();
+  Enclosing.pop_back();
+  join(Now, std::move(Run.Out.Broken));
+}
+
+} // namespace wavelift::lockstep

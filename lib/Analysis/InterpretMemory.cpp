@@ -1,0 +1,224 @@
+// Loads and stores, in local, shared and global memory.
+
+#include "Interpreter.h"
+
+using namespace llvm;
+
+namespace wavelift::lockstep {
+
+unsigned Interpreter::slotFor(const void *Key) {
+  auto [It, IsNew] = Frames.back().SlotOf.try_emplace(Key, SlotCount);
+  SlotCount += IsNew;
+  return It->second;
+}
+
+Value &Interpreter::slot(unsigned Index) {
+  if (Index >= Now.Slots.size())
+    Now.Slots.resize(Index + 1);
+  return Now.Slots[Index];
+}
+
+Value Interpreter::addressOfSlot(unsigned Index) const {
+  return known(Address{Space::Local, Index}.encode());
+}
+
+Value Interpreter::temporary(const Node &N, Value Contents) {
+  unsigned Index = slotFor(&N);
+  slot(Index) = std::move(Contents);
+  return addressOfSlot(Index);
+}
+
+Value Interpreter::sharedObject(const void *Key, SharedObject Fresh) {
+  auto [It, IsNew] = ObjectIds.try_emplace(Key, Objects.size());
+  if (IsNew)
+    Objects.push_back(Fresh);
+  return known(Address{Space::Shared, It->second}.encode());
+}
+
+/// Where the first thread whose pointer is not to global memory points.
+std::optional<Address> Interpreter::targetOf(const Value &Pointer) const {
+  for (auto [Lane, Each] : enumerate(Pointer->Lanes)) {
+    if (!Pointer->isUniform() && (*Now.Reach)[Lane].isZero())
+      continue;
+    Address At = Address::decode(Each.Offset);
+    if (At.In != Space::Global &&
+        At.Object < (At.In == Space::Local ? SlotCount : Objects.size()))
+      return At;
+  }
+  return std::nullopt;
+}
+
+/// What fieldOf takes as the size of a type.
+static uint64_t aggregateSize(const Type *Of) {
+  if (!isKind(Of, TypeKind::Record) && !isKind(Of, TypeKind::Array))
+    return 0;
+  return Of->Size ? Of->Size : UINT32_MAX;
+}
+
+/// Whether an access to a variable is to all of it, and not to a first part.
+static bool isWhole(const Node &At) {
+  return At.Kind == NodeKind::VariableRef &&
+         !isKind(At.Var->Of, TypeKind::Reference);
+}
+
+Value Interpreter::load(const Node &At, const Value &Pointer, const Type *Of) {
+  std::optional<Address> From = targetOf(Pointer);
+  if (From && From->In == Space::Local) {
+    Value Whole = slot(From->Object) ? slot(From->Object) : unknown(++Seeds);
+    if (!Pointer->constant())
+      return opaque(4, {Whole, Pointer}, FromMemory);
+    bool IsSet = !Whole->Fields.empty();
+    if (isWhole(At) || (From->Byte == 0 && !IsSet &&
+                        At.Kind != NodeKind::Member && !aggregateSize(Of)))
+      return Whole;
+    Value Part = fieldOf(Whole, From->Byte, aggregateSize(Of));
+    return IsSet ? Part : sampleOr(Part, Of);
+  }
+  if (Of->IsVolatile)
+    Progress.poll({&At, Pointer, Now.Reach, Arms});
+  if (!From)
+    return sampleOr(opaque(mix(Barriers, 5), Pointer, FromMemory), Of);
+  access(At, Pointer, sizeOf(Of), Access::Read);
+  return loadShared(Pointer, Objects[From->Object], sizeOf(Of));
+}
+
+void Interpreter::store(const Node &At, const Value &Pointer, const Type *Of,
+                        Value New) {
+  std::optional<Address> To = targetOf(Pointer);
+  if (To && To->In == Space::Local) {
+    Value &Whole = slot(To->Object);
+    if (!Whole)
+      Whole = unknown(++Seeds);
+    // What a reference or a pointer stores to may be a plain variable.
+    bool IsPlain = To->Byte == 0 && Whole->Fields.empty() &&
+                   At.Kind != NodeKind::Member && !aggregateSize(Of);
+    if (!Pointer->constant())
+      Whole = opaque(6, {Whole, Pointer, New}, FromMemory);
+    else if (isWhole(At) || IsPlain)
+      Whole = std::move(New);
+    else
+      Whole = withField(Whole, To->Byte, aggregateSize(Of), New);
+    Work += 4 * Whole->Fields.size();
+    return;
+  }
+  if (To || Of->IsVolatile)
+    Progress.store({&At, Pointer, Now.Reach, Arms});
+  if (!To)
+    return emit({Pointer, New});
+  access(At, Pointer, sizeOf(Of), Access::Write);
+  storeShared(Pointer, Objects[To->Object], sizeOf(Of), New);
+}
+
+static auto wordsOf(int64_t Offset, unsigned Size) {
+  constexpr unsigned MaxBytes = 256;
+  return seq_inclusive(Offset / 4, (Offset + std::min(Size, MaxBytes) - 1) / 4);
+}
+
+Value Interpreter::loadShared(const Value &Pointer, const SharedObject &From,
+                              unsigned Size) {
+  if (!Guards)
+    return opaque(mix(From.Stores, 7), Pointer, FromMemory);
+  return generate(
+      Pointer->Lanes.size(), Pointer->Origins | FromMemory | Scattered,
+      [&](unsigned Lane) {
+        const Term &At = (*Pointer)[Lane];
+        uint64_t Hash =
+            mix(At.hash(), At.isKnown() ? From.Smear : From.History);
+        if (At.isKnown() && Address::decode(At.Offset).In == Space::Shared)
+          for (int64_t Word : wordsOf(At.Offset, Size))
+            Hash = mix(Hash, SharedWords.lookup(Word));
+        return Term{Hash, 0};
+      });
+}
+
+void Interpreter::storeShared(const Value &Pointer, SharedObject &To,
+                              unsigned Size, const Value &New) {
+  ++To.Stores;
+  if (!Guards)
+    return;
+  Value Stored = opaque(8, {Pointer, New, Now.Reach});
+  for (unsigned Lane = 0; Lane != Threads; ++Lane) {
+    int64_t Reach = (*Now.Reach)[Lane].Offset;
+    if (Reach == 0)
+      continue;
+    const Term &At = (*Pointer)[Lane];
+    uint64_t Hash = (*Stored)[Lane].Unknown;
+    To.History = mix(To.History, Hash);
+    if (!At.isKnown() || Address::decode(At.Offset).In != Space::Shared) {
+      To.Smear = mix(To.Smear, Hash);
+      continue;
+    }
+    // Only a store that is sure to happen leaves no trace of what was there.
+    bool Replaces = Size % 4 == 0 && (Reach == 1 || Reach == Certain);
+    for (int64_t Word : wordsOf(At.Offset, Size)) {
+      uint64_t &Cell = SharedWords[Word];
+      Cell = mix(Hash, Replaces ? 0 : Cell);
+    }
+  }
+}
+
+/// Adds what the threads here send out of the block to the run's output.
+void Interpreter::emit(ArrayRef<Value> Values) {
+  if (!Guards)
+    return;
+  Value All = opaque(9, Values);
+  for (unsigned Lane = 0; Lane != Threads; ++Lane)
+    if (int64_t Reach = (*Now.Reach)[Lane].Offset)
+      Result.Output = mix(Result.Output + Reach, (*All)[Lane].Unknown);
+}
+
+/// Whether threads with different slots to fill store to the same one.
+static bool hasCollision(const Access &Store) {
+  if (Store.IsGuess || Store.Where->isUniform())
+    return false;
+  DenseSet<std::pair<uint64_t, int64_t>> Slots;
+  return any_of(Store.Touches, [&](const Access::Touch &Each) {
+    return !Slots.insert({Each.Where.Unknown, Each.Where.Offset}).second;
+  });
+}
+
+void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
+                         Access::Mode Does) {
+  ++Events;
+  if (Does == Access::Read)
+    Result.Facts.SharedReads.insert(&At);
+  // The unknowns of a later trip would only blur what the first ones showed.
+  bool IsNew = SeenAccesses.insert(&At).second;
+  if (IsSelfOrdered || (InLaterTrip && !IsNew) || isStopped())
+    return;
+
+  Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
+  bool IsPicked = At.Kind == NodeKind::Index && Pointer->isUniform() &&
+                  (Pointer->Origins & FromMemory) &&
+                  (*Pointer)[0].Unknown != Pointer->Base;
+  bool IsScattered = Pointer->Origins & Scattered;
+  New.Touches.reserve(Threads);
+  for (unsigned Lane = 0; Lane != Threads; ++Lane) {
+    Term Where = (*Pointer)[Lane];
+    Address In = Address::decode(Where.Offset);
+    if ((*Now.Reach)[Lane].isZero() || In.In != Space::Shared ||
+        In.Object >= Objects.size())
+      continue;
+    const SharedObject &Object = Objects[In.Object];
+    if (Where.isKnown() && In.Byte < (1 << 16) &&
+        (In.Byte < 0 || (Object.Size && uint64_t(In.Byte) >= Object.Size)))
+      continue;
+    New.Buffer = Object.Name;
+    New.Touches.push_back({Where, Lane});
+  }
+  if (New.Touches.empty())
+    return;
+  uint64_t First = New.Touches[0].Where.Unknown;
+  New.IsGuess = IsPicked || (IsScattered && any_of(New.Touches, [&](auto &T) {
+                               return T.Where.Unknown != First;
+                             }));
+  Result.HasUnknownOffsets |= Pointer->Stride != 0;
+  if (New.IsGuess)
+    for (Access::Touch &Each : New.Touches)
+      Each.Where.Unknown = Pointer->Base;
+  if (Setting.ShapeIsGuess && Does == Access::Write && IsNew)
+    Result.Misfits += hasCollision(New);
+  Races.add(std::move(New), Now.Open, Now.Known);
+}
+
+} // namespace wavelift::lockstep

@@ -1,0 +1,234 @@
+#include "RaceFinder.h"
+
+using namespace llvm;
+
+namespace wavelift::lockstep {
+
+/// Of one expression's executions, as many as this stay open: the first ones
+/// and the latest. Unrolled loops would otherwise take quadratic time.
+static constexpr size_t MaxOpenPerExpression = 40;
+static constexpr Conflict::Extent WholeBlock{true, true, true};
+
+/// The first arm in which two paths differ, if it is of the same branch.
+static const Arm *partingOf(const ArmPath &A, const ArmPath &B) {
+  for (auto [X, Y] : zip(A, B)) {
+    if (X.Branch != Y.Branch)
+      break;
+    if (X.IsElse != Y.IsElse)
+      return &X;
+  }
+  return nullptr;
+}
+
+bool inOppositeArms(const ArmPath &A, const ArmPath &B) {
+  return partingOf(A, B);
+}
+
+bool contradicts(const Assumptions &Known, Term Truth) {
+  return is_contained(Known, Term{-Truth.Unknown, 1 - Truth.Offset});
+}
+
+void joinAccesses(OpenAccesses &Into, const Assumptions &OnlyInto,
+                  OpenAccesses From, const Assumptions &OnlyFrom) {
+  for (OpenAccess &Each : Into)
+    append_range(Each.Given, OnlyInto);
+  // Both lists are in the order of time.
+  size_t Count = Into.size();
+  size_t I = 0;
+  for (OpenAccess &Each : From) {
+    append_range(Each.Given, OnlyFrom);
+    while (I != Count && Into[I].What->Time < Each.What->Time)
+      ++I;
+    if (I == Count || Into[I].What != Each.What) {
+      Into.push_back(std::move(Each));
+      continue;
+    }
+    OpenAccess &Both = Into[I];
+    Both.Passed &= Each.Passed;
+    Both.Synced &= Each.Synced;
+    erase_if(Both.Given, [&](Term T) { return !is_contained(Each.Given, T); });
+  }
+  std::inplace_merge(Into.begin(), Into.begin() + Count, Into.end(),
+                     [](const OpenAccess &A, const OpenAccess &B) {
+                       return A.What->Time < B.What->Time;
+                     });
+}
+
+/// Whether the branches around two accesses let thread A make the one while
+/// thread B makes the other.
+static bool canBothHappen(const Access &X, unsigned A, const Access &Y,
+                          unsigned B) {
+  for (auto [Left, Right] : zip(X.Arms, Y.Arms)) {
+    if (Left.Branch != Right.Branch)
+      break;
+    bool Agree = (*Left.Condition)[A] == (*Left.Condition)[B];
+    if (Left.IsElse != Right.IsElse)
+      return !Agree;
+    if (!Left.IsElse && Left.Condition->PicksOne && !Agree)
+      return false;
+  }
+  return true;
+}
+
+/// Whether a thread makes both accesses itself, to one slot. Threads that all
+/// store to a slot and read it back expect no order among themselves.
+static bool touchesOwnSlot(const Access &Store, const Access &Other,
+                           unsigned Lane) {
+  if (Store.Does != Access::Write || Other.Does == Access::Atomic ||
+      (*Store.Where)[Lane] != (*Other.Where)[Lane])
+    return false;
+  return (Store.IsGuess && Other.IsGuess) ||
+         (*Store.Reach)[Lane] == (*Other.Reach)[Lane];
+}
+
+static ArrayRef<Access::Touch> sortedTouches(const Access &A) {
+  if (!std::exchange(A.IsSorted, true) && !is_sorted(A.Touches))
+    sort(A.Touches);
+  return A.Touches;
+}
+
+static bool mayConflict(const Access &A, const Access &B) {
+  if (A.Lowest >= B.Highest || B.Lowest >= A.Highest)
+    return false;
+  if (A.Does == B.Does && A.Does != Access::Collective)
+    return A.Does == Access::Write && !A.IsGuess && !B.IsGuess;
+  return true;
+}
+
+RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
+                                          const Access &Later) {
+  const Access &First = *Earlier.What;
+  if (First.Does == Access::Collective || Later.Does == Access::Collective)
+    return {lanesOf(Later.Reach, Setting.threads()), WholeBlock};
+
+  bool LaterStores = Later.Does != Access::Read;
+  const Access &Store = LaterStores ? Later : First;
+  const Access &Other = LaterStores ? First : Later;
+  Overlap Found;
+  auto Consider = [&](unsigned A, unsigned B) {
+    unsigned Synced = Earlier.SyncedWidth;
+    if (A == B ||
+        (Earlier.Synced[A] && Earlier.Synced[B] && A / Synced == B / Synced) ||
+        touchesOwnSlot(Store, Other, B) || !canBothHappen(Store, A, Other, B))
+      return;
+    Found.Lanes.set(A).set(B);
+    Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
+    Found.Among.CrossesWaves |= (A ^ B) >= Setting.LockStepWidth;
+    Found.Among.LeavesFirstWave |= (A | B) >= Setting.LockStepWidth;
+  };
+
+  ArrayRef<Access::Touch> Stores = sortedTouches(Store);
+  ArrayRef<Access::Touch> Others = sortedTouches(Other);
+  Work += Stores.size() + Others.size();
+  for (auto [I, Each] : enumerate(Stores)) {
+    // The first and the last of a slot's writers stand for them all.
+    if (I != 0 && I + 1 != Stores.size() && Stores[I - 1].Where == Each.Where &&
+        Stores[I + 1].Where == Each.Where)
+      continue;
+    Term From{Each.Where.Unknown, Each.Where.Offset - Other.Size};
+    Term To{Each.Where.Unknown, Each.Where.Offset + Store.Size};
+    Others = Others.drop_while([&](auto &T) { return T.Where <= From; });
+    for (const Access::Touch &Touch : Others) {
+      if (Touch.Where >= To)
+        break;
+      Consider(Each.Lane, Touch.Lane);
+    }
+  }
+  return Found;
+}
+
+void RaceFinder::record(const OpenAccess &Earlier, const Access *Later,
+                        const Overlap &Found) {
+  const Access &First = *Earlier.What;
+  Conflict New{.First = First.Path,
+               .FirstWrites =
+                   First.Does == Access::Write || First.Does == Access::Atomic,
+               .SecondWrites = !Later || Later->Does != Access::Read,
+               .Among = Found.Among,
+               .IsCertain = Setting.Root->IsKernel && !First.IsGuess && Later &&
+                            !Later->IsGuess,
+               .Buffer = First.Buffer};
+  if (Later) {
+    New.Second = Later->Path;
+    New.InOppositeArms = inOppositeArms(First.Arms, Later->Arms);
+  }
+  SmallVector<unsigned> Ids(Earlier.Passed.set_bits());
+  sort(Ids,
+       [&](unsigned A, unsigned B) { return Points[A].Time < Points[B].Time; });
+  for (unsigned Id : Ids) {
+    const PointState &Passed = Points[Id];
+    LaneSet Missing = Found.Lanes & ~lanesOf(Passed.Reach, Setting.threads());
+    New.Cuts.push_back({Passed.Where, Missing.none(),
+                        Passed.Loop != 0 && !is_contained(Loops, Passed.Loop)});
+  }
+  Work += Conflicts.size() + 16 * Ids.size();
+  if (!is_contained(Conflicts, New))
+    Conflicts.push_back(std::move(New));
+}
+
+void RaceFinder::leaveOpen(const OpenAccess &Open) {
+  if (Open.What->Time > ClosedUntil)
+    record(Open, nullptr, {{}, WholeBlock});
+}
+
+/// Drops an open access that \p New makes redundant, or one too many.
+static void makeRoom(OpenAccesses &Open, const Access &New) {
+  size_t Count = 0;
+  for (auto It = Open.begin(); It != Open.end(); ++It) {
+    const Access &Old = *It->What;
+    if (Old.Does != New.Does || Old.Path != New.Path)
+      continue;
+    if (++Count == MaxOpenPerExpression ||
+        (same(Old.Where, New.Where) && same(Old.Reach, New.Reach))) {
+      Open.erase(It);
+      return;
+    }
+  }
+}
+
+void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
+  New.Time = ++Clock;
+  for (const Access::Touch &Each : New.Touches) {
+    New.Lowest = std::min(New.Lowest, Each.Where.Offset);
+    New.Highest = std::max(New.Highest, Each.Where.Offset + New.Size);
+  }
+
+  for (const OpenAccess &Earlier : Open) {
+    if (Earlier.What->Time <= ClosedUntil || !mayConflict(*Earlier.What, New) ||
+        any_of(Earlier.Given, [&](Term T) { return contradicts(Known, T); }))
+      continue;
+    if (Overlap Found = overlapOf(Earlier, New); Found.Lanes.any())
+      record(Earlier, &New, Found);
+  }
+  Work += 4 * Open.size() + New.Touches.size();
+  makeRoom(Open, New);
+  Open.push_back({std::make_shared<const Access>(std::move(New))});
+}
+
+void RaceFinder::pass(Point Where, const Value &Reach, OpenAccesses &Open) {
+  if (Open.empty())
+    return;
+  auto [It, IsNew] =
+      PointIds.try_emplace({Where.Statement, Where.At}, Points.size());
+  if (IsNew)
+    Points.emplace_back();
+  unsigned Id = It->second;
+  Points[Id] = {Where, ++Clock, Reach, Loops.empty() ? 0 : Loops.back()};
+  Work += Open.size();
+  for (OpenAccess &Each : Open) {
+    if (Each.Passed.size() <= Id)
+      Each.Passed.resize(Points.size());
+    Each.Passed.set(Id);
+  }
+}
+
+void RaceFinder::syncGroups(unsigned Width, const Value &Reach,
+                            OpenAccesses &Open) const {
+  LaneSet Lanes = lanesOf(Reach, Setting.threads());
+  for (OpenAccess &Each : Open) {
+    Each.Synced |= Lanes;
+    Each.SyncedWidth = std::max(Each.SyncedWidth, Width);
+  }
+}
+
+} // namespace wavelift::lockstep

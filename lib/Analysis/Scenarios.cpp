@@ -1,0 +1,245 @@
+#include "Scenarios.h"
+#include "LaneValue.h"
+#include "wavelift/Analysis/Effects.h"
+
+using namespace llvm;
+
+namespace wavelift::lockstep {
+
+using Shape = std::array<unsigned, 3>;
+
+static bool isShared(const Node &N) {
+  return N.Kind == NodeKind::VariableRef && N.Var->Class >= Storage::Shared;
+}
+
+static bool mayWait(const Program &Code, const Node &N) {
+  Primitive Kind = primitiveOf(Code, N);
+  if (Kind == Primitive::Atomic || (N.isExpression() && N.Of->IsVolatile))
+    return true;
+  if (Kind != Primitive::Shuffle && Kind != Primitive::WarpVote)
+    return Kind != Primitive::None || isBlockBarrier(Code, N);
+  return N.Name.ends_with("_sync");
+}
+
+/// Whether code that failed to parse, or that is not compiled, names it.
+static bool isNamedElsewhere(const Program &Code, const Function &F) {
+  return any_of(Code.occurrences(F.Name.substr(F.Name.rfind(':') + 1)),
+                [&](TokenRef Use) {
+                  const TokenFile &Tokens = Code.tokens(Use.File);
+                  const Token &Before = Tokens.before(Use.Index);
+                  bool Declares = Before.isIdentifier() &&
+                                  !Before.is("return") && !Before.is("else");
+                  return Code.file(Use.File).Role != FileRole::Template &&
+                         !Declares && !Before.isOneOf({"*", "&", ">"}) &&
+                         Code.range(Use) != F.Where;
+                });
+}
+
+static bool isRoot(const Program &Code, const Function &F) {
+  ArrayRef<const Function *> Copies = Code.copiesOf(F);
+  // A template as written stands in for instances that are not there.
+  auto IsInstance = [](const Function *Copy) { return !Copy->IsDependent; };
+  if (F.IsDependent && any_of(Copies, IsInstance))
+    return false;
+  auto IsUsed = [&](const Function *Copy) {
+    return !Code.usesOf(*Copy).empty();
+  };
+  auto IsSame = [&](const Function *Copy) { return Copy->Key == F.Key; };
+  bool IsFirst = *find_if(Copies, IsSame) == &F;
+  if (F.IsKernel)
+    return IsUsed(&F) || IsFirst;
+  return F.IsDevice && !F.IsHost && IsFirst && none_of(Copies, IsUsed) &&
+         !F.Name.starts_with("wavelift::") && !F.Name.ends_with("operator()") &&
+         (F.HasExternalLinkage ||
+          Code.file(F.Where.File).Role == FileRole::Header) &&
+         !isNamedElsewhere(Code, F);
+}
+
+std::vector<const Function *> findRoots(const Program &Code) {
+  auto Matters = [&](const Node &N) { return isShared(N) || mayWait(Code, N); };
+  std::vector<const Function *> Roots;
+  std::vector<const Function *> Others;
+  std::set<Range> SharedHelpers;
+  for (const Function *F : Code.functions()) {
+    if (!F->Where || !isRoot(Code, *F))
+      continue;
+    if (!anyNodeReached(Code, F->Body, Matters)) {
+      Others.push_back(F);
+      continue;
+    }
+    Roots.push_back(F);
+    if (anyNodeReached(Code, F->Body, isShared))
+      anyNodeReached(Code, F->Body, [&](const Node &N) {
+        if (const Function *Callee = Code.definitionOf(N.Callee))
+          SharedHelpers.insert(Callee->Where);
+        return false;
+      });
+  }
+  // A barrier can go into a helper only if all its callers allow that.
+  for (const Function *F : Others)
+    if (anyNodeReached(Code, F->Body, [&](const Node &N) {
+          const Function *Callee = Code.definitionOf(N.Callee);
+          return Callee && SharedHelpers.contains(Callee->Where);
+        }))
+      Roots.push_back(F);
+  return Roots;
+}
+
+namespace {
+/// Follows the host's variables from a launch back to constants.
+class HostConstants {
+public:
+  HostConstants(const Program &Code, const Function *In) : Code(Code), In(In) {}
+
+  /// A number, or one of the three in a `dim3`.
+  std::optional<int64_t> valueOf(const Node *N, unsigned Axis = 0) const;
+
+private:
+  std::optional<int64_t> valueOf(const Variable &Var, unsigned Axis) const;
+  std::optional<int64_t> argumentFor(size_t Index, unsigned Axis) const;
+
+  const Program &Code;
+  const Function *In;
+  unsigned Depth = 0;
+};
+} // namespace
+
+std::optional<int64_t> HostConstants::argumentFor(size_t Index,
+                                                  unsigned Axis) const {
+  std::optional<int64_t> Common;
+  for (const FunctionUse &Use : Code.usesOf(*In)) {
+    if (Use.Site->Kind != NodeKind::Call || Depth == 4 ||
+        Index >= Use.Site->arguments().size())
+      return std::nullopt;
+    HostConstants Caller(Code, Use.In);
+    Caller.Depth = Depth + 1;
+    std::optional<int64_t> Given =
+        Caller.valueOf(Use.Site->arguments()[Index], Axis);
+    if (!Given || (Common && Common != Given))
+      return std::nullopt;
+    Common = Given;
+  }
+  return Common;
+}
+
+std::optional<int64_t> HostConstants::valueOf(const Variable &Var,
+                                              unsigned Axis) const {
+  if (Var.Class == Storage::Global)
+    return Var.Of->IsConst ? valueOf(Var.Init, Axis) : std::nullopt;
+  if (!In || mayChange(In->Body, Var))
+    return std::nullopt;
+  if (const auto *It = find(In->Parameters, &Var); It != In->Parameters.end())
+    return argumentFor(It - In->Parameters.begin(), Axis);
+  const Node *Init = nullptr;
+  forEachNode(In->Body, [&](const Node &N) {
+    if (N.Kind == NodeKind::Declare && N.Var == &Var)
+      Init = N[0];
+  });
+  auto IsItself = [&](const Node &N) { return N.Var == &Var; };
+  return anyNode(Init, IsItself) ? std::nullopt : valueOf(Init, Axis);
+}
+
+std::optional<int64_t> HostConstants::valueOf(const Node *N,
+                                              unsigned Axis) const {
+  if (!N)
+    return std::nullopt;
+  if (Axis != 0 && N->Of->Kind == TypeKind::Integer)
+    return 1;
+  if (N->IsConstant)
+    return N->Value;
+  switch (N->Kind) {
+  case NodeKind::Cast:
+    return valueOf((*N)[0], Axis);
+  case NodeKind::VariableRef:
+    return valueOf(*N->Var, Axis);
+  case NodeKind::Member:
+    if ((*N)[0]->Of->Name != "dim3" || N->FieldOffset < 0)
+      return std::nullopt;
+    return valueOf((*N)[0], N->FieldOffset / 4);
+  case NodeKind::Call:
+    if (N->Name != "dim3::dim3")
+      return std::nullopt;
+    if (N->arguments().size() == 1)
+      return valueOf(N->arguments()[0], Axis);
+    return Axis < N->arguments().size() ? valueOf(N->arguments()[Axis]) : 1;
+  case NodeKind::Binary: {
+    std::optional<int64_t> A = valueOf((*N)[0]);
+    std::optional<int64_t> B = A ? valueOf((*N)[1]) : std::nullopt;
+    if (!B || N->Op > Operator::Xor)
+      return std::nullopt;
+    return apply(N->Op, known(*A), known(*B))->constant();
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Likely shapes for a kernel that uses these axes.
+static std::vector<Shape> likelyShapes(bool UsesY, bool UsesZ) {
+  if (UsesY && UsesZ)
+    return {{8, 8, 4}, {4, 4, 4}, {32, 2, 2}};
+  if (UsesZ)
+    return {{32, 1, 4}, {16, 1, 4}, {32, 1, 2}, {8, 1, 8}};
+  if (UsesY)
+    return {{32, 8, 1}, {16, 16, 1}, {32, 4, 1}, {16, 8, 1}, {8, 8, 1},
+            {16, 4, 1}, {32, 2, 1},  {8, 4, 1},  {4, 4, 1}};
+  return {{256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}};
+}
+
+/// \p Known has 0 for each extent that the launch does not show.
+static std::vector<Scenario> completeShape(const Program &Code, Scenario Base,
+                                           Shape Known) {
+  const Function &Root = *Base.Root;
+  Base.Shape = Known;
+  if (!is_contained(Known, 0U) && Base.threads() <= MaxThreads)
+    return {Base};
+  auto Uses = [&](StringRef Axis) {
+    return anyNodeReached(Code, Root.Body, [&](const Node &N) {
+      return N.Kind == NodeKind::Builtin && N.Name == Axis;
+    });
+  };
+  std::vector<Scenario> Likely;
+  Base.ShapeIsGuess = true;
+  unsigned Limit = Root.MaxThreads ? Root.MaxThreads : MaxThreads;
+  std::vector<Shape> Guesses =
+      likelyShapes(Uses("threadIdx.y"), Uses("threadIdx.z"));
+  for (Shape Guess : Guesses) {
+    for (unsigned Axis = 0; Axis != 3; ++Axis)
+      Base.Shape[Axis] = Known[Axis] ? Known[Axis] : Guess[Axis];
+    if (Base.threads() <= std::min(Limit, MaxThreads))
+      Likely.push_back(Base);
+  }
+  Base.Shape = Guesses.back();
+  return Likely.empty() ? std::vector{Base} : Likely;
+}
+
+std::vector<std::vector<Scenario>> proposeScenarios(const Program &Code,
+                                                    const Function &Root) {
+  std::map<Shape, Scenario> Launches;
+  Scenario Base{.Root = &Root,
+                .LockStepWidth = Code.unitOf(Root).IsHip ? 64U : 32U};
+  for (const FunctionUse &Use : Code.usesOf(Root)) {
+    if (Use.Site->Kind != NodeKind::Launch)
+      continue;
+    HostConstants Host(Code, Use.In);
+    Shape Known{};
+    for (unsigned Axis = 0; Axis != 3; ++Axis)
+      if (int64_t Extent = Host.valueOf((*Use.Site)[2], Axis).value_or(0);
+          Extent > 0 && Extent <= MaxThreads)
+        Known[Axis] = Extent;
+    auto [It, IsNew] = Launches.try_emplace(Known, Base);
+    if (IsNew)
+      for (const Node *Argument : Use.Site->arguments())
+        It->second.Arguments.push_back(Argument->Of->Kind == TypeKind::Integer
+                                           ? Host.valueOf(Argument)
+                                           : std::nullopt);
+  }
+  if (Launches.empty())
+    Launches.try_emplace({}, Base);
+  std::vector<std::vector<Scenario>> Proposed;
+  for (const auto &[Known, Launch] : Launches)
+    Proposed.push_back(completeShape(Code, Launch, Known));
+  return Proposed;
+}
+
+} // namespace wavelift::lockstep

@@ -1,0 +1,187 @@
+// Padding a loop over elements, so that all threads make the same trips:
+//
+//   for (int e = base + threadIdx.z; e < count; e += stride) {
+//
+//   for (int first = base; first < count; first += stride) {
+//     const int e = first + threadIdx.z;
+//     const bool active = e < count;
+//
+// Where the start cannot be split like that, the block votes on each trip.
+
+#include "GuardMover.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+/// Reads expressions through the local variables that never change.
+class Definitions {
+public:
+  Definitions(const Program &Code, const Function &In) : Code(Code), In(In) {}
+
+  /// Whether all threads of a block get one value, at any time.
+  bool isUniform(const Node *N) const;
+  bool isNonNegative(const Node *N) const;
+  /// The operands of a sum.
+  void flatten(const Node *N, SmallVectorImpl<const Node *> &Terms) const;
+
+private:
+  const Node *definitionOf(const Node &Use) const;
+
+  const Program &Code;
+  const Function &In;
+};
+
+} // namespace
+
+const Node *Definitions::definitionOf(const Node &Use) const {
+  if (Use.Kind != NodeKind::VariableRef || mayChange(In.Body, *Use.Var))
+    return nullptr;
+  const Node *Init = nullptr;
+  forEachNode(In.Body, [&](const Node &N) {
+    if (N.Kind == NodeKind::Declare && N.Var == Use.Var)
+      Init = N[0];
+  });
+  auto Varies = [&](const Node &N) {
+    return N.Var && (N.Var == Use.Var || mayChange(In.Body, *N.Var));
+  };
+  return isHarmless(Code, Init) && !anyNode(Init, Varies) ? Init : nullptr;
+}
+
+bool Definitions::isUniform(const Node *Root) const {
+  return isHarmless(Code, Root) && !anyNode(Root, [&](const Node &N) {
+           if (N.Kind == NodeKind::Call || N.Name.starts_with("threadIdx"))
+             return true;
+           if (N.Kind != NodeKind::VariableRef || N.IsConstant ||
+               N.Var->Class == Storage::Global)
+             return false;
+           if (N.Var->Class == Storage::Parameter)
+             return !In.IsKernel || mayChange(In.Body, *N.Var);
+           const Node *Init = definitionOf(N);
+           return !Init || !isUniform(Init);
+         });
+}
+
+bool Definitions::isNonNegative(const Node *N) const {
+  N = withoutCasts(N);
+  if (!N || N->IsConstant)
+    return N && N->Value >= 0;
+  if (N->Kind != NodeKind::Binary)
+    return N->Kind == NodeKind::Builtin || isNonNegative(definitionOf(*N));
+  return N->Op != Operator::Sub && N->Op <= Operator::Xor &&
+         isNonNegative((*N)[0]) && isNonNegative((*N)[1]);
+}
+
+void Definitions::flatten(const Node *N,
+                          SmallVectorImpl<const Node *> &Terms) const {
+  while (N->Kind == NodeKind::Cast && N->IsImplicit)
+    N = (*N)[0];
+  const Node *Init = isUniform(N) ? nullptr : definitionOf(*N);
+  if (Init && withoutCasts(Init)->Op == Operator::Add)
+    return flatten(Init, Terms);
+  if (N->Kind != NodeKind::Binary || N->Op != Operator::Add)
+    return Terms.push_back(N);
+  flatten((*N)[0], Terms);
+  flatten((*N)[1], Terms);
+}
+
+/// The declaration in `for (T e = start; e < count; e += stride)`, if only the
+/// step changes the variable and nothing changes the count or the stride. Then
+/// a thread that has failed the test once fails it ever after.
+static const Node *counterOf(const Program &Code, const Node &Loop) {
+  if (Loop.Kind != NodeKind::For || !Loop[0] || !Loop[1] || !Loop[2] ||
+      Loop[0]->Kind != NodeKind::DeclGroup || Loop[0]->Children.size() != 1)
+    return nullptr;
+  const Node *Declare = (*Loop[0])[0];
+  const Node &Test = *Loop[1];
+  const Node &Step = *Loop[2];
+  auto IsCounter = [&](const Node *N) {
+    return withoutCasts(N)->Var == Declare->Var;
+  };
+  auto IsFixed = [&](const Node *Root) {
+    return isHarmless(Code, Root) && !anyNode(Root, [&](const Node &N) {
+             return N.Var && mayChange(&Loop, *N.Var);
+           });
+  };
+  bool Adds = Step.Kind == NodeKind::Assign && Step.Op == Operator::Add &&
+              IsFixed(Step[1]);
+  bool Increments =
+      Step.Op == Operator::PreIncrement || Step.Op == Operator::PostIncrement;
+  bool IsBounded =
+      (Test.Op == Operator::Less || Test.Op == Operator::LessEqual) &&
+      IsCounter(Test[0]) && IsFixed(Test[1]);
+  return (*Declare)[0] && IsBounded && (Adds || Increments) &&
+                 IsCounter(Step[0]) && !mayChange(bodyOf(Loop), *Declare->Var)
+             ? Declare
+             : nullptr;
+}
+
+/// The head of a loop that counts from the block's first element, with the
+/// declaration of the thread's own element added to \p Body.
+std::optional<std::string> GuardMover::uniformHead(const Node &Loop,
+                                                   Lines &Body) {
+  const Node &Declare = *(*Loop[0])[0];
+  const Node &Step = *Loop[2];
+  Definitions Known(Code, *Here->In);
+  SmallVector<const Node *> Terms;
+  Known.flatten(Declare[0], Terms);
+  auto Own = std::stable_partition(Terms.begin(), Terms.end(), [&](auto *Term) {
+    return Known.isUniform(Term);
+  });
+  if (!Known.isUniform((*Loop[1])[1]) || !Declare.Var->TypeRange ||
+      !Declare.SiteIsExact || Declare.Var->Of->Size < 4 ||
+      (Step.Kind == NodeKind::Assign && !Known.isUniform(Step[1])) ||
+      !std::all_of(
+          Own, Terms.end(), [&](auto *T) { return Known.isNonNegative(T); }))
+    return std::nullopt;
+  auto Sum = [&](auto Begin, auto End) {
+    return join(
+        map_range(make_range(Begin, End),
+                  [&](const Node *Term) {
+                    bool IsLoose = Term->Kind == NodeKind::Conditional ||
+                                   (Term->Kind == NodeKind::Binary &&
+                                    Term->Op >= Operator::Shl);
+                    return IsLoose ? "(" + text(*Term) + ")" : text(*Term);
+                  }),
+        " + ");
+  };
+  std::string First = Here->Source.freshName("first", Here->Names);
+  std::string TypeName = Read(Declare.Var->TypeRange);
+  Body.push_back("const " + TypeName + " " + Declare.Var->Name.str() + " = " +
+                 First + " + " + Sum(Own, Terms.end()) + ";");
+  std::string Start = Own == Terms.begin() ? "0" : Sum(Terms.begin(), Own);
+  return headOf(
+      Loop, {{{Declare.Site.File, Declare.Var->Where.Begin, Declare.Site.End},
+              First + " = " + Start},
+             {withoutCasts((*Loop[1])[0])->Spelled, First},
+             {Step[0]->Spelled, First}});
+}
+
+Lines GuardMover::padLoop(const Node &Loop, Guard G) {
+  const Node *Declare = counterOf(Code, Loop);
+  if (!Declare || (!G.empty() && !isHarmless(Code, (*Declare)[0])))
+    return decline(Loop, "this loop does not count up to a fixed bound");
+  Guard Continues = G;
+  Continues.push_back({text(*Loop[1])});
+  Lines Body;
+  std::optional<std::string> Head;
+  if (isSteady((*Declare)[0]) && isSteady(Loop[1]) &&
+      isSteadyUpdate(Loop[2], {}))
+    Head = uniformHead(Loop, Body);
+  if (!Head)
+    Head = headOf(Loop, Edit{Loop[1]->Spelled,
+                             "__syncthreads_or(" + textOf(Continues) + ")"});
+  std::string Flag = Here->Source.freshName("active", Here->Names);
+  Body.push_back("const bool " + Flag + " = " + textOf(Continues) + ";");
+  if (!jumpsOutOf(Loop).empty())
+    return decline(*jumpsOutOf(Loop).front(), "this jump leaves the loop");
+
+  SaveAndRestore Inside(Here->Scope, bodyOf(Loop));
+  SaveAndRestore Opening(Here->OpenBranches, 1U);
+  append_range(Body, emitArm(*bodyOf(Loop), {{Flag}}));
+  return Here->Source.braced(*Head, std::move(Body));
+}
+
+} // namespace wavelift

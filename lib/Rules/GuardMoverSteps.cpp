@@ -1,0 +1,156 @@
+// Steps in which threads read the slots that others write. Either only the
+// threads that matter take part, or all reads come before all writes:
+//
+//   if (t < 16) s[t] += s[t + 16];      const auto peer = s[t + 16];
+//                                       __syncwarp();
+//                                       s[t] += peer;
+
+#include "GuardMover.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+Lines GuardMover::emitStep(const Item &Each, const Step &Racing,
+                           const Guard &G) {
+  if (!jumpsOutOf(Each.front()).empty())
+    return decline(Each.front(), "this step holds a jump");
+  Lines Out = Racing.Narrowed ? narrowStep(Each, *Racing.Narrowed, G)
+                              : splitStep(Each, Racing, G);
+  markStale(Each.front());
+  return Out;
+}
+
+/// The most that a gap can be: a constant, or the start of a shrinking counter.
+static std::optional<int64_t> limitOf(const Node &Gap) {
+  if (Gap.IsConstant)
+    return Gap.Value;
+  for (const Node *Up = &Gap; Up && Gap.Var; Up = Up->Parent) {
+    const Node &Loop = *Up;
+    if (Loop.Kind != NodeKind::For || !Loop[0] || !Loop[2] ||
+        Loop[0]->Children.size() != 1 || (*Loop[0])[0]->Var != Gap.Var ||
+        Loop[0]->Kind != NodeKind::DeclGroup)
+      continue;
+    const Node *Start = (*(*Loop[0])[0])[0];
+    bool Shrinks = Loop[2]->Op == Operator::Shr || Loop[2]->Op == Operator::Div;
+    if (Start && Start->IsConstant && Shrinks &&
+        !mayChange(bodyOf(Loop), *Gap.Var))
+      return Start->Value;
+  }
+  return std::nullopt;
+}
+
+static std::string nameOf(const Node *Thread) {
+  return (!Thread       ? "threadIdx.x"
+          : Thread->Var ? Thread->Var->Name
+                        : Thread->Name)
+      .str();
+}
+
+Lines GuardMover::narrowStep(const Item &Each, const Narrowing &To, Guard G) {
+  std::string Thread = nameOf(To.Thread);
+  const Node &Gap = *withoutCasts(To.Gap);
+  bool IsInTemplate = Here->In->Pattern || Here->In->IsDependent;
+  std::optional<int64_t> Limit = limitOf(Gap);
+  if (IsInTemplate && anyNode(&Gap, [](const Node &N) {
+        return N.IsConstant && !N.Name.empty();
+      }))
+    Limit.reset();
+  // `tid < 16` makes `tid < 32` needless.
+  erase_if(G, [&](const Clause &Outer) {
+    if (!Outer.From || !Limit || Outer.From->Op != Operator::Less)
+      return false;
+    const Node &Bound = *(*Outer.From)[1];
+    return Bound.IsConstant && *Limit <= Bound.Value &&
+           StringRef(Outer.Text).starts_with(Thread + " <");
+  });
+  bool IsLoose = Gap.Kind == NodeKind::Conditional ||
+                 (Gap.Kind == NodeKind::Binary && Gap.Op >= Operator::And);
+  G.push_back({Thread + " < " + (IsLoose ? "(" + text(Gap) + ")" : text(Gap))});
+  return guarded(G, copy(Each), !Each.front().isExpression());
+}
+
+/// The conditions under which a read inside a step may be made ahead of it.
+/// Those on data are left out: reading a slot needlessly does no harm.
+std::optional<GuardMover::Guard>
+GuardMover::guardOfRead(const Node &Read, const Node &Statement, Guard G) {
+  auto IsFixed = [&](const Node *Root) {
+    return !anyNode(Root, [&](const Node &N) {
+      auto Declares = [&](const Node &Other) {
+        return Other.Kind == NodeKind::Declare && Other.Var == N.Var;
+      };
+      bool IsOwn = N.Var && N.Var->Class <= Storage::Local;
+      return IsOwn &&
+             (mayChange(&Statement, *N.Var) || anyNode(&Statement, Declares));
+    });
+  };
+  if (!isHarmlessAddress(Code, &Read) || !IsFixed(&Read))
+    return std::nullopt;
+  Guard Inner;
+  for (const Node *N = &Read; N != &Statement; N = N->Parent) {
+    const Node &Parent = *N->Parent;
+    if ((isLoop(Parent) && !conditionOf(Parent)) ||
+        Parent.Kind == NodeKind::Switch ||
+        (isLoop(Parent) && !conditionOf(Parent)->IsConstant))
+      return std::nullopt;
+    bool IsIf = Parent.Kind == NodeKind::If;
+    bool Chooses = IsIf || Parent.Kind == NodeKind::Conditional ||
+                   Parent.Op == Operator::LogicalAnd ||
+                   Parent.Op == Operator::LogicalOr;
+    const Node *Condition = Chooses ? Parent[IsIf] : N;
+    if (Condition == N)
+      continue;
+    bool Holds = Parent.Op != Operator::LogicalOr && N == Parent[IsIf + 1];
+    while (Holds && Condition->Op == Operator::LogicalAnd &&
+           Index.readsShared((*Condition)[1]))
+      Condition = (*Condition)[0];
+    if (isHarmless(Code, Condition) && IsFixed(Condition))
+      Inner.insert(Inner.begin(),
+                   {Holds ? operand(*Condition) : negated(*Condition)});
+    else if (!Index.readsShared(Condition))
+      return std::nullopt;
+  }
+  append_range(G, Inner);
+  return G;
+}
+
+Lines GuardMover::splitStep(const Item &Each, const Step &Racing,
+                            const Guard &G) {
+  const Node &Statement = Each.front();
+  std::vector<const Node *> Reads;
+  forEachNode(&Statement, [&](const Node &N) {
+    auto IsTwin = [&](const Node *Read) {
+      return Read->Spelled == N.Spelled && Read->Kind == N.Kind;
+    };
+    if (any_of(Racing.Reads, IsTwin))
+      Reads.push_back(&N);
+  });
+  if (Reads.empty() || Statement.Kind == NodeKind::DeclGroup)
+    return decline(Statement, "the reads of this step cannot be made first");
+
+  Lines Out;
+  std::vector<Edit> Changes;
+  StringMap<std::string> Names;
+  for (const Node *Read : Reads) {
+    std::optional<Guard> Own = guardOfRead(*Read, Statement, G);
+    bool IsTarget =
+        Read->Parent->Kind == NodeKind::Assign && Read == (*Read->Parent)[0];
+    if (!Own || IsTarget)
+      return decline(*Read, "this read cannot be made ahead of its step");
+    std::string Value = orElse(*Own, text(*Read), Read->Of, *Read);
+    std::string &Name = Names[Value];
+    if (Name.empty()) {
+      Name = Here->Source.freshName("peer", Here->Names);
+      Out.push_back("const auto " + Name + " = " + Value + ";");
+    }
+    Changes.push_back({Read->Spelled, Name});
+  }
+  Out.push_back(Wanted.BarrierText);
+  append_range(Out, guarded(G, copy(Each, Changes), !Statement.isExpression()));
+  // Each use of a macro would declare the temporaries again.
+  bool IsInMacro =
+      !Statement.SiteIsExact && ownText(Statement) != Statement.Site;
+  return IsInMacro ? Here->Source.braced("", std::move(Out)) : Out;
+}
+
+} // namespace wavelift

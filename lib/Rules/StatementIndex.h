@@ -1,0 +1,56 @@
+// Statements by their text. One edit changes every instance of a template,
+// every unit's copy of a header and every expansion of a macro, so a fix must
+// suit them all.
+
+#ifndef WAVELIFT_RULES_STATEMENTINDEX_H
+#define WAVELIFT_RULES_STATEMENTINDEX_H
+
+#include "wavelift/Analysis/BlockFacts.h"
+#include "wavelift/Analysis/Effects.h"
+
+namespace wavelift {
+
+/// Where a statement is edited: in the file, where a macro's use may stand for
+/// it, or else in the definition of the macro that it is a part of.
+Range ownText(const Node &Statement);
+
+/// A point by its text.
+using Place = std::pair<Range, Point::Side>;
+Place placeOf(Point Where);
+
+class StatementIndex {
+public:
+  explicit StatementIndex(const Program &Code);
+
+  /// The statements of device code with the same text, itself included.
+  llvm::ArrayRef<const Node *> twinsOf(const Node &Statement) const;
+  /// The worst over its twins.
+  StatementFacts factsOf(const Node &Statement) const;
+  Arrival arrivalAt(Point Where) const {
+    return factsOf(*Where.Statement).Arrives[Where.At];
+  }
+  /// Whether all threads of a block, or of a warp, are shown to come here.
+  bool allArrive(Point Where, Arrival Scope) const {
+    Arrival Worst = arrivalAt(Where);
+    return Worst != Arrival::Never && Worst <= Scope;
+  }
+  /// Whether a barrier may be written there, if all threads arrive.
+  bool canHoldBarrier(Point Where) const;
+  const Function &functionOf(const Node &N) const;
+  bool readsShared(const Node *Root) const;
+
+private:
+  const Program &Code;
+  const BlockFacts &Facts;
+  std::map<std::pair<Range, NodeKind>, std::vector<const Node *>> Twins;
+  llvm::DenseMap<const Node *, const Function *> Bodies;
+};
+
+/// For Program::facts.
+inline StatementIndex indexStatements(const Program &Code) {
+  return StatementIndex(Code);
+}
+
+} // namespace wavelift
+
+#endif
