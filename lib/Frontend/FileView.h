@@ -3,7 +3,7 @@
 #ifndef WAVELIFT_FRONTEND_FILEVIEW_H
 #define WAVELIFT_FRONTEND_FILEVIEW_H
 
-#include "Bytes.h"
+#include "wavelift/Core/Bytes.h"
 #include "wavelift/Frontend/Parse.h"
 #include "llvm/Support/VirtualFileSystem.h"
 

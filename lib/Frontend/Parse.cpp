@@ -4,10 +4,10 @@
 // and then the result. A prelude's list is long, so units refer to it by key.
 
 #include "wavelift/Frontend/Parse.h"
-#include "Cache.h"
 #include "Isolate.h"
 #include "Serialize.h"
 #include "UnitParser.h"
+#include "wavelift/Core/Cache.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -166,9 +166,8 @@ void Session::finish(size_t Index) {
 }
 
 std::vector<UnitSyntax> Session::run() {
-  // The executable's stamp stands for the tool's version and all its tables.
   ByteWriter Common;
-  Common.number(Stamped.of("/proc/self/exe")).text(clangVersion());
+  Common.number(toolIdentity()).text(clangVersion());
   Common.number(hashOf(Input.SupportHeaders)).text(Input.CudaPath);
   Common.number(Input.Limits.Depth).number(Input.Limits.MacroExpansions);
   std::vector<std::pair<size_t, uint64_t>> Misses;

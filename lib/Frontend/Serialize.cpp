@@ -3,7 +3,7 @@
 // so neither side recurses, and cycles need no care.
 
 #include "Serialize.h"
-#include "Bytes.h"
+#include "wavelift/Core/Bytes.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include <tuple>

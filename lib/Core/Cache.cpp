@@ -1,7 +1,9 @@
 // An entry is a file named after its key, holding a checksum and the bytes.
 
-#include "Cache.h"
+#include "wavelift/Core/Cache.h"
+#include "wavelift/Core/Bytes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/EndianStream.h"
@@ -35,6 +37,16 @@ private:
 };
 
 } // namespace
+
+uint64_t toolIdentity() {
+  sys::fs::file_status Self;
+  std::ignore = sys::fs::status("/proc/self/exe", Self);
+  return ByteWriter()
+      .text(LLVM_VERSION_STRING)
+      .number(Self.getSize())
+      .number(Self.getLastModificationTime().time_since_epoch().count())
+      .hash();
+}
 
 std::string Cache::pathOf(uint64_t Key) const {
   // pruneCache removes only files with this prefix.

@@ -1,7 +1,7 @@
 // The byte format of cache entries and of what parser processes send back.
 
-#ifndef WAVELIFT_FRONTEND_BYTES_H
-#define WAVELIFT_FRONTEND_BYTES_H
+#ifndef WAVELIFT_CORE_BYTES_H
+#define WAVELIFT_CORE_BYTES_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/xxhash.h"

@@ -1,7 +1,7 @@
-// The folder that keeps parsed units and precompiled headers between runs.
+// The folder that keeps results and precompiled headers between runs.
 
-#ifndef WAVELIFT_FRONTEND_CACHE_H
-#define WAVELIFT_FRONTEND_CACHE_H
+#ifndef WAVELIFT_CORE_CACHE_H
+#define WAVELIFT_CORE_CACHE_H
 
 #include "llvm/Support/MemoryBuffer.h"
 #include <string>
@@ -26,6 +26,10 @@ private:
 
   std::string Folder;
 };
+
+/// Differs between builds of the tool, and so stands for all its code and
+/// tables.
+uint64_t toolIdentity();
 
 } // namespace wavelift
 
