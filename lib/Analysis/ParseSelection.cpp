@@ -1,4 +1,5 @@
 #include "wavelift/Analysis/ParseSelection.h"
+#include "wavelift/Analysis/HostPointers.h"
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
@@ -28,9 +29,13 @@ private:
   void selectSpinLoops();
   void selectAmbiguousNames();
   void selectLinkedUnits();
+  void selectBrokenSources();
+  void selectRegistrars(StringRef Name, unsigned Depth = 0);
+  void selectLaunchers();
 
   const Program &Code;
   std::vector<bool> IsSelected;
+  std::set<FileId> Registrars;
 };
 
 void Selector::select(TokenRef At, bool DeviceOnly) {
@@ -118,14 +123,104 @@ void Selector::selectLinkedUnits() {
         IsSelected[A] = IsSelected[B] = Grew = true;
 }
 
+/// Their kernels are reported if they cannot be analysed.
+void Selector::selectBrokenSources() {
+  auto IsUnbalanced = [](const Token &T) {
+    return T.Partner == NoIndex && T.InDirective == NoIndex &&
+           T.Kind == TokenKind::Punctuation &&
+           T.isOneOf({"(", ")", "{", "}", "[", "]"});
+  };
+  std::set<FileId> WithKernels;
+  for (TokenRef At : Code.occurrences("__global__"))
+    WithKernels.insert(At.File);
+  for (FileId Id : WithKernels) {
+    const ProgramFile &File = Code.file(Id);
+    auto IsCompiled = [&](uint32_t Index) {
+      return File.branchOf(File.Tokens.directives()[Index]).Compiled ==
+             Reach::Likely;
+    };
+    if (any_of(File.MissingIncludes, IsCompiled) ||
+        any_of(File.Tokens.tokens(), IsUnbalanced))
+      select({Id, 0}, /*DeviceOnly=*/true);
+  }
+}
+
+/// The parameter list of the function whose body holds a token, or NoIndex.
+TokenIndex parametersAround(const TokenFile &Tokens, TokenIndex I) {
+  TokenIndex Open = NoIndex;
+  for (I = Tokens[I].Enclosing; I != NoIndex; I = Tokens[I].Enclosing) {
+    const Token &Close = Tokens[I - 1 - Tokens[I - 1].is("const")];
+    if (Tokens[I].is("{") && Close.is(")") && Close.Partner != NoIndex)
+      Open = Close.Partner;
+  }
+  return Open;
+}
+
+/// The callers of a function that registers host memory, and of its wrappers.
+void Selector::selectRegistrars(StringRef Name, unsigned Depth) {
+  std::set<StringRef> Wrappers;
+  for (TokenRef At : Code.occurrences(Name)) {
+    const TokenFile &Tokens = Code.tokens(At.File);
+    if (Depth && Code.token(At).Enclosing == NoIndex)
+      continue;
+    select(At, /*DeviceOnly=*/false);
+    Registrars.insert(At.File);
+    TokenIndex Open = parametersAround(Tokens, At.Index);
+    std::optional<CallTokens> Call = Tokens.callAfter(At.Index);
+    if (Open == NoIndex || !Call || Call->Arguments.empty())
+      continue;
+    auto IsParameter = [&](const Token &Used) {
+      for (TokenIndex I = Open; I < Tokens[Open].Partner; ++I)
+        if (Used.isIdentifier() && Tokens[I].is(Used.Text) &&
+            Tokens[I + 1].isOneOf({",", ")"}))
+          return true;
+      return false;
+    };
+    TokenSpan Pointers =
+        Depth ? TokenSpan{Call->Open, Call->Close} : Call->Arguments.front();
+    if (any_of(Tokens.tokens(Pointers), IsParameter))
+      Wrappers.insert(Tokens[Open - 1].Text);
+  }
+  if (Depth < 3)
+    for (StringRef Wrapper : Wrappers)
+      selectRegistrars(Wrapper, Depth + 1);
+}
+
+/// The functions that launch kernels for the code that registers memory.
+void Selector::selectLaunchers() {
+  if (Registrars.empty())
+    return;
+  for (const ProgramFile &File : Code.files()) {
+    const TokenFile &Tokens = File.Tokens;
+    if (File.Role != FileRole::DeviceSource || IsSelected[File.Units.front()])
+      continue;
+    for (TokenIndex I = 0; I < Tokens.size(); ++I) {
+      if (!Tokens[I].is("<<<") && !Tokens[I].is("hipLaunchKernelGGL"))
+        continue;
+      TokenIndex Open = parametersAround(Tokens, I);
+      if (Open == NoIndex)
+        continue;
+      auto IsCall = [&](TokenRef At) {
+        return Registrars.contains(At.File) &&
+               Code.token(At).Enclosing != NoIndex;
+      };
+      if (any_of(Code.occurrences(Tokens[Open - 1].Text), IsCall))
+        select({File.id(), I}, /*DeviceOnly=*/true);
+    }
+  }
+}
+
 std::vector<bool> Selector::run() {
   selectUsersOf(synchronisationNames(), /*DeviceOnly=*/true);
   selectUsersOf(warpIntrinsics(), /*DeviceOnly=*/true);
   selectUsersOf({"wavelift", "cooperative_groups"}, /*DeviceOnly=*/true);
   selectUsersOf({"warpSize", "cudaDevAttrWarpSize",
-                 "hipDeviceAttributeWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE",
-                 "cudaHostRegister", "hipHostRegister", "cuMemHostRegister"},
+                 "hipDeviceAttributeWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"},
                 /*DeviceOnly=*/false);
+  for (StringRef Name : registrationFunctions())
+    selectRegistrars(Name);
+  selectLaunchers();
+  selectBrokenSources();
   selectSpinLoops();
   selectAmbiguousNames();
   selectLinkedUnits();

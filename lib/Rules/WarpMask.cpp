@@ -4,7 +4,7 @@
 //   v += wavelift::shfl_down_sync(0xffffffff, v, wavelift::warpSize / 2);
 //
 // It works on tokens, so it reaches macros and inactive branches. Domains that
-// run at native width are left to the block-size rule.
+// run at native width are left to NativeMasks.cpp and the block-size rule.
 
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/Rules/RuleContext.h"
@@ -20,7 +20,14 @@ static bool isPinned(const RuleContext &Ctx, TokenRef At) {
 }
 
 static Fix &pin(RuleContext &Ctx, TokenRef At, const Twine &Hazard) {
-  return Ctx.changeOrMend(At, "pin to 32-lane warps", Hazard);
+  StringRef Title = "pin to 32-lane warps";
+  const auto &Causes = Ctx.Code.facts<findWarpDomains>().Causes;
+  auto Cause = Causes.find(At);
+  if (Cause == Causes.end())
+    return Ctx.changeOrMend(At, Title, Hazard);
+  return Ctx.report(Level::Warning, Ctx.Code.range(At), Hazard)
+      .note(Cause->second.Where, Cause->second.Message)
+      .fix(Title);
 }
 
 /// Whether the name is being declared: a stub for an editor or for the host.
@@ -73,12 +80,14 @@ static void pinWarpSize(RuleContext &Ctx) {
 }
 
 void pinHostQueries(RuleContext &Ctx);
+void widenNativeMasks(RuleContext &Ctx);
 
 void runWarpMask(RuleContext &Ctx) {
   for (StringRef Name : warpIntrinsics())
     pinIntrinsic(Ctx, Name);
   pinWarpSize(Ctx);
   pinHostQueries(Ctx);
+  widenNativeMasks(Ctx);
 }
 
 } // namespace wavelift

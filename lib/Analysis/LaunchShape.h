@@ -1,0 +1,55 @@
+// How a launch's grid and block change when the warp size goes from 32 to 64.
+
+#ifndef WAVELIFT_ANALYSIS_LAUNCHSHAPE_H
+#define WAVELIFT_ANALYSIS_LAUNCHSHAPE_H
+
+#include "WidthSources.h"
+#include "wavelift/Analysis/WarpDomains.h"
+
+namespace wavelift {
+
+struct LaunchShape {
+  enum {
+    SameWarps,   ///< Warps of them in a row of the block, at either width.
+    SameThreads, ///< At most Threads threads, and so fewer warps at 64 lanes.
+    Rescaled,    ///< Fewer warps in each block, and more blocks.
+  } Block = SameThreads;
+  /// The grid's x extent. The others never change.
+  enum {
+    SameBlocks,    ///< Or, for Rescaled blocks, the same number of warps.
+    CoversThreads, ///< Rounded up to give each of so many items a thread.
+    CoversWarps,   ///< Rounded up to give each a warp.
+  } Grid = SameBlocks;
+  /// Whether blockDim.x is the warp size and blockDim.y counts the warps.
+  bool HasWarpRows = false;
+  int64_t Warps = 0;
+  /// The whole block's at the width where it is largest; 0 if unknown.
+  int64_t Threads = 0;
+  /// The kernel's parameters that get the warp size.
+  std::vector<const Variable *> WidthParameters;
+
+  bool operator==(const LaunchShape &) const = default;
+};
+
+struct LaunchPlan {
+  /// Meaningful only without a Doubt.
+  LaunchShape Shape;
+  std::optional<Note> Doubt;
+  /// Whether the doubt is that at 64 lanes a wavefront is only partly filled,
+  /// or the block is too large.
+  bool IsPartlyFilled = false;
+  bool IsTooLarge = false;
+  std::vector<WidthRepair> Repairs;
+  /// The reads through which the warp size gets into the launch. With 32 in
+  /// their place it has CUDA's shape. Empty if they cannot be replaced.
+  std::set<Range> WidthReads;
+  /// Every expression that went into it.
+  std::set<Range> Inputs;
+};
+
+LaunchPlan planLaunch(const Program &Code, const HostLaunch &Launch,
+                      llvm::ArrayRef<WidthSource> Sources);
+
+} // namespace wavelift
+
+#endif

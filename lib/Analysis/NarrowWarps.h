@@ -1,0 +1,32 @@
+// Signs that HIP code, which need not be shown right, still assumes 32 lanes.
+
+#ifndef WAVELIFT_ANALYSIS_NARROWWARPS_H
+#define WAVELIFT_ANALYSIS_NARROWWARPS_H
+
+#include "wavelift/Analysis/Program.h"
+#include "wavelift/Core/Finding.h"
+
+namespace wavelift {
+
+struct WidthSigns {
+  /// What is wrong whatever the rest of the code does.
+  std::optional<Note> Fault;
+  /// A thread's index that is split, or a reduction that starts, at 32 lanes.
+  Range Splits32;
+  /// The same at 64, or a test of the width: the code was written for AMD.
+  Range Knows64;
+  /// An operation whose meaning changes with the width.
+  Range FollowsHardware;
+  Range FullMask;
+};
+
+WidthSigns findWidthSigns(llvm::ArrayRef<const Function *> Functions);
+
+/// The intrinsics, other than the \p Parsed ones, whose tokens show a 32-bit
+/// mask of all lanes; and the uses of `warpSize` in the same macros.
+std::map<TokenRef, Note> findUnparsedNarrowMasks(const Program &Code,
+                                                 const std::set<Range> &Parsed);
+
+} // namespace wavelift
+
+#endif

@@ -1,0 +1,167 @@
+// Shows that a kernel, under one shape of launch, computes the same at 32 and
+// at 64 lanes, up to the rounding of its reductions.
+//
+// The kernel is interpreted with its helpers inlined. Integers are polynomials
+// in the thread's position. Such a value may become an address or data only as
+// an Item. What a thread gathers from its share of the items is partial, and
+// may leave the kernel only after its whole team's shares have been combined.
+
+#ifndef WAVELIFT_ANALYSIS_WIDTHPROOF_H
+#define WAVELIFT_ANALYSIS_WIDTHPROOF_H
+
+#include "LaneAlgebra.h"
+
+namespace wavelift {
+
+struct WidthProof {
+  std::optional<Note> Doubt;
+  std::set<WidthRepair> Repairs;
+  /// The names of the intrinsics and of the uses of `warpSize` that it covers.
+  std::set<Range> Sites;
+  /// A floating-point reduction, if there is one.
+  Range Rounding;
+  /// What would be wrong even in code that was meant for HIP. These are found
+  /// despite any doubt.
+  Range MaskOfAbsentLanes;
+  Range SlotsOfNarrowWarps;
+};
+
+WidthProof proveAnyWidth(const Program &Code, const Function &Kernel,
+                         const LaunchShape &Shape);
+
+/// Whether the node calls one of warpIntrinsics().
+bool isWarpCall(const Node &N);
+/// The mask that such a call takes, if it takes one.
+const Node *maskOf(const Node &Call);
+/// Whether the expression is a constant with all of 32 or 64 bits set.
+bool isFullMask(const Node &Mask);
+/// Whether a mask has 64 bits when it is compiled for AMD.
+bool isWideMask(const Node &Mask);
+
+class WidthProver {
+public:
+  WidthProver(const Program &Code, const LaunchShape &Shape)
+      : Code(Code), Shape(Shape), Algebra(Shape) {}
+
+  WidthProof run(const Function &Kernel);
+
+private:
+  struct Value {
+    Polynomial Number;
+    Team Across = Team::None;
+    bool IsPartial = false;
+    /// Whether lanes may disagree on it, for other reasons than Number shows.
+    bool Varies = false;
+    /// What it points into, if that is shared or local; and how many of that
+    /// array's subscripts it has had.
+    const Variable *Base = nullptr;
+    unsigned Depth = 0;
+
+    void absorb(const Value &Other);
+  };
+
+  /// What is known on the way to a statement.
+  struct Path : Guards {
+    /// All that the conditions depended on.
+    Value Control;
+    /// The team of which only the first member is here.
+    Team Leads = Team::None;
+    bool IsFirstWarp = false;
+  };
+
+  struct State {
+    llvm::DenseMap<const Variable *, Value> Variables;
+    Path Known;
+    bool IsDead = false;
+  };
+
+  /// Where the paths that leave a function, a loop or a switch come together.
+  struct Exit {
+    State Joined = {llvm::DenseMap<const Variable *, Value>(), {}, true};
+    std::optional<Value> Result;
+    /// What decided which threads took it.
+    Value Control;
+    /// Whether it cuts short a thread's share of some items.
+    bool EndsShare = false;
+    Team Striding = Team::None;
+  };
+
+  enum class Access { PerLane, PerWarp, Other };
+
+  // WidthProofValues.cpp
+  void doubt(const Node &Where, const llvm::Twine &Why);
+  Value fresh() { return {Algebra.fixed()}; }
+  Value fresh(const Value &From);
+  Value settle(Value Of, const Node &Where);
+  Value data(const Node &N) { return settle(evaluate(N), N); }
+  Value evaluate(const Node &N);
+  Value arithmetic(const Node &N, Operator Op, const Value &A, const Value &B);
+  Value unary(const Node &N);
+  Value choose(const Node &N);
+  Value assign(const Node &N);
+  void write(const Node &Target, const Value &New);
+  Value address(const Node &N);
+  Value offset(Value Pointer, const Value &Index, const Node &Where);
+  Value load(const Value &Address);
+  void store(const Value &Address, const Value &New, const Node &Where);
+  void checkArrays();
+
+  // WidthProofFlow.cpp
+  void execute(const Node *N);
+  State test(const Node &Condition);
+  void compare(const Node &N, State &IfTrue, State &IfFalse);
+  bool comparePosition(const Polynomial &A, Operator Op, const Polynomial &B,
+                       State &IfTrue, State &IfFalse);
+  Value merge(const Value &A, const Value &B);
+  State join(State A, const State &B);
+  void resume(const Path &Before);
+  void leave(Exit &To);
+  void branch(const Node &N);
+  void select(const Node &N);
+  void jump(const Node &N);
+
+  // WidthProofLoops.cpp
+  bool reduceAcrossLanes(const Node &Loop);
+  Team enterLoop(const Node &Loop, const Node *Condition,
+                 llvm::ArrayRef<const Node *> Updates,
+                 std::vector<const Variable *> &Gatherers);
+  void loop(const Node &N, const Node *Condition, const Node *Step,
+            const Node &Body);
+
+  // WidthProofCalls.cpp
+  Value call(const Node &N);
+  Value inlined(const Node &N, const Function &F);
+  Value atomic(const Node &N);
+  Value warpCall(const Node &N);
+  Value shuffle(const Node &N, llvm::ArrayRef<const Node *> Operands);
+  Value combine(Value Lanes, const Node &Where);
+  void widenMask(const Node &Mask);
+  void widenBallot(const Node &Ballot);
+
+  const Program &Code;
+  const LaunchShape &Shape;
+  LaneAlgebra Algebra;
+  WidthProof Proof;
+  State Now;
+  std::vector<const Function *> Stack;
+  Exit *Returns = nullptr, *Breaks = nullptr, *Continues = nullptr;
+  /// The widest team that shares the trips of an enclosing loop.
+  Team Striding = Team::None;
+  /// Whether the lanes of a warp share the trips of an enclosing loop.
+  bool LanesTakeTurns = false;
+  /// What the last shuffle of a reduction gives once all its steps are done.
+  std::optional<Value> Reduced;
+  unsigned Steps = 0;
+  /// What was stored in each shared array, and how each dimension was indexed.
+  llvm::DenseMap<const Variable *, Value> Shared;
+  struct Dimension {
+    const Variable *Array;
+    unsigned Depth;
+    std::map<Access, const Node *> Uses;
+  };
+  std::vector<Dimension> Dimensions;
+};
+
+} // namespace wavelift
+
+#endif
