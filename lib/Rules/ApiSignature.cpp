@@ -22,6 +22,20 @@ bool isInCUnit(const Program &Code, FileId Id) {
   });
 }
 
+bool areExclusive(const Program &Code, TokenRef A, TokenRef B) {
+  if (A.File != B.File)
+    return !Code.shareUnit(A.File, B.File);
+  const TokenFile &File = Code.tokens(A.File);
+  ArrayRef<Branch> Branches = File.branches();
+  for (uint32_t Own = File[std::min(A, B).Index].InBranch; Own != NoIndex;
+       Own = Branches[Own].Parent)
+    for (uint32_t Arm = Branches[Own].Next; Arm != NoIndex;
+         Arm = Branches[Arm].Next)
+      if (File.isWithin(File[std::max(A, B).Index].InBranch, Arm))
+        return true;
+  return false;
+}
+
 /// The call at \p At, unless a macro hides how many arguments it has.
 static std::optional<CallTokens> plainCall(const Program &Code, TokenRef At) {
   const TokenFile &File = Code.tokens(At.File);
@@ -43,8 +57,8 @@ static void supply(RuleContext &Ctx, TokenRef At, StringRef Support) {
   StringRef Name = Ctx.Code.token(At).Text;
   Range Where = Ctx.Code.range(At);
   Fix &Remedy = Ctx.change(Where, "supply CUDA's form of '" + Name + "'");
-  if (Ctx.isDual())
-    Ctx.rename(Remedy, At, findName(Name)->Target, Support);
+  if (const NameEntry *Entry = findName(Name); Entry && Ctx.isDual())
+    Ctx.rename(Remedy, At, Entry->Target, Support);
   else
     Remedy.need(Support, Where);
 }
@@ -75,7 +89,7 @@ static void supplyForm(RuleContext &Ctx, TokenRef At,
   if (Form == Forms.end() || fitsHipsForm(File, Name, *Call))
     return;
 
-  if (isInCUnit(Code, At.File) && !Name.ends_with("GraphInstantiate")) {
+  if (isInCUnit(Code, At.File) && findName(Name) && !Name.ends_with("GraphInstantiate")) {
     // In C the call can only be of one form, and HIP's may be that one.
     if (!Name.contains("Gemm") && !Name.ends_with("MemAdvise") &&
         !(Name.ends_with("MemPrefetchAsync") && Count == 4))
@@ -195,7 +209,8 @@ void runApiSignature(RuleContext &Ctx) {
   filterMatmulAttributes(Ctx);
   mendCallsFromC(Ctx);
   keepAddressesIntegers(Ctx);
-  separateCollisions(Ctx);
+  separateOverloads(Ctx);
+  separateLabels(Ctx);
 }
 
 } // namespace wavelift

@@ -7,11 +7,17 @@
 
 namespace wavelift {
 
-/// Overloads, specialisations and `case` labels that HIP's names make equal.
-void separateCollisions(RuleContext &Ctx);
+/// Overloads and specialisations that HIP's types make equal or ambiguous.
+void separateOverloads(RuleContext &Ctx);
+
+/// `case` labels that HIP's enumerators make equal.
+void separateLabels(RuleContext &Ctx);
 
 /// Keeps `CUdeviceptr` an integer in a project that calculates with it.
 void keepAddressesIntegers(RuleContext &Ctx);
+
+/// Whether no build can have both: they are in two arms of one conditional.
+bool areExclusive(const Program &Code, TokenRef A, TokenRef B);
 
 /// Whether a C compiler reads the file.
 bool isInCUnit(const Program &Code, FileId Id);

@@ -100,13 +100,35 @@ static void reportDnnLimits(RuleContext &Ctx) {
                "MIOpen has no such option, and its maxima may drop a NaN");
 }
 
+static void reportImageLimits(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (TokenRef At : Code.toolkitUses("cudaBoundaryModeClamp"))
+    Ctx.report(Level::Error, Code.range(At),
+               "HIP's surfaces have no boundary modes, and read zero outside; "
+               "clamp the coordinates in the kernel");
+  for (TokenRef At : Code.toolkitUses("cudaResourceTypePitch2D"))
+    Ctx.report(Level::Remark, Code.range(At),
+               "a texture's pitch must be a multiple of 256 bytes on AMD "
+               "GPUs; take it from hipMallocPitch");
+  FileId Last = NoFile;
+  for (TokenRef At :
+       usesOfAny(Code, {"cudaCreateTextureObject", "cudaCreateSurfaceObject",
+                        "cuTexObjectCreate"}))
+    if (std::exchange(Last, At.File) != At.File)
+      Ctx.report(Level::Remark, Code.range(At),
+                 "gfx942 and later data-centre GPUs have no textures or "
+                 "surfaces; to build for them, read plain memory");
+}
+
 void runLibraryBehavior(RuleContext &Ctx) {
   mendSkippedCalls(Ctx);
   reportHalfProducts(Ctx);
   reportRandomStreams(Ctx);
   reportDnnLimits(Ctx);
+  reportImageLimits(Ctx);
   reportHardwareNumbers(Ctx);
   reportLoadedCode(Ctx);
+  reportLookups(Ctx);
 }
 
 } // namespace wavelift

@@ -16,6 +16,9 @@ void reportHardwareNumbers(RuleContext &Ctx);
 /// Reports kernels that reach the GPU as text or as files at run time.
 void reportLoadedCode(RuleContext &Ctx);
 
+/// Reports NVIDIA's libraries and functions that are found by name at run time.
+void reportLookups(RuleContext &Ctx);
+
 /// The uses of any of the toolkit's \p Names, in the order of the text.
 std::vector<TokenRef> usesOfAny(const Program &Code,
                                 llvm::ArrayRef<llvm::StringRef> Names);

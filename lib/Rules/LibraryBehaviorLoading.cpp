@@ -1,6 +1,6 @@
-// Kernels that no compiler sees while the program is built: PTX and binaries
-// that it loads, and source that it keeps in strings. Strings are never edited,
-// so what is wrong in them can only be reported.
+// Code that no compiler sees while the program is built: PTX and binaries that
+// it loads, source that it keeps in strings, and libraries that it opens by
+// name. Strings are never edited, so what is wrong in them can only be reported.
 
 #include "LibraryBehavior.h"
 #include "wavelift/ApiMap/ApiMap.h"
@@ -86,11 +86,6 @@ static void reportSource(RuleContext &Ctx, Range Where, StringRef Text) {
 
 void reportLoadedCode(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
-  for (TokenRef At : usesOfAny(Code, {"cuGetProcAddress", "cuGetProcAddress_v2",
-                                      "cudaGetDriverEntryPoint"}))
-    Ctx.report(Level::Error, Code.range(At),
-               "HIP finds no function by CUDA's name and version; call the "
-               "function directly, or look up HIP's name");
   std::vector<TokenRef> Loads = usesOfAny(
       Code, {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx",
              "cuModuleLoadFatBinary", "cuLinkAddData", "cuLinkAddFile",
@@ -119,6 +114,57 @@ void reportLoadedCode(RuleContext &Ctx) {
     Ctx.report(Level::Error, Code.range(At),
                "AMD GPUs cannot link PTX; compile source with hipRTC and "
                "-fgpu-rdc, and link its bitcode with hiprtcLinkCreate");
+}
+
+static bool isRenamedFunction(StringRef Name) {
+  const NameEntry *Entry = findName(Name);
+  return Entry && Entry->Kind == NameKind::Function && Entry->Target != Name;
+}
+
+/// A look-up whose name is a string, or which stands in front of the library.
+static void reportSymbolLookup(RuleContext &Ctx, TokenRef At) {
+  const TokenFile &File = Ctx.Code.tokens(At.File);
+  std::optional<CallTokens> Call = File.callAfter(At.Index);
+  if (!Call || Call->Arguments.size() < 2)
+    return;
+  const Token &Name = File[Call->Arguments[1].First];
+  auto IsToolkits = [](const Token &T) { return isRenamedFunction(T.Text); };
+  if (Name.Kind == TokenKind::String && isRenamedFunction(Name.Text.trim('"')))
+    Ctx.report(Level::Error, Ctx.Code.range(At),
+               "ROCm's libraries export no " + Name.Text +
+                   "; call the function directly, or look up HIP's name");
+  else if (Name.Kind != TokenKind::String &&
+           File[Call->Arguments[0].First].is("RTLD_NEXT") &&
+           any_of(File.tokens(), IsToolkits))
+    Ctx.report(Level::Error, Ctx.Code.range(At),
+               "this may intercept CUDA's functions, which ROCm exports under "
+               "other names; use ROCprofiler-SDK's callbacks");
+}
+
+void reportLookups(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (TokenRef At : usesOfAny(Code, {"cuGetProcAddress", "cuGetProcAddress_v2",
+                                      "cudaGetDriverEntryPoint"}))
+    Ctx.report(Level::Error, Code.range(At),
+               "HIP finds no function by CUDA's name and version; call the "
+               "function directly, or look up HIP's name");
+  for (TokenRef At : usesOfAny(Code, {"dlsym", "dlvsym", "GetProcAddress"}))
+    reportSymbolLookup(Ctx, At);
+
+  if (usesOfAny(Code, {"dlopen", "LoadLibrary", "LoadLibraryA", "LoadLibraryW",
+                       "LoadLibraryExA", "LoadLibraryExW"})
+          .empty())
+    return;
+  const Regex IsLibrary(
+      "(^|/)(lib|nv)?(cuda|cudart|cublas(Lt)?|cusparse|cusolver|curand|cufft|"
+      "cudnn|nvrtc|nccl|nvToolsExt|nvidia-ml|nvml)[0-9_]*\\.(so[.0-9]*|dll)$");
+  for (const ProgramFile &File : Code.files())
+    forEachString(File, [&](Range Where, StringRef Text) {
+      if (IsLibrary.match(Text) && !Code.isHipCode(Code.tokenAt(Where)))
+        Ctx.report(Level::Error, Where,
+                   "a system with AMD GPUs has no such library; open ROCm's, "
+                   "such as libamdhip64.so, and look up its names");
+    });
 }
 
 } // namespace wavelift

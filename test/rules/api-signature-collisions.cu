@@ -3,6 +3,7 @@
 // RUN: %fixture --style=both --compile-only
 
 #include <cuda.h>
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
 const char *describe(cudaError_t status);
@@ -25,9 +26,23 @@ struct Log {
   // CHECK-NEXT: {{^}}  void add(hipError_t, int where = 0) {}
 };
 
+struct Halves {
+  __device__ Halves(const __half2 &both) {}
+  __device__ Halves(const __half &each) {}
+  // CHECK:      {{^}}  template <class = void>
+  // CHECK-NEXT: Halves(const __half2 &both) {}
+};
+__device__ int lanes(half) { return 1; }
+__device__ int lanes(half2) { return 2; }
+// CHECK:      template <class = void>
+// CHECK-NEXT: int lanes(half2)
+__device__ int use(float scale) { return Halves(1.f), lanes(scale); }
+
 // These stay apart.
 // FINDING-NOT: warning
 // CHECK-NOT: template
+__device__ void store(half) {}
+__device__ void store(half2) {}
 void check(cudaError_t, int) {}
 void check(CUresult, const char *) {}
 namespace driver {

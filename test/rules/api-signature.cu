@@ -95,6 +95,14 @@ void newest(float *managed, size_t *sizes, cudaMemcpy3DBatchOp *copies, cudaStre
   cudaInitDevice(0, 0, 0);
 }
 
+__global__ void surfaces(cudaSurfaceObject_t surface) {
+  float4 texel = surf2Dread<float4>(surface, 0, 0);
+  surf3Dread(&texel, surface, 0, 0, 0, cudaBoundaryModeZero);
+  surf1Dread(&texel, surface, 0, cudaBoundaryModeTrap);
+  surf2Dwrite(texel, surface, 16, 0, cudaBoundaryModeTrap);
+  surf1Dwrite(surf2DLayeredread<int>(surface, 0, 0, 1, cudaBoundaryModeZero), surface, 0);
+}
+
 size_t CUDA_CB sharedBytes(int threads) { return 4 * threads; }
 
 // No arithmetic on addresses, so they become pointers.

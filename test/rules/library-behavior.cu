@@ -7,6 +7,7 @@
 #include <cudnn.h>
 #include <curand.h>
 #include <cusparse.h>
+#include <dlfcn.h>
 #include <nvrtc.h>
 
 void products(cusparseHandle_t h, cusparseOperation_t op, cusparseSpMatDescr_t a, cusparseDnMatDescr_t b,
@@ -75,3 +76,14 @@ void load(CUmodule *module, nvrtcProgram *program) {
   nvrtcCreateProgram(program, R"(__global__ void f(int *v) { *v = __ballot_sync(~0u, *v); })", "", 0, 0, 0);
   // CHECK: [[@LINE-1]]:31: error: this kernel source uses '__ballot_sync'{{.*}}
 }
+
+void *lookUp() {
+  dlsym(dlopen("libm.so.6", RTLD_NOW), "cos");
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+  // CHECK: [[@LINE-1]]:25: error: a system with AMD GPUs has no such library{{.*}}
+  return dlsym(driver, "cuInit");
+  // CHECK: [[@LINE-1]]:10: error: ROCm's libraries export no "cuInit"{{.*}}
+}
+
+__global__ void edge(cudaSurfaceObject_t surface) { surf1Dwrite(0, surface, -4, cudaBoundaryModeClamp); }
+// CHECK: [[@LINE-1]]:81: error: HIP's surfaces have no boundary modes{{.*}}

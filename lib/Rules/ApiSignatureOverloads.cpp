@@ -1,5 +1,4 @@
-// Finds what HIP's names make equal: overloads and specialisations for types
-// that become one, and `case` labels for enumerators that become one.
+// Finds overloads and specialisations for types that become one in HIP.
 //
 //   const char *describe(cudaError_t);  const char *describe(hipError_t);
 //   const char *describe(CUresult);     template <class = void>
@@ -8,18 +7,18 @@
 // The template yields to the plain function where both are compiled, and serves
 // where it is alone. That is right only for the two status types, whose values
 // then mean the same. Handles of two libraries do not, and are reported.
+//
+// The same device settles overloads for a half and for a pair of halves, which
+// are ambiguous for a float since HIP's pairs convert from any number.
 
 #include "ApiSignature.h"
 #include "Outline.h"
 #include "wavelift/ApiMap/ApiMap.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace wavelift {
-
-/// Defined in a dual-style build for AMD. A test of the platform's own macro
-/// would hide the label's name from the next port.
-static constexpr StringLiteral MappedMacro = "WAVELIFT_CUDA_TO_HIP_H";
 
 namespace {
 
@@ -75,21 +74,6 @@ static void append(TypeList &List, ArrayRef<Token> Type) {
   List.InHip += ',';
 }
 
-/// Whether no build can have both: they are in two arms of one conditional.
-static bool areExclusive(const Program &Code, TokenRef A, TokenRef B) {
-  if (A.File != B.File)
-    return !Code.shareUnit(A.File, B.File);
-  const TokenFile &File = Code.tokens(A.File);
-  ArrayRef<Branch> Branches = File.branches();
-  for (uint32_t Own = File[std::min(A, B).Index].InBranch; Own != NoIndex;
-       Own = Branches[Own].Parent)
-    for (uint32_t Arm = Branches[Own].Next; Arm != NoIndex;
-         Arm = Branches[Arm].Next)
-      if (File.isWithin(File[std::max(A, B).Index].InBranch, Arm))
-        return true;
-  return false;
-}
-
 static void reportTypes(RuleContext &Ctx, TokenRef Later, TokenRef Earlier,
                         StringRef What) {
   Ctx.report(Level::Error, Ctx.Code.range(Later),
@@ -106,6 +90,15 @@ static bool canBeTemplate(const Program &Code, const Overload &Each) {
   };
   return !Each.Head->TemplateParameters &&
          none_of(File.tokens({Each.Head->First, Each.Head->Name}), Forbids);
+}
+
+/// Only the first declaration that a compiler meets may have the default.
+static void makeTemplate(const Program &Code, Fix &Remedy, const Overload &Each,
+                         bool IsFirst) {
+  Range Start = Code.range({Each.File, Each.Head->First});
+  Remedy.insertBefore(Start, Twine("template <class") +
+                                 (IsFirst ? " = void>\n" : ">\n") +
+                                 Code.sources()[Each.File].indentAt(Start.Begin));
 }
 
 /// Makes a template of \p Later in all of its declarations, which \p All holds.
@@ -129,19 +122,13 @@ static void yieldToEarlier(RuleContext &Ctx, const Overload &Later,
                  "this overload redefines another; that one will serve both")
           .note(Code.range(Earlier.name()), "the other one is here")
           .fix("make this overload a template, which yields to the other");
-  // Only the first declaration that a compiler meets may have the default.
   auto IsDeclaration = [](const Overload *Each) {
     return Each->Head->Body == NoIndex;
   };
   std::stable_partition(Declarations.begin(), Declarations.end(),
                         IsDeclaration);
-  for (const Overload *Each : Declarations) {
-    Range Start = Code.range({Each->File, Each->Head->First});
-    Remedy.insertBefore(
-        Start, Twine(Each == Declarations.front() ? "template <class = void>\n"
-                                                  : "template <class>\n") +
-                   Code.sources()[Each->File].indentAt(Start.Begin));
-  }
+  for (const Overload *Each : Declarations)
+    makeTemplate(Code, Remedy, *Each, Each == Declarations.front());
 }
 
 static std::map<std::string, std::vector<Overload>>
@@ -163,30 +150,99 @@ findOverloads(const Program &Code) {
   return ByName;
 }
 
-static void separateOverloads(RuleContext &Ctx) {
+static void separateMerged(RuleContext &Ctx, ArrayRef<Overload> All) {
   const Program &Code = Ctx.Code;
-  for (const auto &[Name, All] : findOverloads(Code)) {
-    if (all_of(All, [](const Overload &Each) {
-          return !Each.Types.MergesStatuses && !Each.Types.MergesOthers;
+  if (all_of(All, [](const Overload &Each) {
+        return !Each.Types.MergesStatuses && !Each.Types.MergesOthers;
+      }))
+    return;
+  SmallVector<const Overload *> Settled;
+  for (const Overload &Later : All) {
+    auto Meets = [&](const Overload &Other) {
+      return !areExclusive(Code, Other.name(), Later.name());
+    };
+    // Of the declarations of two overloads, the very first decides the order.
+    const auto *First = find_if(All, [&](const Overload &Each) {
+      return Each.Types.InHip == Later.Types.InHip && Meets(Each);
+    });
+    if (First == All.end() || !First->Types.collidesWith(Later.Types) ||
+        any_of(Settled, [&](const Overload *Each) {
+          return Each->Types.InCuda == Later.Types.InCuda && Meets(*Each);
         }))
       continue;
-    std::set<const Overload *> Settled;
-    for (const Overload &Later : All) {
-      auto Meets = [&](const Overload &Other) {
-        return !areExclusive(Code, Other.name(), Later.name());
-      };
-      // Of the declarations of two overloads, the very first decides the order.
-      const auto First = find_if(All, [&](const Overload &Each) {
-        return Each.Types.InHip == Later.Types.InHip && Meets(Each);
+    Settled.push_back(&Later);
+    yieldToEarlier(Ctx, Later, *First, All);
+  }
+}
+
+/// The parameters by value, with "half" and "pair" for the 16-bit types.
+static std::string widthsOf(const Program &Code, const Overload &Each) {
+  const TokenFile &File = Code.tokens(Each.File);
+  std::string Widths;
+  for (TokenSpan Parameter : Each.Head->Parameters.Arguments) {
+    for (const Token &T : typeOf(File.tokens(Parameter)))
+      if (T.isOneOf({"half", "__half", "nv_bfloat16", "__nv_bfloat16"}))
+        Widths += "half";
+      else if (T.isOneOf({"half2", "__half2", "nv_bfloat162", "__nv_bfloat162"}))
+        Widths += "pair";
+      else if (!T.isOneOf({"const", "&"}))
+        Widths += T.Text;
+    Widths += ',';
+  }
+  return Widths;
+}
+
+static std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
+  return join(split(Text, Old), New);
+}
+
+/// Whether the function is a constructor, or is seen to be given a number.
+static bool mayGetNumber(const Program &Code, const Overload &Each) {
+  StringRef Name = Code.token(Each.name()).Text;
+  if (StringRef(Each.Head->QualifiedName).ends_with((Name + "::" + Name).str()))
+    return true;
+  return any_of(Code.occurrences(Name), [&](TokenRef At) {
+    const TokenFile &File = Code.tokens(At.File);
+    auto IsFloat = [&](TokenRef Use) {
+      return Use.File == At.File &&
+             File.before(Use.Index).isOneOf({"float", "double"});
+    };
+    auto IsNumber = [&](TokenSpan Argument) {
+      const Token &Last = File[Argument.End - 1];
+      return Last.Kind == TokenKind::Number ||
+             (Last.isIdentifier() &&
+              any_of(Code.occurrences(Last.Text), IsFloat));
+    };
+    std::optional<CallTokens> Call = File.callAfter(At.Index, true);
+    return Call && any_of(Call->Arguments, IsNumber);
+  });
+}
+
+static void preferHalves(RuleContext &Ctx, ArrayRef<Overload> All) {
+  const Program &Code = Ctx.Code;
+  for (const Overload &Pair : All) {
+    std::string Widths = widthsOf(Code, Pair);
+    if (!StringRef(Widths).contains("pair,") || Pair.Head->TemplateParameters)
+      continue;
+    auto CountWith = [&](StringRef Type) {
+      return count_if(All, [&](const Overload &Other) {
+        return widthsOf(Code, Other) == replaceAll(Widths, "pair", Type) &&
+               !areExclusive(Code, Other.name(), Pair.name());
       });
-      if (First == All.end() || !First->Types.collidesWith(Later.Types) ||
-          any_of(Settled, [&](const Overload *Each) {
-            return Each->Types.InCuda == Later.Types.InCuda && Meets(*Each);
-          }))
-        continue;
-      Settled.insert(&Later);
-      yieldToEarlier(Ctx, Later, *First, All);
-    }
+    };
+    if (!CountWith("half") || CountWith("float") || !mayGetNumber(Code, Pair))
+      continue;
+    // A template's definition must be in view of all its callers.
+    if (CountWith("pair") == 1 && Pair.Head->Body != NoIndex &&
+        canBeTemplate(Code, Pair))
+      makeTemplate(Code,
+                   Ctx.change(Code.range(Pair.name()),
+                              "let the overload for one half take numbers"),
+                   Pair, /*IsFirst=*/true);
+    else if (Pair.Head->Body != NoIndex)
+      Ctx.report(Level::Warning, Code.range(Pair.name()),
+                 "HIP's pairs of halves convert from any number, so a call "
+                 "with a float is ambiguous; convert the argument to a half");
   }
 }
 
@@ -213,87 +269,13 @@ static void reportSpecialisations(RuleContext &Ctx) {
   }
 }
 
-/// The label around an enumerator: `case X:`, or a macro's call that makes one.
-static std::optional<TokenSpan> labelAround(const Program &Code, TokenRef At) {
-  const TokenFile &File = Code.tokens(At.File);
-  if (File.before(At.Index).is("case") && File.after(At.Index).is(":"))
-    return TokenSpan{At.Index - 1, At.Index + 2};
-  TokenIndex Open = File[At.Index].Enclosing;
-  if (!File[Open].is("(") || File[Open].Partner == NoIndex)
-    return std::nullopt;
-  auto MakesLabel = [&](TokenRef Macro) {
-    const TokenFile &In = Code.tokens(Macro.File);
-    return In[In.directiveOf(Macro.Index)->Body.First].is("case");
-  };
-  if (none_of(Code.macroDefinitions(File.before(Open).Text), MakesLabel))
-    return std::nullopt;
-  TokenIndex End = File[Open].Partner + 1;
-  return TokenSpan{Open - 1, End + File[End].is(";")};
-}
-
-static void dropLabel(RuleContext &Ctx, TokenRef At, TokenSpan Label,
-                      TokenRef Earlier) {
-  const Program &Code = Ctx.Code;
-  const TokenFile &File = Code.tokens(At.File);
-  TokenIndex RunStart = Label.First;
-  while (File.before(RunStart).is(":") && File.before(RunStart, 3).is("case"))
-    RunStart -= 3;
-  bool SharesCode = Earlier.Index > RunStart;
-  bool CanEdit = !Ctx.isDual() || !File.directiveOf(At.Index);
-  Level Severity = SharesCode ? Level::Change : Level::Warning;
-  Finding &Found =
-      Ctx.report(CanEdit ? Severity : Level::Error, Code.range(At),
-                 "'" + Code.token(At).Text + "' is the same value as '" +
-                     Code.token(Earlier).Text +
-                     "' in HIP, so only that label's code can run for it")
-          .note(Code.range(Earlier), "the other label is here");
-  if (!CanEdit)
-    return;
-
-  const SourceFile &Source = Code.sources()[At.File];
-  Range Where = File.range(Label), Line = Source.lineAt(Where.Begin);
-  bool IsAlone = Source.text(Line).trim() == Source.text(Where);
-  Fix &Remedy = Found.fix("leave out the label");
-  if (Ctx.isDual())
-    Remedy
-        .insertBefore(IsAlone ? Line : Where,
-                      Twine(IsAlone ? "" : "\n") +
-                          "#ifndef " + MappedMacro + "\n")
-        .insertAfter(Where, IsAlone ? "\n#endif" : "\n#endif\n");
-  else if (IsAlone)
-    Remedy.replace({At.File, Line.Begin,
-                    Source.offsetOfLine(Source.locate(Line.Begin).Line + 1)},
-                   "");
-  else
-    Remedy.replace(Where, "");
-}
-
-static void separateLabels(RuleContext &Ctx) {
-  const Program &Code = Ctx.Code;
-  std::map<TokenRef, TokenSpan> Labels;
-  for (StringRef Name : Code.identifiers())
-    if (findMerge(Name))
-      for (TokenRef At : Code.toolkitUses(Name))
-        if (std::optional<TokenSpan> Label = labelAround(Code, At);
-            Label && !Code.tokens(At.File)[Label->First - 1].is(MappedMacro))
-          Labels.emplace(At, *Label);
-
-  // By the brace that opens the switch, and the value in HIP.
-  std::map<std::pair<TokenRef, StringRef>, TokenRef> First;
-  for (auto [At, Label] : Labels) {
-    TokenRef Switch{At.File, Code.tokens(At.File)[Label.First].Enclosing};
-    StringRef Value = findMerge(Code.token(At).Text)->InHip;
-    auto [Slot, IsNew] = First.try_emplace({Switch, Value}, At);
-    if (!IsNew && Switch.Index != NoIndex &&
-        !areExclusive(Code, Slot->second, At))
-      dropLabel(Ctx, At, Label, Slot->second);
-  }
-}
-
-void separateCollisions(RuleContext &Ctx) {
-  separateOverloads(Ctx);
+void separateOverloads(RuleContext &Ctx) {
+  for (const auto &[Name, All] : findOverloads(Ctx.Code))
+    if (All.size() > 1) {
+      separateMerged(Ctx, All);
+      preferHalves(Ctx, All);
+    }
   reportSpecialisations(Ctx);
-  separateLabels(Ctx);
 }
 
 } // namespace wavelift
