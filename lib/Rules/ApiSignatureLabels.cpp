@@ -9,7 +9,12 @@ namespace wavelift {
 
 /// Defined in a dual-style build for AMD. A test of the platform's own macro
 /// would hide the label's name from the next port.
-static constexpr StringLiteral MappedMacro = "WAVELIFT_CUDA_TO_HIP_H";
+static constexpr StringLiteral MappedMacro = "WAVELIFT_LABELS_MERGE";
+
+static Fix &defineMacro(Fix &Remedy) {
+  Remedy.Aliases.push_back({Alias::Name, MappedMacro.str(), {"1"}});
+  return Remedy;
+}
 
 /// The label around an enumerator: `case X:`, or a macro's call that makes one.
 static std::optional<TokenSpan> labelAround(const Program &Code, TokenRef At) {
@@ -53,7 +58,7 @@ static void dropLabel(RuleContext &Ctx, TokenRef At, TokenSpan Label,
   bool IsAlone = Source.text(Line).trim() == Source.text(Where);
   Fix &Remedy = Found.fix("leave out the label");
   if (Ctx.isDual())
-    Remedy
+    defineMacro(Remedy)
         .insertBefore(IsAlone ? Line : Where,
                       Twine(IsAlone ? "" : "\n") +
                           "#ifndef " + MappedMacro + "\n")
@@ -72,8 +77,7 @@ void separateLabels(RuleContext &Ctx) {
   for (StringRef Name : Code.identifiers())
     if (findMerge(Name))
       for (TokenRef At : Code.toolkitUses(Name))
-        if (std::optional<TokenSpan> Label = labelAround(Code, At);
-            Label && !Code.tokens(At.File)[Label->First - 1].is(MappedMacro))
+        if (std::optional<TokenSpan> Label = labelAround(Code, At))
           Labels.emplace(At, *Label);
 
   // By the brace that opens the switch, and the value in HIP.
@@ -81,6 +85,10 @@ void separateLabels(RuleContext &Ctx) {
   for (auto [At, Label] : Labels) {
     TokenRef Switch{At.File, Code.tokens(At.File)[Label.First].Enclosing};
     StringRef Value = findMerge(Code.token(At).Text)->InHip;
+    if (Code.tokens(At.File)[Label.First - 1].is(MappedMacro)) {
+      defineMacro(Ctx.change(Code.range(At), "keep the label out"));
+      continue;
+    }
     auto [Slot, IsNew] = First.try_emplace({Switch, Value}, At);
     if (!IsNew && Switch.Index != NoIndex &&
         !areExclusive(Code, Slot->second, At))

@@ -63,7 +63,7 @@ int dimensions(cudaDeviceAttr attribute) {
     // CHECK-NEXT: case hipDeviceAttributeMaxSurface2D:
     // CHECK-NEXT: return 2;
     // DUAL:      case cudaDevAttrMaxSurface2DWidth:
-    // DUAL-NEXT: #ifndef WAVELIFT_CUDA_TO_HIP_H
+    // DUAL-NEXT: #ifndef WAVELIFT_LABELS_MERGE
     // DUAL-NEXT: case cudaDevAttrMaxSurface2DHeight:
     // DUAL-NEXT: #endif
   case cudaDevAttrAsyncEngineCount: return 1;
