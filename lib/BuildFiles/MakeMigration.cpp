@@ -210,11 +210,13 @@ void Migrator::reportProblems(const MakeLine &Line) {
     if (Text.consume_front("-l") && lacksCounterpart(Text))
       Report(Level::Warning, Each.Where, missingLibraryMessage(Text));
   }
+  // A test for the toolkit's folder mostly adds flags, which do no harm.
   StringRef Whole = File.Text.slice(Line.Where.Begin, Line.Where.End);
   if (Line.Is != MakeLine::Recipe && nvccWords(Line).empty() &&
-      Whole.split('#').first.contains_insensitive("cuda") &&
-      (Line.Is == MakeLine::Conditional || Whole.contains("libcuda")) &&
-      (Whole.contains("$(wildcard") || Whole.contains("$(shell")) )
+      (Whole.contains("$(wildcard") || Whole.contains("$(shell")) &&
+      (Whole.contains("libcudart.") || Whole.contains("cuda_runtime.h") ||
+       (Line.Is == MakeLine::Conditional && Whole.contains("nvcc") &&
+        !Whole.contains("HIP_NVCC"))))
     Report(Level::Remark, Line.Where,
            "this looks for the CUDA toolkit, which the HIP build may lack; if "
            "GPU code depends on it, let it pass when $(HIP_NVCC) is set");

@@ -11,7 +11,7 @@ wavelift_embed(wavelift-Rules rulePages "${pages}" *.md)
 file(GLOB names CONFIGURE_DEPENDS RELATIVE "${pages}" "${pages}/*.md")
 list(TRANSFORM names REPLACE "\\.md$" "")
 set(first include api-rename guard warp-mask)
-set(last shared-reuse warp-tail divergent-barrier unsupported build-file analysis)
+set(last shared-reuse warp-tail divergent-barrier unsupported jit-source build-file analysis)
 set(middle ${names})
 list(REMOVE_ITEM middle ${first} ${last})
 

@@ -1,0 +1,9 @@
+// RUN: %fixture --status=1 --text-only
+#include <nvrtc.h>
+
+const char *tree = "__global__ void tree(int *v) { __shared__ int s[64]; s[threadIdx.x] = *v; }";
+// FINDING: [[@LINE-1]]:{{[0-9]+}}: warning: a kernel in a string is not parsed{{.*}} [jit-source]
+const char *split = "__global__ void split(int *v) { *v = __ballot" "_sync(~0u, *v); }";
+// FINDING: [[@LINE-1]]:{{[0-9]+}}: error: {{.*}}across string literals
+
+void build(nvrtcProgram *program) { nvrtcCreateProgram(program, tree, "tree.cu", 0, nullptr, nullptr); }
