@@ -1,4 +1,4 @@
-// RUN: %fixture --status=1 --text-only
+// RUN: not wavelift port %s --diff 2>&1 >/dev/null | FileCheck %s --check-prefix=FINDING
 #include <nvrtc.h>
 
 const char *tree = "__global__ void tree(int *v) { __shared__ int s[64]; s[threadIdx.x] = *v; }";
