@@ -82,11 +82,14 @@ $(1) := $$(call hip_flags,$$($(1)))
 endif
 endef
 
+# A needless `override` would make the Makefile's later assignments void.
+hip_force = $(if $(filter command override,$(origin $(1))),override) $(1)
+
 # $(call hip_host_tools,COMPILERS,VARIABLES) gives the host compilers HIP's headers, and puts
 # the variables that hold CUDA's libraries or headers through hip_flags.
 hip_host_tools = $(strip \
   $(foreach hip_tool,$(1),$(if $(filter $(hip_platform) $(hip_dir)/nvcc.sh,$($(hip_tool))),,\
-    $(if $($(hip_tool)),$(eval override $(hip_tool) += $$(HIP_HOST_FLAGS))))) \
+    $(if $($(hip_tool)),$(eval $(call hip_force,$(hip_tool)) += $$(HIP_HOST_FLAGS))))) \
   $(foreach hip_variable,$(2),$(if $(findstring hip_was_,$(value $(hip_variable))),,\
     $(eval $(call hip_filter,$(hip_variable))))))
 
