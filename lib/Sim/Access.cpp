@@ -104,8 +104,13 @@ bool Resolved::resolve(Reg Row, LaneMask Lanes) {
   }
 
   AccessTraits Traits = Event.Traits;
-  if (SeenByOtherBlocks && (Traits.Atomic || Traits.Volatile) && !W.takeTurn())
-    return false;
+  if (Traits.Atomic || Traits.Volatile) {
+    if (SeenByOtherBlocks && !W.takeTurn())
+      return false;
+    // These are slow, and what a kernel that hangs mostly does.
+    W.Owner.Steps += popcount(Lanes);
+  }
+  W.Owner.Productive |= SeenByOtherBlocks && !Traits.Reads;
   if (Event.Lanes && !Traits.Deferred)
     W.Owner.notify(&Checker::accessingShared, W, Event);
   return true;
@@ -178,6 +183,7 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
     uint64_t New = Change(Lane, Old);
     std::memcpy(At.Bytes[Lane], &New, O.Immediate);
     W.out(O.Out[0])[Lane] = Old;
+    W.Owner.Productive |= New != Old;
   });
   At.finishWrite();
 }

@@ -66,7 +66,7 @@ void Block::start(uint64_t Index) {
     W.start(*Context.Request.Function->Code);
   if (Context.Request.Function->UsesHeap)
     forgetRegions();
-  StepsWithoutEnd = NextWave = 0;
+  Steps = StalledSteps = NextWave = 0;
   HasTurn = MayBeWaiting = false;
   notify(&Checker::blockStarted);
 }
@@ -78,9 +78,10 @@ std::optional<Block::State> Block::runEachWave() {
     Wave &W = Waves[NextWave];
     if (W.Status == Wave::State::Yielded || W.Status == Wave::State::NeedsTurn)
       W.Status = Wave::State::Running;
-    uint64_t Steps = W.run();
-    Result.Steps += Steps;
-    StepsWithoutEnd += Steps;
+    uint64_t Before = Steps;
+    uint64_t Taken = W.run();
+    Steps += Taken;
+    Result.Steps += Steps - Before;
     if (W.Status == Wave::State::Yielded)
       notify(&Checker::yielded, W);
     if (W.Status == Wave::State::Faulted)

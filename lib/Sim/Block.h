@@ -78,8 +78,11 @@ public:
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.
   Outcome Result;
-  /// The steps since this block, or one that it may be waiting for, began.
-  uint64_t StepsWithoutEnd = 0;
+  uint64_t Steps = 0;
+  /// What the stalled blocks have spent together since the last one finished.
+  uint64_t StalledSteps = 0;
+  /// Whether it has changed global memory since the scheduler last asked.
+  bool Productive = false;
   bool HasTurn = false;
   /// Whether it has used its turn since it last stalled.
   bool MayBeWaiting = false;

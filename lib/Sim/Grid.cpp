@@ -131,9 +131,13 @@ void Scheduler::admitNext(Guard &Held) {
 void Scheduler::resumeStalled(Guard &Held) {
   std::unique_ptr<Block> Holder = std::move(Stalled.front());
   Stalled.pop_front();
-  Holder->StepsWithoutEnd = StalledSteps;
+  Holder->StalledSteps = StalledSteps;
   Block::State Status = runWithTurn(*Holder, Held);
-  StalledSteps = Status == Block::State::Stalled ? Holder->StepsWithoutEnd : 0;
+  // Blocks that get work done are given much longer than those that only wait.
+  unsigned Discount = std::exchange(Holder->Productive, false) ? 32 : 1;
+  StalledSteps = Status == Block::State::Stalled
+                     ? StalledSteps + Holder->Result.Steps / Discount
+                     : 0;
   settle(std::move(Holder), Status);
 }
 

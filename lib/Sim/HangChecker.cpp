@@ -14,7 +14,7 @@ public:
 
   void yielded(Wave &W) override {
     uint64_t Limit = Observed.Context.Machine.Settings.StepLimit;
-    if (Observed.StepsWithoutEnd <= Limit)
+    if (std::max(Observed.Steps, Observed.StalledSteps) <= Limit)
       return;
     // A wavefront that keeps some of its own lanes waiting is the likely cause.
     auto Split = find_if(Observed.Waves, [](const Wave &Each) {

@@ -28,7 +28,8 @@ usage: wavelift run [OPTIONS] [COMPILER FLAGS] FILE... [-- ARGUMENTS]
   --rocm-path DIR    Where ROCm is, if not in $ROCM_PATH or a usual place.
   -o FILE            Keep the program.
   --print-flags      Print the flags with which another build can use the simulator.
-  --verbose          Print each command.
+  --no-cache         Do not keep precompiled headers in the cache.
+  --verbose          Print each command, and all findings of the port.
 
 Other flags go to Clang, after -O2. CUDA sources are ported first; HIP sources run
 as written. The exit status is the program's, or 1 after a fault in a kernel, or 2
@@ -97,9 +98,7 @@ static int run(ArrayRef<const char *> Line) {
   if (std::error_code Problem =
           sys::fs::createUniqueDirectory("wavelift-run", Folder))
     return fail("cannot make a temporary folder: " + Problem.message());
-  scope_exit CleanUp([&] {
-    consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
-  });
+  scope_exit CleanUp([&] { removeFolder(Folder); });
   Expected<std::string> Program = buildProgram(*Request, Folder);
   return Program ? simulate(*Request, *Program) : fail(Program.takeError());
 }

@@ -1,5 +1,6 @@
 #include "RunBuild.h"
 #include "Reporting.h"
+#include "RunPreamble.h"
 #include "wavelift/Project/Settings.h"
 #include "wavelift/Project/Staging.h"
 #include "llvm/Support/ThreadPool.h"
@@ -9,6 +10,12 @@ using namespace llvm;
 namespace wavelift {
 
 namespace {
+struct Job {
+  std::string Source;
+  std::string Language;
+  std::string Object;
+};
+
 class Builder {
 public:
   Builder(const RunRequest &Request, StringRef Folder)
@@ -19,13 +26,15 @@ public:
 private:
   Error port();
   Arguments commonFlags() const;
-  Arguments compileLine(const RunRequest::Input &Source, StringRef Language,
-                        StringRef Object) const;
-  Error runAll(ArrayRef<Arguments> Lines) const;
+  Arguments compileLine(const Job &Unit) const;
+  Error run(const Arguments &Line, const char *ErrorFile = nullptr) const;
+  Error compile(const Job &Unit) const;
+  Error compileAll(ArrayRef<Job> Units) const;
 
   const RunRequest &Request;
   std::string Folder;
-  std::string Clang, Rocm, Library;
+  std::string Clang, Rocm, Library, Preamble;
+  mutable std::mutex Printing;
   /// What makes Clang see the ported text.
   Arguments PortFlags;
 };
@@ -96,44 +105,67 @@ Arguments Builder::commonFlags() const {
   return Line;
 }
 
-Arguments Builder::compileLine(const RunRequest::Input &Source,
-                               StringRef Language, StringRef Object) const {
+Arguments Builder::compileLine(const Job &Unit) const {
   Arguments Line = commonFlags();
   // HIP marks every status as one not to discard, where CUDA does not.
   Line.emplace_back("-Wno-unused-value");
-  if (Language == "hip")
+  if (Unit.Language == "hip")
     append_range(Line, simulatorCompileFlags(Request.Relocatable));
   else
     append_values(Line, "-D__HIP_PLATFORM_AMD__", "-idirafter",
                   Rocm + "/include");
   for (const std::string &Flag : Request.CompilerFlags)
-    if (Language != "c" || !StringRef(Flag).starts_with("-std=") ||
+    if (Unit.Language != "c" || !StringRef(Flag).starts_with("-std=") ||
         !StringRef(Flag).contains("++"))
       Line.push_back(Flag);
   append_range(Line, PortFlags);
-  append_values(Line, "-x", Language.str(), "-c", Source.Path, "-o",
-                Object.str());
+  append_values(Line, "-x", Unit.Language, "-c", Unit.Source, "-o",
+                Unit.Object);
   return Line;
 }
 
-Error Builder::runAll(ArrayRef<Arguments> Lines) const {
-  std::mutex Lock;
-  std::string Problem;
-  DefaultThreadPool Workers;
-  for (const Arguments &Line : Lines) {
-    if (Request.Verbose)
-      printCommand(errs(), Line);
-    Workers.async([&] {
-      Expected<int> Status = execute(Line);
-      std::scoped_lock Guard(Lock);
-      if (!Status)
-        Problem = toString(Status.takeError());
-      else if (*Status != 0)
-        Problem = "the program does not build";
-    });
+Error Builder::run(const Arguments &Line, const char *ErrorFile) const {
+  if (Request.Verbose) {
+    std::scoped_lock Guard(Printing);
+    printCommand(errs(), Line);
   }
+  Expected<int> Status = execute(Line, ErrorFile);
+  if (!Status)
+    return Status.takeError();
+  return *Status ? createStringError("the program does not build")
+                 : Error::success();
+}
+
+/// Whatever fails with the precompiled headers is tried again without them, so
+/// they can only save time.
+Error Builder::compile(const Job &Unit) const {
+  Arguments Line = compileLine(Unit);
+  if (Preamble.empty() || Unit.Language != "hip")
+    return run(Line);
+  Arguments Quick = Line;
+  append_values(Quick, "-include-pch", Preamble);
+  std::string Log = Unit.Object + ".log";
+  if (!errorToBool(run(Quick, Log.c_str()))) {
+    std::scoped_lock Guard(Printing);
+    if (auto Warnings = MemoryBuffer::getFile(Log))
+      errs() << (*Warnings)->getBuffer();
+    return Error::success();
+  }
+  if (Error Problem = run(Line))
+    return Problem;
+  removeFolder(Preamble);
+  return Error::success();
+}
+
+Error Builder::compileAll(ArrayRef<Job> Units) const {
+  std::vector<std::string> Problems(Units.size());
+  DefaultThreadPool Workers;
+  for (size_t Each = 0; Each < Units.size(); ++Each)
+    Workers.async(
+        [&, Each] { Problems[Each] = toString(compile(Units[Each])); });
   Workers.wait();
-  return Problem.empty() ? Error::success() : createStringError(Problem);
+  erase(Problems, "");
+  return Problems.empty() ? Error::success() : createStringError(Problems[0]);
 }
 
 Expected<std::string> Builder::build() {
@@ -146,7 +178,7 @@ Expected<std::string> Builder::build() {
   if (Error Problem = port())
     return Problem;
 
-  std::vector<Arguments> Compiles;
+  std::vector<Job> Compiles;
   Arguments Link = commonFlags();
   for (const RunRequest::Input &Each : Request.Inputs) {
     StringRef Language = languageOf(Each);
@@ -154,7 +186,7 @@ Expected<std::string> Builder::build() {
                        ? Each.Path
                        : formatv("{0}/{1}.o", Folder, Compiles.size()).str());
     if (!Language.empty())
-      Compiles.push_back(compileLine(Each, Language, Link.back()));
+      Compiles.push_back({Each.Path, Language.str(), Link.back()});
   }
   std::string Program = Request.Output;
   if (Program.empty())
@@ -163,9 +195,11 @@ Expected<std::string> Builder::build() {
   append_values(Link, "-fuse-ld=lld", "-pthread", "-o", Program);
   append_range(Link, Request.CompilerFlags);
   append_range(Link, simulatorLinkFlags(Library, Request.Relocatable));
-  if (Error Problem = runAll(Compiles))
+  if (any_of(Compiles, [](const Job &Each) { return Each.Language == "hip"; }))
+    Preamble = findPreamble(Request, Clang, Rocm);
+  if (Error Problem = compileAll(Compiles))
     return Problem;
-  if (Error Problem = runAll(Link))
+  if (Error Problem = run(Link))
     return Problem;
   return Program;
 }

@@ -121,6 +121,8 @@ Error Parser::takeNext() {
     Checks += ",strict-barriers";
   else if (takeFlag("--print-flags"))
     Request.PrintsFlags = true;
+  else if (takeFlag("--no-cache"))
+    Request.UsesCache = false;
   else if (takeFlag("--verbose"))
     Request.Verbose = true;
   else if (takeFlag("--help") || takeFlag("-h"))

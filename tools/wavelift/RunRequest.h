@@ -26,6 +26,7 @@ struct RunRequest {
   /// Where to keep the program, if anywhere.
   std::string Output;
   bool Relocatable = false;
+  bool UsesCache = true;
   bool PrintsFlags = false;
   bool PrintsHelp = false;
   bool Verbose = false;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -103,15 +104,26 @@ void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
   OS << '\n';
 }
 
-Expected<int> execute(ArrayRef<std::string> Line) {
+void removeFolder(const Twine &Path) {
+  consumeError(errorCodeToError(sys::fs::remove_directories(Path)));
+}
+
+Expected<int> execute(ArrayRef<std::string> Line, const char *ErrorFile) {
   // LLVM's ExecuteAndWait does not say which signal ended the program.
   std::vector<char *> Words;
   for (const std::string &Each : Line)
     Words.push_back(const_cast<char *>(Each.c_str()));
   Words.push_back(nullptr);
   pid_t Child = 0;
-  if (int Problem = posix_spawn(&Child, Words[0], nullptr, nullptr,
-                                Words.data(), environ))
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  if (ErrorFile)
+    posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, ErrorFile,
+                                     O_WRONLY | O_CREAT, 0600);
+  int Problem =
+      posix_spawn(&Child, Words[0], &Actions, nullptr, Words.data(), environ);
+  posix_spawn_file_actions_destroy(&Actions);
+  if (Problem)
     return createStringError("cannot run '" + Line[0] +
                              "': " + std::strerror(Problem));
   int Status = 0;

@@ -35,8 +35,13 @@ void printCommand(llvm::raw_ostream &OS, llvm::ArrayRef<std::string> Line);
 /// A program that a signal ended has this status plus the signal's number.
 constexpr int SignalStatusBase = 128;
 
-/// Runs a program to its end, and returns its status as a shell would.
-llvm::Expected<int> execute(llvm::ArrayRef<std::string> Line);
+/// Runs a program to its end, and returns its status as a shell would. Its
+/// standard error goes to ErrorFile, if that is given.
+llvm::Expected<int> execute(llvm::ArrayRef<std::string> Line,
+                            const char *ErrorFile = nullptr);
+
+/// For temporary files, so it is no error if some stay.
+void removeFolder(const llvm::Twine &Path);
 
 } // namespace wavelift
 
