@@ -7,6 +7,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 option(WAVELIFT_BUILD_TESTS "Add the test targets" ON)
 option(WAVELIFT_WERROR "Treat compiler warnings as errors" OFF)
+set(WAVELIFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -27,6 +28,8 @@ foreach(list_file IN LISTS libraries tools)
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()
+
+include(tools/cmake/Package.cmake)
 
 if(WAVELIFT_BUILD_TESTS)
   add_subdirectory(test)

@@ -21,3 +21,13 @@ foreach(suite IN LISTS suites)
   target_precompile_headers(${suite}Tests REUSE_FROM wavelift-precompiled)
   add_dependencies(unit-tests ${suite}Tests)
 endforeach()
+
+# Only with WAVELIFT_SANITIZE are the libraries instrumented, and the fuzzer guided through them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_executable(wavelift-fuzz EXCLUDE_FROM_ALL fuzz/Fuzz.cpp)
+  set_target_properties(wavelift-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  target_link_libraries(wavelift-fuzz PRIVATE wavelift-Project)
+  target_compile_options(wavelift-fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_options(wavelift-fuzz PRIVATE -fsanitize=fuzzer)
+  add_dependencies(unit-tests wavelift-fuzz)
+endif()

@@ -136,7 +136,10 @@ MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
     for (StringRef Flag : Code.file(Code.units()[Index].Main).Flags)
       if (Flag.consume_front("-D") && Flag.split('=').first == Name)
         return {};
-  // The compiler and the system's headers define reserved names.
+  // ROCm's first home is Linux. The compiler and the system's headers define
+  // other reserved names.
+  if (Of.IsDefault && isOneOf(Name, {"__linux__", "__linux", "__unix__"}))
+    return MacroState::definedAs(1);
   bool IsForeignSystem = Name.contains("WIN") || Name.starts_with("_MSC_") ||
                          Name.contains("APPLE") || Name.contains("QNX") ||
                          Name.contains("ANDROID");

@@ -46,6 +46,8 @@ static TokenIndex headOfBraces(const TokenFile &Tokens, TokenIndex Open) {
 static bool looksDeclared(const TokenFile &Tokens, TokenIndex At,
                           const NameEntry *Entry) {
   const Token &Before = Tokens.before(At), &After = Tokens.after(At);
+  if (Entry && Entry->Kind == NameKind::Macro && !After.isOneOf({"=", ";"}))
+    return false;
   if (Before.isOneOf({"struct", "class", "union", "enum"}))
     return After.isOneOf({"{", ":", "final"});
   if (Before.isOneOf({"using", "namespace"}))

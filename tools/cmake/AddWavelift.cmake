@@ -9,6 +9,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # The stable sort of libstdc++ 12 calls a function that it has itself deprecated.
   add_compile_options(-Wno-deprecated-declarations)
 endif()
+if(WAVELIFT_SANITIZE)
+  add_compile_options(-fsanitize=${WAVELIFT_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WAVELIFT_SANITIZE})
+  add_compile_definitions(WAVELIFT_SANITIZE="${WAVELIFT_SANITIZE}")
+endif()
 include_directories("${PROJECT_SOURCE_DIR}/include")
 
 # The standard and LLVM headers that nearly every file includes are compiled once.
