@@ -225,13 +225,6 @@ std::set<std::string> Project::namesOf(FileId Id) const {
   return Names;
 }
 
-Expected<Port> portProject(const ProjectOptions &Options) {
-  Expected<Project> Analysed = Project::analyse(Options);
-  if (!Analysed)
-    return Analysed.takeError();
-  return std::move(*Analysed).port();
-}
-
 Expected<std::vector<std::string>> compiledFiles(StringRef BuildFolder) {
   auto Database = readBuildFlags(BuildFolder);
   if (!Database)

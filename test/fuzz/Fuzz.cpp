@@ -51,6 +51,8 @@ static void fuzzMake(StringRef Text) {
 }
 
 static void fuzzNvcc(StringRef Text) {
+  // No command line holds a null character.
+  Text = Text.split('\0').first;
   Words Arguments = splitCommandLine(Text);
   require(splitCommandLine(joinCommandLine(Arguments)) == Arguments,
           "quoting changes a command line");

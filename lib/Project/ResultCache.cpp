@@ -1,0 +1,169 @@
+// Answers a run from the cache if nothing that it read has changed.
+//
+// The key covers the tool, the options and the list of files. The entry holds
+// the hash of each source and the outcome of each search for a header, which
+// are checked against the disk, and then the port. After a change, the parser's
+// own cache still saves the units that the change does not reach.
+
+#include "Disk.h"
+#include "Paths.h"
+#include "Walk.h"
+#include "wavelift/Analysis/Program.h"
+#include "wavelift/Core/Bytes.h"
+#include "wavelift/Core/Cache.h"
+#include "wavelift/Core/Encoding.h"
+#include "wavelift/Project/Project.h"
+
+using namespace llvm;
+
+namespace wavelift {
+namespace {
+
+/// Writes or reads plain data, so that one description serves for both.
+template <typename Stream> struct Archive {
+  static constexpr bool Reads = std::is_same_v<Stream, ByteReader>;
+  Stream &Bytes;
+
+  template <typename... Ts> void operator()(Ts &...Values) {
+    (one(Values), ...);
+  }
+
+  template <typename T>
+    requires std::is_integral_v<T> || std::is_enum_v<T>
+  void one(T &Value) {
+    if constexpr (Reads)
+      Value = T(Bytes.number());
+    else
+      Bytes.number(uint64_t(Value));
+  }
+  void one(std::string &Text) {
+    if constexpr (Reads)
+      Text = Bytes.text();
+    else
+      Bytes.text(Text);
+  }
+  template <typename T> void one(std::vector<T> &List) {
+    if constexpr (Reads)
+      List.resize(Bytes.count());
+    else
+      Bytes.number(List.size());
+    for (T &Each : List)
+      one(Each);
+  }
+  template <typename T> void one(std::optional<T> &Value) {
+    bool IsSet = Value.has_value();
+    one(IsSet);
+    if (IsSet)
+      one(Value ? *Value : Value.emplace());
+  }
+  template <typename A, typename B> void one(std::pair<A, B> &Both) {
+    (*this)(Both.first, Both.second);
+  }
+
+  // The bindings stop compiling when a struct gains a field.
+#define WAVELIFT_FIELDS(Type, ...)                                             \
+  void one(Type &Value) {                                                      \
+    auto &[__VA_ARGS__] = Value;                                               \
+    (*this)(__VA_ARGS__);                                                      \
+  }
+  WAVELIFT_FIELDS(Range, File, Begin, End)
+  WAVELIFT_FIELDS(Edit, Where, Text)
+  WAVELIFT_FIELDS(HeaderNeed, Header, Before)
+  WAVELIFT_FIELDS(Alias, Of, From, To, Support)
+  WAVELIFT_FIELDS(GeneratedFile, Path, Text)
+  WAVELIFT_FIELDS(Fix, Title, Edits, Needs, Aliases, Files, Applies, Both)
+  WAVELIFT_FIELDS(Note, Where, Message)
+  WAVELIFT_FIELDS(Finding, Rule, Severity, Where, Message, Notes, Remedy)
+  WAVELIFT_FIELDS(TreeEntry, Is, Path, Source)
+  WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause)
+  WAVELIFT_FIELDS(Changes, Edits, Files)
+  WAVELIFT_FIELDS(FoundEntry, Is, Path, IsExcluded, IsNamed)
+#undef WAVELIFT_FIELDS
+
+  void one(Port &Result) {
+    auto &[Sources, Root, CoversRoot, Tree, Findings, Applied, Kernels,
+           Libraries] = Result;
+    (*this)(Root, CoversRoot, Tree, Findings, Applied, Kernels, Libraries);
+  }
+};
+
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
+  ByteWriter Key;
+  Archive<ByteWriter> Add{Key.number(toolIdentity())};
+  auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Disabled] =
+      Options.Port;
+  Add(Spelling, Native, Spirv, Whole, LeavesHip, OneFile);
+  for (const auto *Rules : {&Disabled, &Options.ReviewedRules})
+    Key.text(join(*Rules, ","));
+  for (const std::string &Path : Options.Paths)
+    Key.text(realPath(Path));
+  Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags, Options.CudaPath,
+      Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode,
+      Options.InlinesSupport);
+  return Key.hash();
+}
+
+std::optional<Port> load(StringRef Entry) {
+  ByteReader Bytes(Entry);
+  Archive<ByteReader> Read{Bytes};
+  Pairs Hashes, Probes;
+  Read(Hashes, Probes);
+  for (const auto &[Path, Found] : Probes)
+    if (sys::fs::exists(Path)
+            ? !sys::fs::is_directory(Path) && realPath(Path) != Found
+            : !Found.empty())
+      return std::nullopt;
+  auto Sources = std::make_shared<SourceSet>();
+  for (const auto &[Path, Hash] : Hashes) {
+    auto File = expectedToOptional(readBytes(Path));
+    auto Decoded = File ? decodeText((*File)->getBuffer()) : std::nullopt;
+    if (!Decoded || hashOf(Decoded->Text) != Hash)
+      return std::nullopt;
+    Sources->add(Path, std::move(Decoded->Text), Decoded->Stored);
+  }
+  Port Result{.Sources = Sources};
+  Read(Result);
+  return Bytes.failed() ? std::nullopt : std::optional(std::move(Result));
+}
+
+std::string save(Port &Result, Pairs Probes) {
+  ByteWriter Bytes;
+  Archive<ByteWriter> Write{Bytes};
+  Pairs Hashes;
+  for (const SourceFile &File : *Result.Sources)
+    Hashes.emplace_back(File.path(), hashOf(File.text()));
+  Write(Hashes, Probes, Result);
+  return std::move(Bytes.Bytes);
+}
+
+} // namespace
+
+Expected<Port> portProject(const ProjectOptions &Options) {
+  // What a compilation database refers to is not tracked.
+  bool IsCacheable = Options.Overlays.empty() && Options.BuildFolder.empty();
+  Cache Results(IsCacheable ? Options.CacheFolder : "");
+  Expected<FoundTree> Tree = walkPaths(Options);
+  if (!Tree)
+    return Tree.takeError();
+  uint64_t Key = keyOf(Options, std::move(*Tree));
+  if (std::unique_ptr<MemoryBuffer> Entry = Results.load(Key))
+    if (std::optional<Port> Cached = load(Entry->getBuffer()))
+      return std::move(*Cached);
+
+  Expected<Project> Analysed = Project::analyse(Options);
+  if (!Analysed)
+    return Analysed.takeError();
+  Pairs Probes(Analysed->probes().begin(), Analysed->probes().end());
+  // A limit may have been passed only because the machine was busy.
+  bool IsComplete = none_of(Analysed->program().units(), [](const Unit &Each) {
+    return Each.Syntax && Each.Syntax->Failure;
+  });
+  Port Result = std::move(*Analysed).port();
+  if (IsComplete)
+    Results.store(Key, save(Result, std::move(Probes)));
+  return Result;
+}
+
+} // namespace wavelift
