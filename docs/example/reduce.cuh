@@ -1,10 +1,10 @@
 #pragma once
 
-// The mask and the loop both take a warp to have 32 lanes.
+// Gives each lane its warp's sum. All of it takes a warp to have 32 lanes.
 __device__ inline int warpSum(int value) {
   for (int distance = 16; distance > 0; distance /= 2)
     value += __shfl_down_sync(0xffffffff, value, distance);
-  return value;
+  return __shfl_sync(0xffffffff, value, 0);
 }
 
 // Leaves the sum in partial[0]. The last steps count on a warp running in lock
