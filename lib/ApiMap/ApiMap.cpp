@@ -8,6 +8,7 @@
 //   NAME  header      TARGETS           NOTE
 //   NAME  form        COUNT    SUPPORT
 //   NAME  merged      IN_CUDA  IN_HIP
+//   NAME  layout                        NOTE
 //   NAME  hip-header
 //   @KEY  note                          NOTE
 //   NAME  release     VERSION
@@ -62,6 +63,7 @@ struct Tables {
   Table<HeaderEntry> Headers;
   llvm::DenseMap<StringRef, llvm::SmallVector<FormEntry, 2>> Forms;
   llvm::DenseMap<StringRef, MergeEntry> Merges;
+  llvm::DenseMap<StringRef, StringRef> Layouts;
   llvm::DenseSet<StringRef> HipHeaders;
   llvm::DenseMap<StringRef, StringRef> Notes;
   llvm::DenseMap<StringRef, StringRef> Releases;
@@ -105,6 +107,8 @@ void addRow(Tables &All, StringRef Row, StringRef Library) {
     All.Forms[Name].push_back({Count, Support});
   } else if (Kind == "merged") {
     All.Merges[Name] = {Target, Support};
+  } else if (Kind == "layout") {
+    All.Layouts[Name] = Note;
   } else if (Kind == "hip-header") {
     All.HipHeaders.insert(Name);
   } else if (Kind == "note") {
@@ -180,6 +184,10 @@ llvm::ArrayRef<FormEntry> findForms(StringRef Function) {
 const MergeEntry *findMerge(StringRef Name) {
   auto Slot = tables().Merges.find(Name);
   return Slot == tables().Merges.end() ? nullptr : &Slot->second;
+}
+
+StringRef findLayoutChange(StringRef Type) {
+  return tables().Layouts.lookup(Type);
 }
 
 llvm::ArrayRef<NameEntry> allNames() { return tables().Names.Entries; }

@@ -211,6 +211,7 @@ void runApiSignature(RuleContext &Ctx) {
   keepAddressesIntegers(Ctx);
   separateOverloads(Ctx);
   separateLabels(Ctx);
+  reportLayoutReliance(Ctx);
 }
 
 } // namespace wavelift

@@ -13,6 +13,9 @@ void separateOverloads(RuleContext &Ctx);
 /// `case` labels that HIP's enumerators make equal.
 void separateLabels(RuleContext &Ctx);
 
+/// Reports code that relies on an enumeration's numbers or a struct's order.
+void reportLayoutReliance(RuleContext &Ctx);
+
 /// Keeps `CUdeviceptr` an integer in a project that calculates with it.
 void keepAddressesIntegers(RuleContext &Ctx);
 

@@ -1,7 +1,7 @@
 // Reports calls that build under ROCm and do something else there.
 
 #include "LibraryBehavior.h"
-#include "Outline.h"
+#include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
 
@@ -87,14 +87,18 @@ static void reportRandomStreams(RuleContext &Ctx) {
   }
 }
 
-static void reportDnnLimits(RuleContext &Ctx) {
+/// The notes that the tables have on names with a counterpart.
+static void reportCaveats(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
-  for (TokenRef At : usesOfAny(
-           Code, {"CUDNN_DATA_DOUBLE", "CUDNN_DATA_INT8", "CUDNN_DATA_INT32"}))
-    if (!Code.tokens(At.File).before(At.Index).is("case"))
-      Ctx.report(Level::Warning, Code.range(At),
-                 "operations on this type return CUDNN_STATUS_NOT_SUPPORTED "
-                 "with MIOpen; use float, half or bfloat16");
+  for (StringRef Name : Code.identifiers()) {
+    const NameEntry *Entry = findName(Name);
+    if (!Entry || Entry->Target.empty() || Entry->Note.empty() ||
+        Entry->Library.starts_with("device"))
+      continue;
+    for (TokenRef At : Code.toolkitUses(Name))
+      if (!Code.tokens(At.File).before(At.Index).is("case"))
+        Ctx.report(Level::Warning, Code.range(At), Entry->Note);
+  }
   for (TokenRef At : Code.toolkitUses("CUDNN_PROPAGATE_NAN"))
     Ctx.report(Level::Remark, Code.range(At),
                "MIOpen has no such option, and its maxima may drop a NaN");
@@ -124,7 +128,7 @@ void runLibraryBehavior(RuleContext &Ctx) {
   mendSkippedCalls(Ctx);
   reportHalfProducts(Ctx);
   reportRandomStreams(Ctx);
-  reportDnnLimits(Ctx);
+  reportCaveats(Ctx);
   reportImageLimits(Ctx);
   reportHardwareNumbers(Ctx);
   reportLoadedCode(Ctx);

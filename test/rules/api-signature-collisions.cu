@@ -69,10 +69,16 @@ int dimensions(cudaDeviceAttr attribute) {
   case cudaDevAttrAsyncEngineCount: return 1;
   case cudaDevAttrGpuOverlap: return 0;
   // FINDING: [[@LINE-1]]:8: warning: 'cudaDevAttrGpuOverlap' is the same value as 'cudaDevAttrAsyncEngineCount'
-#define DIMENSIONS(name, count) case name: return count
-    DIMENSIONS(cudaDevAttrMaxSurface3DWidth, 3);
-    DIMENSIONS(cudaDevAttrMaxSurface3DHeight, 3);
-    // FINDING: [[@LINE-1]]:16: warning: 'cudaDevAttrMaxSurface3DHeight' is the same value
   default: return Log().add(cuInit(0)), *describe(cuInit(0));
+  }
+}
+
+#define NAME(attribute) case attribute: return #attribute
+const char *nameOf(CUdevice_attribute attribute) {
+  switch (attribute) {
+    NAME(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT);
+    NAME(CU_DEVICE_ATTRIBUTE_GPU_OVERLAP);
+    // FINDING: [[@LINE-1]]:10: warning: 'CU_DEVICE_ATTRIBUTE_GPU_OVERLAP' is the same value
+  default: return "";
   }
 }

@@ -5,6 +5,22 @@
 #include <cuda.h>
 #include <cusparse.h>
 
+cublasOperation_t operation(bool transposes, int which) {
+  if (which == 0) return (cublasOperation_t)1;
+  // CHECK: [[@LINE-1]]:27: error: 'cublasOperation_t' has other numbers in HIP (HIPBLAS_OP_N is 111, not 0)
+  if (which == 1) return static_cast<cublasOperation_t>(transposes);
+  // CHECK: [[@LINE-1]]:38: warning: 'cublasOperation_t' has other numbers
+  // CHECK-NOT: warning:
+  return (cublasOperation_t)(transposes ? CUBLAS_OP_T : CUBLAS_OP_N);
+}
+cudaMemcpyKind sameNumbers = (cudaMemcpyKind)1;
+int size = sizeof(cublasOperation_t) * 2;
+void unnamed(cublasOperation_t) noexcept;
+
+cudaMemsetParams cleared = {0};
+cudaMemsetParams listed = {nullptr, 0, 7, 4, 16, 1};
+// CHECK: [[@LINE-1]]:1: error: 'cudaMemsetParams' has its fields in another order in HIP (field 2 is elementSize, not pitch)
+
 struct Release {
   void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
   void operator()(cusparseHandle_t handle) const { cusparseDestroy(handle); }

@@ -68,6 +68,9 @@ const NameEntry *findName(llvm::StringRef Name);
 const HeaderEntry *findHeader(llvm::StringRef Name);
 llvm::ArrayRef<FormEntry> findForms(llvm::StringRef Function);
 const MergeEntry *findMerge(llvm::StringRef Name);
+/// One way in which an enumeration's values, or the order of a struct's fields,
+/// differ in HIP, as a clause. Empty if they do not.
+llvm::StringRef findLayoutChange(llvm::StringRef Type);
 
 llvm::ArrayRef<NameEntry> allNames();
 llvm::ArrayRef<HeaderEntry> allHeaders();

@@ -29,6 +29,7 @@ TEST(ApiMap, PassesOverLookAlikes) {
   EXPECT_EQ(targetOf("CUDA_RESOURCE_DESC"), "HIP_RESOURCE_DESC");
   EXPECT_EQ(targetOf("CUDA_ARRAY3D_DESCRIPTOR_st"), "HIP_ARRAY3D_DESCRIPTOR");
   EXPECT_EQ(targetOf("cudaMallocHost"), "hipHostMalloc");
+  EXPECT_EQ(targetOf("cuCtxSynchronize"), "hipDeviceSynchronize");
   // The FNUZ formats have another exponent bias, and hip_bfloat16 truncates.
   EXPECT_EQ(targetOf("__nv_fp8_e4m3"), "__hip_fp8_e4m3");
   EXPECT_EQ(targetOf("nv_bfloat16"), "__hip_bfloat16");

@@ -25,6 +25,20 @@ def family(kind: str) -> str:
     return "type" if kind in TYPE_KINDS else "function" if kind == "function" else "constant"
 
 
+def reordering(cuda: Declaration, hip: Declaration) -> str | None:
+    """The first field that a struct's counterpart has in another place, as a clause."""
+    def outer(record: Declaration) -> list[str]:
+        return list(dict.fromkeys(name.split(".")[0] for name, _ in record.fields))
+
+    # HIP gives some fields a second, shorter name, in a union.
+    own = [name for name in outer(hip)
+           if name in outer(cuda) or not any(other.startswith(name) for other in outer(cuda))]
+    for place, (expected, found) in enumerate(zip(outer(cuda), own), 1):
+        if expected != found and not UNUSED.search(expected) and expected in own:
+            return f"field {place} is {found}, not {expected}"
+    return None
+
+
 class Matcher:
     def __init__(self, hip: dict[str, Declaration]) -> None:
         self.hip = hip
