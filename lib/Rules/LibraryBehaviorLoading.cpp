@@ -1,6 +1,5 @@
 // Code that no compiler sees while the program is built: PTX and binaries that
-// it loads, source that it keeps in strings, and libraries that it opens by
-// name. Strings are never edited, so what is wrong in them can only be reported.
+// it loads, and libraries that it opens by name. They can only be reported.
 
 #include "LibraryBehavior.h"
 #include "wavelift/ApiMap/ApiMap.h"
@@ -48,42 +47,6 @@ static bool reportImage(RuleContext &Ctx, Range Where, StringRef Text,
   return true;
 }
 
-/// The first word in a kernel's source that needs porting, if any.
-static StringRef findUnportedWord(StringRef Source) {
-  const Regex Word("[A-Za-z_][A-Za-z0-9_]*(\\.h|\\.cuh)?");
-  const Regex Hazard("^(__(shfl|ballot|any|all|match_|reduce_|activemask|"
-                     "syncwarp).*|asm|__asm__|__CUDA_ARCH__|warpSize)$");
-  SmallVector<StringRef, 2> Match;
-  for (; Word.match(Source, &Match);
-       Source = Source.substr(Match[0].end() - Source.begin())) {
-    StringRef Name = Match[0];
-    // After an escape such as \n, the letter is no part of the word.
-    if (Name.begin() != Source.begin() && Name.begin()[-1] == '\\')
-      Name = Name.drop_front();
-    const NameEntry *Entry = findName(Name);
-    if (Hazard.match(Name) || findHeader(Name) ||
-        (Entry && Entry->Kind != NameKind::Namespace &&
-         (Entry->Target != Name || !Entry->Support.empty())))
-      return Name;
-  }
-  return {};
-}
-
-static void reportSource(RuleContext &Ctx, Range Where, StringRef Text) {
-  if (!Text.contains("__global__") && !Text.contains("__device__"))
-    return;
-  StringRef Word = findUnportedWord(Text);
-  if (!Word.empty())
-    Ctx.report(Level::Error, Where,
-               "this kernel source uses '" + Word +
-                   "', but strings are not ported; move it to a file, port "
-                   "that, and embed the result");
-  else if (Text.contains("__shared__"))
-    Ctx.report(Level::Warning, Where,
-               "the use of shared memory in this kernel source was not "
-               "analysed; move it to a file to have it checked");
-}
-
 void reportLoadedCode(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   std::vector<TokenRef> Loads = usesOfAny(
@@ -91,18 +54,16 @@ void reportLoadedCode(RuleContext &Ctx) {
              "cuModuleLoadFatBinary", "cuLinkAddData", "cuLinkAddFile",
              "cuLibraryLoadData", "cuLibraryLoadFromFile",
              "cudaLibraryLoadData", "cudaLibraryLoadFromFile"});
-  std::vector<TokenRef> Compiles = Code.toolkitUses("nvrtcCreateProgram");
-  if (Loads.empty() && Compiles.empty())
+  if (Loads.empty())
     return;
 
-  std::vector<TokenRef> Explained = Compiles;
+  std::vector<TokenRef> Explained =
+      usesOfAny(Code, {"nvrtcCreateProgram", "nvrtcCompileProgram"});
   for (const ProgramFile &File : Code.files()) {
     bool IsNearLoad = shareUnitWithAny(Code, File.id(), Loads);
     forEachString(File, [&](Range Where, StringRef Text) {
       if (reportImage(Ctx, Where, Text, IsNearLoad))
         Explained.push_back(Code.tokenAt(Where));
-      else if (!Compiles.empty())
-        reportSource(Ctx, Where, Text);
     });
   }
   for (TokenRef At : Loads)

@@ -8,7 +8,6 @@
 #include <curand.h>
 #include <cusparse.h>
 #include <dlfcn.h>
-#include <nvrtc.h>
 
 void products(cusparseHandle_t h, cusparseOperation_t op, cusparseSpMatDescr_t a, cusparseDnMatDescr_t b,
               cusparseSpMMAlg_t algorithm, cudaDataType type, void *p) {
@@ -65,16 +64,13 @@ __global__ void count(int *perMultiprocessor, unsigned *perBlock, int slots) {
   perBlock[blockIdx.x] = own;
 }
 
-void load(CUmodule *module, nvrtcProgram *program) {
+void load(CUmodule *module) {
   cuModuleLoad(module, "kernels.ptx");
   // CHECK: [[@LINE-1]]:24: error: AMD GPUs load only code objects{{.*}}
   cuModuleLoad(module, "kernels.fatbin");
   // CHECK: [[@LINE-1]]:24: warning: AMD GPUs load only code objects{{.*}}
   cuModuleLoadData(module, ".version 8.0\n" ".target sm_80\n");
   // CHECK: [[@LINE-1]]:28: error: AMD GPUs cannot run this PTX{{.*}}
-  nvrtcCreateProgram(program, "__global__ void clear(int *v) { *v = 0; }", "", 0, nullptr, nullptr);
-  nvrtcCreateProgram(program, R"(__global__ void f(int *v) { *v = __ballot_sync(~0u, *v); })", "", 0, 0, 0);
-  // CHECK: [[@LINE-1]]:31: error: this kernel source uses '__ballot_sync'{{.*}}
 }
 
 void *lookUp() {
