@@ -57,9 +57,9 @@ void Connection::read(std::FILE *In) {
 void Connection::cancel(const json::Value &Id) {
   if (CurrentId && *CurrentId == Id)
     Interrupted = true;
-  for (Message &Each : Waiting)
-    if (Each.Id && *Each.Id == Id)
-      Each.Refusal = {ErrorCode::RequestCancelled, "cancelled"};
+  // One that has not started is answered now, not after the work in hand.
+  if (std::erase_if(Waiting, [&](const Message &Each) { return Each.Id && *Each.Id == Id; }))
+    refuse(Id, {ErrorCode::RequestCancelled, "cancelled"});
 }
 
 void Connection::deliver(Message New) {
@@ -105,6 +105,7 @@ void Connection::send(json::Object Body) {
   json::OStream(OS, IsTranscript ? 2 : 0).value(std::move(Body));
   if (IsTranscript)
     Text += '\n';
+  std::lock_guard Guard(OutputLock);
   Out << "Content-Length: " << Text.size() << "\r\n\r\n" << Text;
   Out.flush();
 }

@@ -1,5 +1,5 @@
 // JSON-RPC with the editor. One thread reads ahead, so that a cancellation or
-// an edit can stop the work that it makes useless. All else is on the caller's.
+// an edit can stop the work that it makes useless. It does no other work.
 
 #ifndef WAVELIFT_LIB_LSP_CONNECTION_H
 #define WAVELIFT_LIB_LSP_CONNECTION_H
@@ -62,6 +62,7 @@ private:
   void cancel(const llvm::json::Value &Id);
   void send(llvm::json::Object Body);
 
+  std::mutex OutputLock;
   llvm::raw_ostream &Out;
   const bool IsTranscript;
   int LastRequest = 0;

@@ -82,7 +82,7 @@ std::optional<int> CommandLine::screen(ArrayRef<const char *> Arguments) const {
     std::vector<std::string> Names = {"--help"};
     for (const Flag &Each : Flags)
       Names.push_back("--" + Each.Spec.Name.str());
-    return misuse(describeUnknown("option", Word.split('=').first,
+    return misuse(describeUnknown("option", "--" + Name.str(),
                                   to_vector_of<StringRef>(Names)));
   }
   return std::nullopt;

@@ -116,8 +116,7 @@ Error ReportedRun::exportFixes() const {
   if (Error Problem = addFiles(Files))
     return Problem;
   if (!Files.empty() && !Line.Quiet)
-    errs() << "The fixes need the " << plural(Files.size(), "file")
-           << " written beside '" << Path << "'.\n";
+    errs() << "Wrote " << plural(Files.size(), "support file") << " beside '" << Path << "'; the fixed code needs them.\n";
   return Error::success();
 }
 

@@ -1,0 +1,5 @@
+#include <hip/hip_runtime.h>
+
+void wait() {
+  /* é😀 */ (void)cudaDeviceSynchronize();
+}

@@ -1,0 +1,11 @@
+;; Chooses "Port file to HIP" through Eglot, and saves.  -*- lexical-binding: t -*-
+(package-initialize)
+(require 'eglot)
+(c++-mode)
+(add-to-list 'eglot-server-programs '(c++-mode "wavelift" "lsp"))
+(setq eglot-sync-connect t eglot-confirm-server-initiated-edits nil)
+(apply #'eglot (eglot--guess-contact))
+(cl-letf (((symbol-function 'completing-read) (lambda (&rest _) "Port file to HIP")))
+  (call-interactively #'eglot-code-actions))
+(save-some-buffers t)
+(eglot-shutdown (eglot-current-server))
