@@ -78,7 +78,7 @@ Words compileLine(const NvccCommand &Command, const NvccInput &Source,
   append_range(Line, Command.Preprocessor);
   append_values(Line, "-D__HIP_PLATFORM_AMD__",
                 (Tools.Rocm == "/usr" ? "-idirafter" : "-isystem") + Tools.Rocm + "/include");
-  append_range(Line, NeedsClang ? hipBaseFlags() : Words{"-Wno-unused-result"});
+  append_range(Line, NeedsClang ? hipBaseFlags() : Words{"-Wno-unused-result", "-Wno-unused-value"});
   for (const std::string &Flag : Command.HostFlags)
     for (std::string &Each : NeedsClang ? translateHostFlag(Flag) : Words{Flag})
       if (IsDevice || Each != "-Xarch_host")

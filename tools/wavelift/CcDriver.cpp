@@ -76,7 +76,7 @@ bool isDeviceLinkResult(StringRef Path) {
          });
 }
 
-Error extractLastMember(StringRef Path, StringRef Output) {
+Error extractLastObject(StringRef Path, StringRef Output) {
   std::string Bytes = readIfPresent(Path).value_or("");
   auto Archive = object::Archive::create(MemoryBufferRef(Bytes, Path));
   if (!Archive)
@@ -84,7 +84,8 @@ Error extractLastMember(StringRef Path, StringRef Output) {
   StringRef Last;
   Error Failure = Error::success();
   for (const object::Archive::Child &Member : (*Archive)->children(Failure))
-    Last = expectedToOptional(Member.getBuffer()).value_or("");
+    if (!expectedToOptional(Member.getName()).value_or("").ends_with(".a"))
+      Last = expectedToOptional(Member.getBuffer()).value_or("");
   return Failure ? std::move(Failure) : writeWithFolders(Output, Last);
 }
 
@@ -230,7 +231,7 @@ Error Driver::linkDevice(const std::string &Output) {
   if (Error Failure = start(deviceLinkLine(Files, Request.Tools, Archive));
       Failure || Nvcc.IsDryRun)
     return Failure;
-  return extractLastMember(Archive, Output);
+  return extractLastObject(Archive, Output);
 }
 
 Error Driver::archive(const std::string &Output) {

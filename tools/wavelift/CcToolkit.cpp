@@ -21,7 +21,9 @@ static std::string ownPath() {
 static std::string aliasHeader() {
   std::string Text = "#pragma once\n#ifndef __HIP_PLATFORM_AMD__\n"
                      "#define __HIP_PLATFORM_AMD__\n#endif\n"
-                     "#include <wavelift/warp_query.h>\n";
+                     "#include <wavelift/warp_query.h>\n"
+                     "// HIP's status is [[nodiscard]], and CUDA's is not.\n"
+                     "#pragma GCC diagnostic ignored \"-Wunused-result\"\n";
   // Kernels are pinned, so the host must be told of 32-lane warps too.
   const std::map<StringRef, StringRef> Pinned = {
       {"hipGetDeviceProperties", "waveliftGetDeviceProperties"},

@@ -31,7 +31,7 @@ std::string hostCompiler(const NvccCommand &Command, NvccInput::Kind Language);
 Words compileLine(const NvccCommand &Command, const NvccInput &Source,
                   const HipToolchain &Tools, const Words &PortFlags);
 
-/// Makes an archive whose last member holds the files' linked device code.
+/// Makes an archive whose last object holds the files' linked device code.
 Words deviceLinkLine(const Words &Files, const HipToolchain &Tools,
                      llvm::StringRef Archive);
 

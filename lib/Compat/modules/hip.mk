@@ -27,7 +27,7 @@ hip_spirv := $(findstring __HIP_PLATFORM_SPIRV__,$(hip_cpp))
 ifeq ($(HIPCC),)
   HIPCC := $(firstword $(wildcard $(if $(hip_spirv),$(hip_root)/bin/hipcc) \
              $(hip_root)/llvm/bin/clang++ $(hip_root)/bin/amdclang++ $(hip_root)/bin/hipcc) \
-             $(shell for v in 24 23 22 21 20; do command -v clang++-$$v; done 2>/dev/null) clang++)
+             $(shell for v in 24 23 22 21 20; do command -v clang++-$$v; done; true) clang++)
 endif
 
 ifneq ($(hip_spirv),)
@@ -47,7 +47,7 @@ else
   HIP_DEVICE_FLAGS := $(if $(hip_targets),$(hip_targets) --rocm-path=$(hip_root) $(HIPFLAGS))
 endif
 
-HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -idirafter$(hip_dir)/.. \
+HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
   $(if $(filter dual,$(hip_style)),-I$(hip_dir)/forward -include $(hip_dir)/cuda_to_hip.h) \
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
 hip_search := $(if $(filter /usr,$(hip_root)),,-L$(hip_root)/lib -Wl$(hip_comma)-rpath$(hip_comma)$(hip_root)/lib)
@@ -71,11 +71,12 @@ hip_word = $(if $(hip_entry),$(call hip_link,$(word 2,$(hip_entry))),$(if $(hip_
 hip_flags = $(strip $(foreach hip_each,$(1),$(call hip_word,$(hip_each))))
 
 # Filters a variable whenever it is read, so that it may still refer to $@ or to later ones.
+# The inner `define` is disguised, since make cannot skip a nested one.
 define hip_filter
 ifeq ($(flavor $(1)),recursive)
-define hip_was_$(1)
+$(strip define) hip_was_$(1)
 $(value $(1))
-endef
+$(strip endef)
 $(1) = $$(call hip_flags,$$(hip_was_$(1)))
 else ifeq ($(flavor $(1)),simple)
 $(1) := $$(call hip_flags,$$($(1)))

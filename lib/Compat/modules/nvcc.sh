@@ -254,7 +254,7 @@ device_link() {
     return
   fi
   run "${compiler[@]}" "${target[@]}" -O3 -fgpu-rdc --hip-link --emit-static-lib -w "${files[@]}" -o "$scratch/linked.a"
-  [[ -n $dry ]] || ar p "$scratch/linked.a" "$(ar t "$scratch/linked.a" | tail -n 1)" >"$1"
+  [[ -n $dry ]] || ar p "$scratch/linked.a" "$(ar t "$scratch/linked.a" | grep -v '\.a$' | tail -n 1)" >"$1"
 }
 
 link() {

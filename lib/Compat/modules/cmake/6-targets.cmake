@@ -131,7 +131,7 @@ endfunction()
 # Host-only sources stay with the host compiler, and need HIP's headers too.
 function(_hip_add_headers target)
   get_filename_component(root "${_hip_support}" DIRECTORY)
-  set(options "-idirafter${root}" -Wno-unused-result)
+  set(options "-idirafter${root}" -Wno-unused-result -Wno-unused-value)
   if(ROCM_PATH AND NOT ROCM_PATH STREQUAL "/usr")
     list(APPEND options "-isystem${ROCM_PATH}/include")
   endif()
