@@ -8,6 +8,7 @@
 // in macros and templates as well.
 
 #include "ApiSignature.h"
+#include "wavelift/Analysis/ToolkitNames.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
@@ -194,6 +195,24 @@ static void mendCallsFromC(RuleContext &Ctx) {
                    "compile that file as C++");
 }
 
+/// In dual style a macro cannot map Thrust's names: they are qualified, or
+/// rocThrust defines them itself.
+static void aliasThrust(RuleContext &Ctx) {
+  for (const NameUse &Use : Ctx.Code.facts<findToolkitNames>()) {
+    const NameEntry &Entry = *Use.Entry;
+    if (Entry.Library != "thrust" || Ctx.Code.isHipCode(Use.At))
+      continue;
+    std::string Name = Entry.Name.str();
+    Ctx.change(Use.Where, "map Thrust's back end")
+        .Aliases.push_back(
+            {Alias::Name, Name, {Name}, "wavelift/thrust_names.h"});
+    if (Entry.Kind == NameKind::Macro)
+      Ctx.report(Level::Warning, Use.Where,
+                 "rocThrust's back end is '" + Entry.Target +
+                     "', so a test for this one fails on AMD; test for both");
+  }
+}
+
 void runApiSignature(RuleContext &Ctx) {
   for (StringRef Name : Ctx.Code.identifiers())
     if (ArrayRef<FormEntry> Forms = findForms(Name); !Forms.empty())
@@ -207,6 +226,8 @@ void runApiSignature(RuleContext &Ctx) {
   castArgument(Ctx, "cudaHostGetDevicePointer", 0, "void **");
 
   filterMatmulAttributes(Ctx);
+  if (Ctx.isDual())
+    aliasThrust(Ctx);
   mendCallsFromC(Ctx);
   keepAddressesIntegers(Ctx);
   separateOverloads(Ctx);
