@@ -85,7 +85,7 @@ json::Object *ActionMaker::add(StringRef Title, StringRef Kind, Changes Made) {
       {"title", validUtf8(Title)},
       {"kind", Kind},
       {"edit", workspaceEditOf(Files, Result, Made.Edits, NewFiles, Client)}};
-  if (!Client.CreatesFiles && !NewFiles.empty()) {
+  if (!NewFiles.empty()) {
     json::Array Arguments{Open.Uri};
     for (const GeneratedFile &Each : Made.Files)
       Arguments.push_back(Each.Path);
@@ -161,12 +161,12 @@ json::Array codeActionsAt(const Workspace &Files, const Document &Open,
 }
 
 Error addSupport(const Workspace &Files, const Document &Open,
-                 ArrayRef<std::string> Names) {
+                 ArrayRef<std::string> Names, ClientAbilities Client) {
   std::vector<GeneratedFile> Wanted;
   for (const EmbeddedFile &Each : supportClosure(Names))
     Wanted.push_back({(SupportPrefix + Each.Name).str(), Each.Text.str()});
-  return writeFiles(
-      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false));
+  return prepareFiles(
+      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false), Client);
 }
 
 } // namespace wavelift::lsp

@@ -19,9 +19,9 @@ llvm::json::Array codeActionsAt(const Workspace &Files, const Document &Open,
                                 llvm::ArrayRef<llvm::StringRef> Kinds,
                                 ClientAbilities Client);
 
-/// Writes the missing ones among the named support headers.
+/// Prepares the missing ones among the named support headers.
 llvm::Error addSupport(const Workspace &Files, const Document &Open,
-                       llvm::ArrayRef<std::string> Names);
+                       llvm::ArrayRef<std::string> Names, ClientAbilities Client);
 
 } // namespace wavelift::lsp
 

@@ -146,9 +146,8 @@ Answer Server::portProject(const Document &Open) {
   const Port &Result = Whole->port();
   std::vector<GeneratedFile> NewFiles =
       filesToWrite(Files, Result, Result.Applied.Files, /*Replaces=*/true);
-  if (!Client.CreatesFiles)
-    if (Error Problem = writeFiles(NewFiles))
-      return failure(std::move(Problem));
+  if (Error Problem = prepareFiles(NewFiles, Client))
+    return failure(std::move(Problem));
   if (!Result.Applied.Edits.empty() || !NewFiles.empty())
     Editor.request("workspace/applyEdit",
                    json::Object{{"label", "Port project to HIP"},
@@ -185,7 +184,7 @@ Answer Server::executeCommand(Field Params) {
   std::vector<std::string> Headers;
   for (Field Each : drop_begin(Arguments))
     Headers.emplace_back(Each.string().value_or(""));
-  if (Error Problem = addSupport(Files, *Open, Headers))
+  if (Error Problem = addSupport(Files, *Open, Headers, Client))
     return failure(std::move(Problem));
   return nothing();
 }

@@ -28,7 +28,9 @@ llvm::json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
                                   llvm::ArrayRef<GeneratedFile> NewFiles,
                                   ClientAbilities Client);
 
-llvm::Error writeFiles(llvm::ArrayRef<GeneratedFile> NewFiles);
+/// Does the part of adding the files that the client does not. That is at least
+/// making their folders, since some editors cannot save into a new one.
+llvm::Error prepareFiles(llvm::ArrayRef<GeneratedFile> NewFiles, ClientAbilities Client);
 
 } // namespace wavelift::lsp
 

@@ -23,5 +23,5 @@ function filter() {
 }
 
 for (const control of [search, rule, level])
-  control.addEventListener("input", filter);
+  control.addEventListener(control === search ? "input" : "change", filter);
 filter();

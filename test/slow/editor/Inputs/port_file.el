@@ -3,7 +3,7 @@
 (require 'eglot)
 (c++-mode)
 (add-to-list 'eglot-server-programs '(c++-mode "wavelift" "lsp"))
-(setq eglot-sync-connect t eglot-confirm-server-initiated-edits nil)
+(setq last-nonmenu-event t eglot-sync-connect t eglot-confirm-server-initiated-edits nil)
 (apply #'eglot (eglot--guess-contact))
 (cl-letf (((symbol-function 'completing-read) (lambda (&rest _) "Port file to HIP")))
   (call-interactively #'eglot-code-actions))
