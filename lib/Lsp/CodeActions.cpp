@@ -166,7 +166,8 @@ Error addSupport(const Workspace &Files, const Document &Open,
   for (const EmbeddedFile &Each : supportClosure(Names))
     Wanted.push_back({(SupportPrefix + Each.Name).str(), Each.Text.str()});
   return prepareFiles(
-      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false), Client);
+      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false),
+      Client);
 }
 
 } // namespace wavelift::lsp

@@ -21,7 +21,8 @@ llvm::json::Array codeActionsAt(const Workspace &Files, const Document &Open,
 
 /// Prepares the missing ones among the named support headers.
 llvm::Error addSupport(const Workspace &Files, const Document &Open,
-                       llvm::ArrayRef<std::string> Names, ClientAbilities Client);
+                       llvm::ArrayRef<std::string> Names,
+                       ClientAbilities Client);
 
 } // namespace wavelift::lsp
 

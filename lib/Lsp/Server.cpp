@@ -176,11 +176,15 @@ Answer Server::executeCommand(Field Params) {
     return invalid("there is no such command");
   std::vector<Field> Arguments = Params["arguments"].items();
   const Document *Open =
-      Arguments.empty() ? nullptr : analysed(Arguments.front());
+      Arguments.empty() ? nullptr
+                        : Files.find(Arguments.front().string().value_or(""));
   if (!Open)
     return invalid("the first argument must be the URI of an open source");
   if (Name == PortProjectCommand)
     return portProject(*Open);
+  // The editor may save at once, so this must not wait for a new analysis.
+  if (!Open->Analysis)
+    return invalid("no action has been offered for this source");
   std::vector<std::string> Headers;
   for (Field Each : drop_begin(Arguments))
     Headers.emplace_back(Each.string().value_or(""));

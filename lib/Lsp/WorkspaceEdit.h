@@ -30,7 +30,8 @@ llvm::json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
 
 /// Does the part of adding the files that the client does not. That is at least
 /// making their folders, since some editors cannot save into a new one.
-llvm::Error prepareFiles(llvm::ArrayRef<GeneratedFile> NewFiles, ClientAbilities Client);
+llvm::Error prepareFiles(llvm::ArrayRef<GeneratedFile> NewFiles,
+                         ClientAbilities Client);
 
 } // namespace wavelift::lsp
 

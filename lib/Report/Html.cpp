@@ -72,14 +72,17 @@ static json::Array librariesOf(const Report &Run) {
 static json::Array kernelsOf(const Report &Run) {
   json::Array Kernels;
   for (const KernelWidth &Each : Run.Result.Kernels)
-    Kernels.push_back(json::Object{{"kernel", validUtf8(Each.Name)},
-                                   {"place", placeOf(Run, Each.Where)},
-                                   {"width", widthName(Each.Is)},
-                                   {"widthLabel", Each.Is == KernelWidth::Pinned
-                                                      ? "pinned to 32"
-                                                      : widthName(Each.Is)},
-                                   {"reason", validUtf8(Each.Reason)},
-                                   {"cause", placeOf(Run, Each.Cause)}});
+    Kernels.push_back(json::Object{
+        {"kernel", validUtf8(Each.Name)},
+        {"place", placeOf(Run, Each.Where)},
+        {"width", widthName(Each.Is)},
+        {"widthLabel",
+         Each.Is == KernelWidth::Pinned ? "pinned to 32" : widthName(Each.Is)},
+        {"reason", Each.Reason.empty() && Each.Is == KernelWidth::Any
+                       ? "nothing in it depends on the width"
+                       : validUtf8(Each.Reason)},
+        {"cause",
+         placeOf(Run, Each.Cause == Each.Where ? Range() : Each.Cause)}});
   return Kernels;
 }
 
@@ -125,8 +128,7 @@ struct Groups {
 
 static std::string verdictOf(const Report &Run, const Groups &Split,
                              const Totals &Sum) {
-  std::string Text =
-      Run.AppliesFixes ? "wavelift changed " : "wavelift port changes ";
+  std::string Text = Run.AppliesFixes ? "wavelift changed " : "A port changes ";
   Text += utostr(Sum.FilesChanged) + " of " + plural(Sum.FilesRead, "file");
   size_t Doubts = Split.Open.size() - Split.OpenErrors;
   if (Split.OpenErrors)
@@ -144,36 +146,43 @@ static std::string verdictOf(const Report &Run, const Groups &Split,
 
 static json::Array tilesOf(const Report &Run, const Groups &Split,
                            const Totals &Sum) {
-  auto Tile = [](size_t Count, StringRef Label, StringRef Kind,
+  json::Array Tiles;
+  auto Add = [&](size_t Count, StringRef One, StringRef Many, StringRef Kind,
                  StringRef Link) {
-    return json::Object{
-        {"count", Count}, {"label", Label}, {"kind", Kind}, {"section", Link}};
+    Tiles.push_back(json::Object{{"count", Count},
+                                 {"label", Count == 1 ? One : Many},
+                                 {"kind", Kind},
+                                 {"section", Link}});
   };
-  return json::Array{
-      Tile(Split.Open.size(), "need a person", Split.kind(), "open"),
-      Tile(Split.Fixed.size(),
-           Run.AppliesFixes ? "hazards fixed" : "hazards with a fix", "good",
-           "fixed"),
-      Tile(Sum.All.Changes, "mechanical changes", "plain", "changes"),
-      Tile(Run.Result.Kernels.size(), "kernels", "plain", "kernels"),
-      Tile(librariesOf(Run).size(), "libraries", "plain", "libraries")};
+  Add(Split.Open.size(), "needs a person", "need a person", Split.kind(),
+      "open");
+  Add(Split.Fixed.size(), "hazard with a fix", "hazards with a fix", "good",
+      "fixed");
+  Add(Sum.All.Changes, "mechanical change", "mechanical changes", "plain",
+      "changes");
+  Add(Run.Result.Kernels.size(), "kernel", "kernels", "plain", "kernels");
+  Add(librariesOf(Run).size(), "library", "libraries", "plain", "libraries");
+  return Tiles;
 }
 
 static json::Array groupsOf(const Report &Run, const Groups &Split) {
-  auto Group = [&](StringRef Id, StringRef Title,
-                   ArrayRef<const Finding *> Members) {
+  json::Array Sections;
+  auto Add = [&](StringRef Id, StringRef Title,
+                 ArrayRef<const Finding *> Members) {
     json::Array Findings;
     for (const Finding *Each : Members)
       Findings.push_back(findingOf(Run, *Each));
-    return json::Object{
-        {"id", Id}, {"title", Title}, {"findings", std::move(Findings)}};
+    if (!Findings.empty())
+      Sections.push_back(json::Object{
+          {"id", Id}, {"title", Title}, {"findings", std::move(Findings)}});
   };
-  return json::Array{Group("open", "Needs a person", Split.Open),
-                     Group("fixed",
-                           Run.AppliesFixes ? "Hazards that were fixed"
-                                            : "Hazards that a port fixes",
-                           Split.Fixed),
-                     Group("remarks", "Remarks", Split.Remarks)};
+  Add("open", "Needs a person", Split.Open);
+  Add("fixed",
+      Run.AppliesFixes ? "Hazards that were fixed"
+                       : "Hazards that a port fixes",
+      Split.Fixed);
+  Add("remarks", "Remarks", Split.Remarks);
+  return Sections;
 }
 
 static json::Value dataOf(const Report &Run) {
