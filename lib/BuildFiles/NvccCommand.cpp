@@ -1,38 +1,12 @@
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include <deque>
 
 using namespace llvm;
 
 namespace wavelift {
-
-Words splitCommandLine(StringRef Line) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Pieces;
-  cl::TokenizeGNUCommandLine(Line, Saver, Pieces);
-  return Words(Pieces.begin(), Pieces.end());
-}
-
-std::string joinCommandLine(ArrayRef<std::string> Arguments) {
-  auto IsPlain = [](char C) {
-    return isAlnum(C) || StringRef("+,-./:=@_%").contains(C);
-  };
-  std::string Line;
-  for (const std::string &Each : Arguments) {
-    if (!Line.empty())
-      Line += ' ';
-    if (!Each.empty() && all_of(Each, IsPlain))
-      Line += Each;
-    else
-      Line += "'" + join(split(Each, '\''), "'\\''") + "'";
-  }
-  return Line;
-}
 
 static std::pair<StringRef, StringRef> splitPreprocessorFlag(StringRef Flag) {
   for (StringRef Name : {"-isystem", "-iquote", "-include", "-I", "-D", "-U"})

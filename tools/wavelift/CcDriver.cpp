@@ -56,6 +56,9 @@ struct Stopped : ErrorInfo<Stopped> {
   }
 };
 
+/// What shows that an object holds relocatable device code.
+constexpr StringLiteral BundleMark = "__CLANG_OFFLOAD_BUNDLE__hip-";
+
 bool fileHolds(StringRef Path, StringRef Bytes) {
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
@@ -76,17 +79,21 @@ bool isDeviceLinkResult(StringRef Path) {
          });
 }
 
-Error extractLastObject(StringRef Path, StringRef Output) {
+/// The bytes of an archive's members, or those of any other file.
+Expected<Words> membersOf(StringRef Path) {
   std::string Bytes = readIfPresent(Path).value_or("");
+  if (identify_magic(Bytes) != file_magic::archive)
+    return Words{std::move(Bytes)};
   auto Archive = object::Archive::create(MemoryBufferRef(Bytes, Path));
   if (!Archive)
-    return Archive.takeError();
-  StringRef Last;
+    return createFileError(Path, Archive.takeError());
+  Words Members;
   Error Failure = Error::success();
   for (const object::Archive::Child &Member : (*Archive)->children(Failure))
-    if (!expectedToOptional(Member.getName()).value_or("").ends_with(".a"))
-      Last = expectedToOptional(Member.getBuffer()).value_or("");
-  return Failure ? std::move(Failure) : writeWithFolders(Output, Last);
+    Members.emplace_back(expectedToOptional(Member.getBuffer()).value_or(""));
+  if (Failure)
+    return createFileError(Path, std::move(Failure));
+  return Members;
 }
 
 class Driver {
@@ -218,20 +225,35 @@ Words Driver::relocatableFiles() const {
       if (Library.Text.starts_with("-l") && Folder.Text.starts_with("-L"))
         Files.push_back(Folder.Text.substr(2) + "/lib" + Library.Text.substr(2) + ".a");
   erase_if(Files, [](StringRef Path) {
-    return !fileHolds(Path, "__CLANG_OFFLOAD_BUNDLE__hip-");
+    return !fileHolds(Path, BundleMark);
   });
   return Files;
 }
 
 Error Driver::linkDevice(const std::string &Output) {
-  Words Files = relocatableFiles();
+  // Here Clang registers only the device code of objects, and not of archives.
+  Words Files;
+  std::set<std::string> Seen;
+  for (const std::string &Path : relocatableFiles()) {
+    Expected<Words> Members = membersOf(Path);
+    if (!Members)
+      return Members.takeError();
+    for (const std::string &Bytes : *Members) {
+      if (!StringRef(Bytes).contains(BundleMark) || !Seen.insert(Bytes).second)
+        continue;
+      Files.push_back(formatv("{0}/member-{1}.o", Scratch, Files.size()));
+      if (Error Failure = writeWithFolders(Files.back(), Bytes))
+        return Failure;
+    }
+  }
   if (Files.empty())
     return start({Request.Tools.Clang, "-c", "-x", "c", "/dev/null", "-o", Output});
   std::string Archive = Scratch + "/linked.a";
   if (Error Failure = start(deviceLinkLine(Files, Request.Tools, Archive));
       Failure || Nvcc.IsDryRun)
     return Failure;
-  return extractLastObject(Archive, Output);
+  Expected<Words> Members = membersOf(Archive);
+  return Members ? writeWithFolders(Output, Members->back()) : Members.takeError();
 }
 
 Error Driver::archive(const std::string &Output) {

@@ -247,14 +247,23 @@ relocatable_files() {
 
 # Links the device code of those files, and writes it as an object for the host's linker.
 device_link() {
-  local files
-  mapfile -t files < <(relocatable_files)
+  local file members files=()
+  # Here Clang registers only the device code of objects, and not of archives.
+  while read -r file; do
+    if [[ $file != *.a ]]; then
+      files+=("$file")
+      continue
+    fi
+    members=$(mktemp -d "$scratch/XXXXXX") file=$(realpath "$file")
+    (cd "$members" && ar x "$file")
+    files+=("$members"/*)
+  done < <(relocatable_files | sort -u)
   if ((${#files[@]} == 0)); then
     run "$host" -c -x c /dev/null -o "$1"
     return
   fi
   run "${compiler[@]}" "${target[@]}" -O3 -fgpu-rdc --hip-link --emit-static-lib -w "${files[@]}" -o "$scratch/linked.a"
-  [[ -n $dry ]] || ar p "$scratch/linked.a" "$(ar t "$scratch/linked.a" | grep -v '\.a$' | tail -n 1)" >"$1"
+  [[ -n $dry ]] || ar p "$scratch/linked.a" "$(ar t "$scratch/linked.a" | tail -n 1)" >"$1"
 }
 
 link() {
