@@ -61,6 +61,7 @@ private:
   bool maySelect(uint32_t Arm, bool IsAmd, bool IsDefault = false);
   ArrayRef<Token> condition(uint32_t Arm) const;
   bool isSupportCode(uint32_t Arm) const;
+  bool needsMissingHeader(uint32_t Arm) const;
   bool knowsHip(uint32_t Arm);
   TokenIndex featureToAvoid(uint32_t Arm);
   void decide(uint32_t Arm);
@@ -203,6 +204,24 @@ bool BranchFinder::isSupportCode(uint32_t Arm) const {
          Tokens[Name].Text.ends_with("_H");
 }
 
+/// Whether the arm depends on `__has_include` of a header that HIP lacks.
+bool BranchFinder::needsMissingHeader(uint32_t Arm) const {
+  const TokenFile &Tokens = File->Tokens;
+  TokenSpan Test = Tokens.directives()[Tokens.branches()[Arm].Opener].Body;
+  if (any_of(Tokens.tokens(Test), [](auto &T) { return T.isOneOf({"!", "||"}); }))
+    return false;
+  for (TokenIndex I = Test.First; I < Test.End; ++I) {
+    std::optional<CallTokens> Call = Tokens.callAfter(I);
+    if (!Tokens[I].is("__has_include") || !Call || Call->Arguments.size() != 1)
+      continue;
+    const HeaderEntry *Header = findHeader(
+        Code.text(Tokens.range(Call->Arguments.front())).trim("<>\""));
+    if (Header && Header->Targets.empty())
+      return true;
+  }
+  return false;
+}
+
 bool BranchFinder::knowsHip(uint32_t Arm) {
   ArrayRef<Branch> Arms = File->Tokens.branches();
   auto TestsHip = [&](uint32_t Which) {
@@ -273,7 +292,9 @@ void BranchFinder::decide(uint32_t Arm) {
   bool IsChosenByVendor = false;
   for (uint32_t I = Arm; I != NoIndex; I = File->Tokens.branches()[I].Previous)
     IsChosenByVendor |= Unported.contains(File->Tokens.branches()[I].Opener);
-  if (!OnAmd)
+  if (needsMissingHeader(Arm))
+    Own.Compiled = Reach::NvidiaOnly;
+  else if (!OnAmd)
     Own.Compiled =
         OnNvidia && IsChosenByVendor ? Reach::NvidiaOnly : Reach::Never;
   else if (!maySelect(Arm, /*IsAmd=*/true, /*IsDefault=*/true))

@@ -3,6 +3,11 @@
 #include <cuda_occupancy.h>
 // FINDING: error: 'cuda_occupancy.h' has no counterpart in HIP: {{.+}} [unsupported]
 
+#if __has_include(<nvml.h>)
+#include <nvml.h>
+#endif
+// FINDING-NOT: nvml
+
 #define RUNTIME(name) cuda##name
 __global__ void __launch_bounds__(64, 0) bounded() {}
 // FINDING: error: a launch bound must be positive{{.*}} [launch-bounds]

@@ -36,8 +36,9 @@ constexpr long long at_most(long long limit, long long value) { return value < l
 
 template <long long Threads, long long Blocks, int Lanes, int Simds, int MostWaves>
 struct waves_per_simd {
-  static_assert(Threads > 0 && Blocks > 0, "launch bounds must be positive");
-  static constexpr int value = at_most(MostWaves, divide_up(Blocks * divide_up(Threads, Lanes), Simds));
+  static_assert(Threads > 0 && Blocks >= 0, "launch bounds must be positive");
+  // A template may pass on 0 blocks, which nvcc takes for no hint.
+  static constexpr int value = Blocks == 0 ? 1 : at_most(MostWaves, divide_up(Blocks * divide_up(Threads, Lanes), Simds));
 };
 
 } // namespace detail
