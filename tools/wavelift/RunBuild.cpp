@@ -25,7 +25,7 @@ public:
 
 private:
   Error port();
-  Arguments commonFlags() const;
+  Arguments commonFlags(bool ForDevice) const;
   Arguments compileLine(const Job &Unit) const;
   Error run(const Arguments &Line, const char *ErrorFile = nullptr) const;
   Error compile(const Job &Unit) const;
@@ -98,15 +98,17 @@ Error Builder::port() {
   return Error::success();
 }
 
-Arguments Builder::commonFlags() const {
+Arguments Builder::commonFlags(bool ForDevice) const {
   Arguments Line{Clang, "-O2", "-Qunused-arguments", "--rocm-path=" + Rocm};
-  for (const std::string &Arch : Request.Archs)
-    Line.push_back("--offload-arch=" + Arch);
+  // In plain C++, a processor would make -fopenmp offload to it.
+  if (ForDevice)
+    for (const std::string &Arch : Request.Archs)
+      Line.push_back("--offload-arch=" + Arch);
   return Line;
 }
 
 Arguments Builder::compileLine(const Job &Unit) const {
-  Arguments Line = commonFlags();
+  Arguments Line = commonFlags(Unit.Language == "hip");
   // HIP marks every status as one not to discard, where CUDA does not.
   Line.emplace_back("-Wno-unused-value");
   if (Unit.Language == "hip")
@@ -179,7 +181,7 @@ Expected<std::string> Builder::build() {
     return Problem;
 
   std::vector<Job> Compiles;
-  Arguments Link = commonFlags();
+  Arguments Link = commonFlags(Request.Relocatable);
   for (const RunRequest::Input &Each : Request.Inputs) {
     StringRef Language = languageOf(Each);
     Link.push_back(Language.empty()
