@@ -117,17 +117,22 @@ std::optional<MacroState> BranchFinder::hipMacro(StringRef Name,
 }
 
 MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
-  std::vector<TokenRef> Definitions = Code.macroDefinitions(Name);
-  auto Visible = make_filter_range(Definitions, [&](TokenRef At) {
-    return Code.shareUnit(At.File, File->id());
-  });
+  std::vector<TokenRef> Visible = Code.macroDefinitions(Name);
+  erase_if(Visible,
+           [&](TokenRef At) { return !Code.shareUnit(At.File, File->id()); });
   if (!Visible.empty()) {
-    // Only a single, unconditional definition says what the value is.
-    TokenRef At = *Visible.begin();
+    // Only a single definition that is certain to be read gives the value.
+    size_t All = Visible.size();
+    erase_if(Visible, [&](TokenRef At) {
+      return Of.IsAmd && At.File == File->id() &&
+             Facts[Code.token(At).InBranch].Compiled < Reach::Maybe;
+    });
+    if (!Of.IsDefault || Visible.size() != 1)
+      return {};
+    TokenRef At = Visible.front();
     const TokenFile &Tokens = Code.tokens(At.File);
     uint32_t Arm = Tokens[At.Index].InBranch;
-    if (!Of.IsDefault || !hasSingleElement(Visible) ||
-        (Arm != 0 && !Tokens.branches()[Arm].IsIncludeGuard))
+    if (All == 1 && Arm != 0 && !Tokens.branches()[Arm].IsIncludeGuard)
       return {};
     return {std::nullopt,
             evaluateTokens(Tokens.tokens(Tokens.directiveOf(At.Index)->Body),
