@@ -117,9 +117,15 @@ void GapFinder::checkFunction(const Function &F) {
   if (!F.Body->HasErrors || (!F.IsKernel && !F.IsDevice) || !F.Where ||
       Reported.contains(Code.tokenAt(F.Where)))
     return;
-  // A template that parses in its instances has been seen as it is used.
-  if (F.IsDependent && any_of(Code.copiesOf(F), [](const Function *Copy) {
-        return !Copy->IsDependent;
+  // A template as written, or a file that a stray header includes, may fail
+  // where the code as it is compiled does not.
+  auto IsCompiled = [&](const Function *Copy) {
+    return !Copy->IsDependent &&
+           Code.file(Code.unitOf(*Copy).Main).Role != FileRole::Header;
+  };
+  if (any_of(Code.copiesOf(F), [&](const Function *Copy) {
+        return F.IsDependent ? !Copy->IsDependent
+                             : !IsCompiled(&F) && IsCompiled(Copy);
       }))
     return;
   DenseSet<const Function *> Seen;
