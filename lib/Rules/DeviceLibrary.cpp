@@ -3,8 +3,9 @@
 //
 //   cub::WarpReduce<float>   ->   hipcub::warp32::WarpReduce<float>
 
+#include "Dialect.h"
 #include "Outline.h"
-#include "wavelift/Rules/RuleContext.h"
+#include "wavelift/Frontend/Conditions.h"
 
 using namespace llvm;
 
@@ -57,6 +58,53 @@ static void addMissingOverloads(RuleContext &Context) {
        {"atomicAnd", "atomicOr", "atomicXor", "atomicAnd_system",
         "atomicOr_system", "atomicXor_system"})
     addOverloads(Context, Name, {"long", "int64_t"}, "wavelift/atomics.h");
+}
+
+/// Whether HIP declares the function that the head does, which CUDA leaves to
+/// its users.
+static bool clashesWithHip(const TokenFile &File, const FunctionHead &Head,
+                           const StringSet<> &Scalars) {
+  StringRef Name = Head.QualifiedName;
+  if (!Name.consume_front("atomic"))
+    return is_contained({"__lane_id", "__lanemask_eq", "__lanemask_lt",
+                         "__lanemask_gt", "__smid", "powi", "powif"},
+                        Name);
+  Name.consume_back("_system");
+  return is_contained(
+             {"Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor"},
+             Name) &&
+         !Head.Parameters.Arguments.empty() &&
+         any_of(File.tokens(Head.Parameters.Arguments.front()),
+                [&](const Token &T) { return Scalars.contains(T.Text); });
+}
+
+/// Whether the code is a fallback for old GPUs, which stays off.
+static bool isForOldGpus(const TokenFile &File, TokenIndex At) {
+  auto Lookup = [](const Token &Name) {
+    return Name.is("__CUDA_ARCH__") ? MacroState::definedAs(900) : MacroState();
+  };
+  for (uint32_t Arm = File[At].InBranch; Arm != 0;
+       Arm = File.branches()[Arm].Parent)
+    if (isSelected(File, Arm, Lookup) == false)
+      return true;
+  return false;
+}
+
+static void preferUsersFunctions(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  StringSet<> Scalars{"float", "double", "long", "size_t", "uint64_t"};
+  addTypeAliases(Code, Scalars);
+  for (auto [File, Declared] : zip(Code.files(), Code.facts<findOutlines>()))
+    for (const FunctionHead &Head : Declared.Functions) {
+      TokenRef At{File.id(), Head.Name};
+      if (File.InDeviceUnit && !Head.TemplateParameters &&
+          clashesWithHip(File.Tokens, Head, Scalars) && !Code.isHipCode(At) &&
+          !isForOldGpus(File.Tokens, Head.Name) &&
+          !File.Tokens[Head.Name - 1].is("WAVELIFT_PREFERRED"))
+        Context.change(Code.range(At), "prefer the project's function to HIP's")
+            .insertBefore(Code.range(At), "WAVELIFT_PREFERRED ")
+            .need(DialectHeader, Code.range(At));
+    }
 }
 
 /// Whether the name is written as a member of the namespace or of an alias.
@@ -159,6 +207,30 @@ static void pinCubWarps(RuleContext &Context) {
                        "or the block-striped arrangement");
 }
 
+/// hipCUB transposes by wavefront only in blocks of whole wavefronts.
+static void transposeByBlock(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  for (StringRef Name :
+       {"BLOCK_LOAD_WARP_TRANSPOSE", "BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED",
+        "BLOCK_STORE_WARP_TRANSPOSE", "BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED"})
+    for (TokenRef At : Code.occurrences(Name)) {
+      if (Code.isHipCode(At) ||
+          !(isQualifiedBy(Code, At, "cub") || isOpenedFrom(Code, At, "cub")))
+        continue;
+      // As in `BlockLoad<T, 128, Items, cub::NAME>`.
+      const TokenFile &File = Code.tokens(At.File);
+      TokenIndex First = At.Index - 2 * File.before(At.Index).is("::");
+      unsigned Threads = 0;
+      if (File.before(First, 3).is(",") && File.before(First, 5).is(",") &&
+          !File.before(First, 4).Text.getAsInteger(0, Threads) &&
+          Threads % 64 == 0)
+        continue;
+      Context.change(Code.range(At), "transpose in blocks of any size")
+          .insertBefore(Code.range(At), "warp32::")
+          .need("wavelift/cub_warp.h", Code.range(At));
+    }
+}
+
 /// CUB and Thrust bring libcu++ with them, and their AMD versions do not.
 static void provideLibcudacxx(RuleContext &Context) {
   const Program &Code = Context.Code;
@@ -187,7 +259,9 @@ static void provideLibcudacxx(RuleContext &Context) {
 
 void runDeviceLibrary(RuleContext &Context) {
   addMissingOverloads(Context);
+  preferUsersFunctions(Context);
   pinCubWarps(Context);
+  transposeByBlock(Context);
   provideLibcudacxx(Context);
 }
 

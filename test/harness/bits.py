@@ -46,6 +46,7 @@ GROUPS = """#include <cooperative_groups.h>
 #include <cuda/barrier>
 #include <cuda/pipeline>
 #include <cuda/std/bit>
+#include <cuda/std/limits>
 namespace cg = cooperative_groups;
 template <int N> __device__ auto tile() { return cg::tiled_partition<N>(cg::this_thread_block()); }
 """

@@ -16,6 +16,13 @@ namespace collective = cub;
 // CHECK: {{^}}__device__ int LaneId() { return 100; }
 __device__ int LaneId() { return 100; }
 
+// CHECK: {{^}}static __device__ float WAVELIFT_PREFERRED atomicMax(float *, float) {
+static __device__ float atomicMax(float *, float) { return 77; }
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+// CHECK: {{^}}__device__ double atomicAdd(double *, double);
+__device__ double atomicAdd(double *, double);
+#endif
+
 __global__ void kernel(int *out, __half *total) {
   // CHECK: {{^}}  typedef collective::warp32::WarpReduce<int> WarpReduce;
   // CHECK: {{^}}  __shared__ WarpReduce::TempStorage space[4];
@@ -36,13 +43,14 @@ __global__ void kernel(int *out, __half *total) {
   __shared__ cuda::atomic<unsigned, cuda::thread_scope_block> counter;
   counter = 0;
   out[4] += counter++;
+  out[7] = atomicMax((float *)out, 1);
   out[6] = __popc(1) - __popc(3) < 0;
 }
 
 int main() {
-  Buffer<int> out(7, -1);
+  Buffer<int> out(8, -1);
   Buffer<unsigned short> total(2, 0);
   kernel<<<1, 128>>>(out.ptr, (__half *)total.ptr);
-  out.expect("out", {3200, 3232, 3264, 3296, 32, 128, 1});
+  out.expect("out", {3200, 3232, 3264, 3296, 32, 128, 1, 77});
   puts("PASS");
 }

@@ -266,6 +266,14 @@ WAVELIFT_DEVICE void memcpy_async(const Group &group, T *to, const ToCount &to_c
 template <class Group> WAVELIFT_DEVICE void wait(const Group &group) { group.sync(); }
 template <unsigned Pending, class Group> WAVELIFT_DEVICE void wait_prior(const Group &group) { group.sync(); }
 
+// CUDA 11 had wide tiles here.
+namespace experimental {
+template <unsigned Bytes = 8, unsigned MaxBlockSize = 1024>
+using block_tile_memory = warp32::block_tile_memory<>;
+using warp32::this_thread_block;
+using warp32::tiled_partition;
+} // namespace experimental
+
 } // namespace warp32
 } // namespace cooperative_groups
 

@@ -8,6 +8,8 @@
 
 #if defined(__HIP__)
 
+#include <hipcub/block/block_load.hpp>
+#include <hipcub/block/block_store.hpp>
 #include <hipcub/thread/thread_operators.hpp>
 #include <hipcub/warp/warp_exchange.hpp>
 #include <hipcub/warp/warp_load.hpp>
@@ -28,6 +30,12 @@ template <class T, int Items, WarpStoreAlgorithm How = WARP_STORE_DIRECT, int La
 using WarpStore = hipcub::WarpStore<T, Items, How, Lanes>;
 template <class Key, int Items, int Lanes = 32, class Value = NullType>
 using WarpMergeSort = hipcub::WarpMergeSort<Key, Items, Lanes, Value>;
+
+// These give the same arrangement, in a block of any size.
+constexpr BlockLoadAlgorithm BLOCK_LOAD_WARP_TRANSPOSE = BLOCK_LOAD_TRANSPOSE;
+constexpr BlockLoadAlgorithm BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED = BLOCK_LOAD_TRANSPOSE;
+constexpr BlockStoreAlgorithm BLOCK_STORE_WARP_TRANSPOSE = BLOCK_STORE_TRANSPOSE;
+constexpr BlockStoreAlgorithm BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED = BLOCK_STORE_TRANSPOSE;
 
 WAVELIFT_WARP_FUNCTION unsigned LaneId() { return wavelift::lane_id(); }
 WAVELIFT_WARP_FUNCTION unsigned WarpId() {

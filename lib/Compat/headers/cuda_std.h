@@ -41,10 +41,49 @@
 
 #define WAVELIFT_STD __host__ __device__ inline
 
+struct __half;
+struct __hip_bfloat16;
+
+namespace wavelift {
+
+/// The limits of a 16-bit floating-point type.
+template <class T, int FractionBits> struct narrow_limits : ::std::numeric_limits<float> {
+  static constexpr int digits = FractionBits + 1;
+  static constexpr int digits10 = FractionBits == 10 ? 3 : 2, max_digits10 = digits10 + 2;
+  static constexpr int max_exponent = 1 << (14 - FractionBits), min_exponent = 3 - max_exponent;
+  static constexpr int max_exponent10 = FractionBits == 10 ? 4 : 38;
+  static constexpr int min_exponent10 = FractionBits == 10 ? -4 : -37;
+
+#define WAVELIFT_LIMIT(name, bits)                                             \
+  static WAVELIFT_STD T(name)() {                                              \
+    const unsigned short pattern = bits;                                       \
+    T value;                                                                   \
+    __builtin_memcpy(static_cast<void *>(&value), &pattern, sizeof pattern);   \
+    return value;                                                              \
+  }
+  WAVELIFT_LIMIT(infinity, 0x8000 - (1 << FractionBits))
+  WAVELIFT_LIMIT(max, 0x7fff - (1 << FractionBits))
+  WAVELIFT_LIMIT(lowest, 0xffff - (1 << FractionBits))
+  WAVELIFT_LIMIT(min, 1 << FractionBits)
+  WAVELIFT_LIMIT(denorm_min, 1)
+  WAVELIFT_LIMIT(epsilon, (max_exponent - 1 - FractionBits) << FractionBits)
+  WAVELIFT_LIMIT(round_error, (max_exponent - 2) << FractionBits)
+  WAVELIFT_LIMIT(quiet_NaN, 0x7fff)
+#undef WAVELIFT_LIMIT
+};
+
+} // namespace wavelift
+
 namespace cuda {
 namespace std {
 
 using namespace ::std;
+
+// The standard library would give zero for every limit of these types.
+template <class T> struct numeric_limits : ::std::numeric_limits<T> {};
+template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
+template <> struct numeric_limits<__half> : wavelift::narrow_limits<__half, 10> {};
+template <> struct numeric_limits<__hip_bfloat16> : wavelift::narrow_limits<__hip_bfloat16, 7> {};
 
 // What libcu++ has in every C++ version, and the standard only from C++20 on.
 #if __cplusplus < 202002L
