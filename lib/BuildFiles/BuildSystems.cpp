@@ -2,6 +2,7 @@
 #include "wavelift/BuildFiles/NvccTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -34,7 +35,7 @@ constexpr OtherSystem OtherSystems[] = {
     {"build.rs", "Cargo", UseClang},
     {".vcxproj", "Visual Studio",
      "switch it to the HIP SDK's toolset, and link amdhip64 in place of cudart"},
-    {".sh .bash .bat", "script",
+    {".sh .bash .bat", "scripted",
      "run `wavelift cc` in place of nvcc, or `clang++ -x hip`"},
 };
 
@@ -90,6 +91,9 @@ std::optional<BuildFileKind> buildFileKind(StringRef Path) {
 }
 
 BuildFacts inspectOtherBuildFile(StringRef Text) {
+  // A script that only installs the toolkit, or looks for it, builds nothing.
+  if (!Regex("\\.cu([^a-z]|$)|CUDAExtension|'cuda'|-lcudart|cuda\\(true").match(Text))
+    return {};
   return {.Cuda = findAny(Text, {"nvcc ", "nvcc\"", "nvcc'", "NVCC", "CUDAExtension",
                                  "cuda_library", "<CudaCompile", "'cuda'", "cudart",
                                  ".cu\"", ".cu'", ".cuda(true)"}),

@@ -131,12 +131,6 @@ Expected<std::string> standInToolkit(const CcRequest &Request) {
 
 std::string describeToolkit(const CcRequest &Request, StringRef Toolkit) {
   std::string Libraries = ("\"-L" + Toolkit + "/lib64\"").str();
-  // With the runtime's own path in this line, CMake gives programs an rpath.
-  for (const std::string &Folder : Request.Tools.LibraryFolders)
-    if (sys::fs::exists(Folder + "/libamdhip64.so")) {
-      Libraries += " \"" + Folder + "/libamdhip64.so\"";
-      break;
-    }
   return formatv("#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n"
                  "#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES={1}\n"
                  "#$ cicc -arch compute_90\n#$ {2} {1} -lcudart_static\n",
