@@ -30,6 +30,17 @@ static bool maySeeType(const Program &Code, TokenRef At,
                 [&](const Token &T) { return is_contained(Types, T.Text); });
 }
 
+/// Whether the call's address ends in a vector's member, as `&sums[i].x` does.
+static bool addressesElement(const TokenFile &File, TokenIndex Name) {
+  std::optional<CallTokens> Call = File.callAfter(Name, true);
+  if (!Call || Call->Arguments.empty())
+    return false;
+  TokenIndex Last = Call->Arguments.front().End - 1;
+  Last -= File[Last].is(")");
+  return File[Last].isOneOf({"x", "y", "z", "w"}) &&
+         File[Last - 1].isOneOf({".", "->"});
+}
+
 static void addOverloads(RuleContext &Context, StringRef Name,
                          ArrayRef<StringRef> Types, StringRef Header) {
   const Program &Code = Context.Code;
@@ -39,7 +50,9 @@ static void addOverloads(RuleContext &Context, StringRef Name,
   addTypeAliases(Code, Spellings);
   SmallVector<StringRef> All(Spellings.keys());
   for (TokenRef At : Code.occurrences(Name))
-    if (!Code.isHipCode(At) && maySeeType(Code, At, All))
+    if (!Code.isHipCode(At) && maySeeType(Code, At, All) &&
+        !(Types.front() == "float2" &&
+          addressesElement(Code.tokens(At.File), At.Index)))
       Context
           .change(Code.range(At), "declare CUDA's overloads of '" + Name + "'")
           .need(Header, Code.range(At));

@@ -176,8 +176,52 @@ static void addStandardHeaders(RuleContext &Context) {
                     });
 }
 
-static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
-                         bool HostOnly) {
+/// Whether the identifier is only ever declared as one of \p Types in \p Scope.
+static bool isDeclaredAs(const TokenFile &File, TokenSpan Scope, StringRef Name,
+                         ArrayRef<StringRef> Types) {
+  bool Found = false;
+  for (TokenIndex I = Scope.First; I < Scope.End; ++I) {
+    if (!File[I].is(Name) || !File[I - 1].isIdentifier() ||
+        File[I - 1].is("return"))
+      continue;
+    if (!is_contained(Types, File[I - 1].Text) ||
+        File[I - 2].isOneOf({"unsigned", "short", "long"}))
+      return false;
+    Found = true;
+  }
+  return Found;
+}
+
+/// Whether the arguments plainly have types that HIP's min and max get right:
+/// int, and on the device float and double too.
+static bool hasPlainArguments(const Program &Code, TokenRef At) {
+  const TokenFile &File = Code.tokens(At.File);
+  const FunctionHead *Head = functionAround(Code, At);
+  std::optional<CallTokens> Call = File.callAfter(At.Index);
+  if (!Head || !Call || File.macroAround(At.Index))
+    return false;
+  static constexpr StringRef Types[] = {"int", "float", "double"};
+  bool OnDevice = isInDeviceFunction(Code, At);
+  auto IsFloatLiteral = [&](TokenSpan Each) {
+    return Each.size() == 1 && File[Each.First].Kind == TokenKind::Number &&
+           File[Each.First].Text.contains('.');
+  };
+  if (OnDevice && any_of(Call->Arguments, IsFloatLiteral))
+    return true;
+  return all_of(File.tokens({Call->Open, Call->Close}), [&](const Token &T) {
+    if (T.Kind == TokenKind::Number)
+      return T.Text.size() < 10 && all_of(T.Text, isDigit);
+    if (!T.isIdentifier())
+      return T.isOneOf({"(", ")", ",", "+", "-", "*", "/", "%"});
+    return T.isOneOf({"min", "max"}) ||
+           isDeclaredAs(File, {Head->Name, At.Index}, T.Text,
+                        ArrayRef(Types).take_front(OnDevice ? 3 : 1));
+  });
+}
+
+static void
+addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
+             function_ref<bool(const Program &, TokenRef)> HipWillDo) {
   const Program &Code = Context.Code;
   std::vector<TokenRef> Macros = Code.macroDefinitions(Name);
   DenseSet<FileId> Done;
@@ -189,7 +233,7 @@ static void addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
     if (Done.contains(At.File) || !Code.file(At.File).InDeviceUnit ||
         Code.isHipCode(At) || Code.branch(At).Compiled <= Reach::Never ||
         !isFreeCall(Code, At) || any_of(Macros, IsInForce) ||
-        (HostOnly && isInDeviceFunction(Code, At)))
+        (HipWillDo && HipWillDo(Code, At)))
       continue;
     if (Code.token(At).InBranch == 0)
       Done.insert(At.File);
@@ -206,13 +250,15 @@ void addImplicitHeaders(RuleContext &Context) {
       Context, "cuda_bf16.h",
       {"nv_bfloat16", "nv_bfloat162", "__nv_bfloat16", "__nv_bfloat162"});
   for (StringRef Name : {"min", "max"})
-    addOverloads(Context, Name, "wavelift/minmax.h", /*HostOnly=*/false);
-  for (StringRef Name : {"rsqrt", "rcbrt", "sinpi", "cospi", "sincospi",
-                         "erfinv", "erfcinv", "erfcx", "normcdf", "normcdfinv"})
+    addOverloads(Context, Name, "wavelift/minmax.h", hasPlainArguments);
+  StringRef Math = "wavelift/host_math.h";
+  for (StringRef Name : {"sincos", "sincospi"})
+    addOverloads(Context, Name, Math, nullptr);
+  addOverloads(Context, "sincospif", Math, isInDeviceFunction);
+  for (StringRef Name : {"rsqrt", "rcbrt", "sinpi", "cospi", "erfinv",
+                         "erfcinv", "erfcx", "normcdf", "normcdfinv"})
     for (StringRef Suffix : {"", "f"})
-      addOverloads(Context, (Name + Suffix).str(), "wavelift/host_math.h",
-                   /*HostOnly=*/Name != "sincospi");
-  addOverloads(Context, "sincos", "wavelift/host_math.h", /*HostOnly=*/false);
+      addOverloads(Context, (Name + Suffix).str(), Math, isInDeviceFunction);
 }
 
 } // namespace wavelift

@@ -139,12 +139,17 @@ static void allowNarrowing(RuleContext &Context, Range Where) {
 }
 
 static bool narrows(const Node *Element) {
-  return Element && Element->Kind == NodeKind::Cast && !Element->IsConstant &&
-         Element->IsImplicit && (*Element)[0]->Of &&
-         Element->Of->Kind != TypeKind::Pointer &&
-         !(Element->Of->Kind == (*Element)[0]->Of->Kind &&
-           Element->Of->Size > (*Element)[0]->Of->Size &&
-           Element->Of->IsSigned >= (*Element)[0]->Of->IsSigned);
+  if (!Element || Element->Kind != NodeKind::Cast || !Element->IsImplicit)
+    return false;
+  const Node &Value = *(*Element)[0];
+  if (Value.IsConstant)
+    return Element->IsConstant && Element->Value != Value.Value;
+  const Type &From = *Value.Of, &To = *Element->Of;
+  bool Widens = To.Kind == From.Kind && To.Size > From.Size &&
+                To.IsSigned >= From.IsSigned;
+  return Value.Kind != NodeKind::Literal && !Widens &&
+         From.Kind != TypeKind::Bool &&
+         (To.Kind == TypeKind::Integer || To.Kind == TypeKind::Floating);
 }
 
 static void findNarrowing(RuleContext &Context) {
