@@ -276,6 +276,8 @@ Lowering::Lowered Lowering::lowerIntrinsic(const IntrinsicInst &I) {
     return Answer;
   if (Lowered Exchanged = lowerCrossLane(I))
     return Exchanged;
+  if (Lowered Converted = lowerByteFloat(I))
+    return Converted;
   if (I.mayReadOrWriteMemory())
     return lowerImage(I);
   if (I.isConvergent() || !I.arg_size())

@@ -1,4 +1,4 @@
-// Translates the intrinsics of the texture units and the matrix cores. Each has
+// Translates the intrinsics for textures, matrices and 8-bit floats. They have
 // hundreds of variants, whose names spell out what they do.
 
 #include "Lanewise.h"
@@ -113,6 +113,48 @@ Lowering::Lowered Lowering::lowerMatrix(const IntrinsicInst &I) {
       Each = convertFloat(Each, Type::getDoubleTy(F.getContext()), Sum);
   }
   return Results;
+}
+
+Lowering::Lowered Lowering::lowerByteFloat(const IntrinsicInst &I) {
+  StringRef Name = I.getCalledFunction()->getName();
+  if (!Name.consume_front("llvm.amdgcn.cvt."))
+    return std::nullopt;
+  bool IsPair = Name.consume_front("pk."), Widens = Name.consume_front("f32.");
+  if ((!Widens && (!IsPair || !Name.consume_back(".f32"))) ||
+      (Name != "fp8" && Name != "bf8"))
+    return std::nullopt;
+  // gfx942 has formats of its own, with no infinities and no negative zero.
+  bool IsOwn = Owner.Gpu.Major == 9 && Owner.Gpu.Minor == 4;
+  Reg Format = constant(
+      Name == "fp8"
+          ? (IsOwn ? APFloat::S_Float8E4M3FNUZ : APFloat::S_Float8E4M3FN)
+          : (IsOwn ? APFloat::S_Float8E5M2FNUZ : APFloat::S_Float8E5M2));
+  // The last operand selects a byte, or a pair of them.
+  Regs In = allOperands();
+  uint64_t First =
+      cast<ConstantInt>(I.getArgOperand(I.arg_size() - 1))->getZExtValue()
+      << IsPair;
+  Regs Bytes = repack(In.end()[-2], 32, {8, 8, 8, 8}), Floats;
+  for (unsigned Each = 0; Each <= IsPair; ++Each) {
+    Reg &Byte = Bytes[(First + Each) % 4];
+    if (Widens)
+      Floats.push_back(emit(scalarOp([](uint8_t Bits, APFloat::Semantics Kind) {
+                              return APFloat(APFloat::EnumToSemantics(Kind),
+                                             APInt(8, Bits))
+                                  .convertToFloat();
+                            }),
+                            {Byte, Format}));
+    else
+      Byte = emit(scalarOp([](float Value, APFloat::Semantics Kind) {
+                    APFloat Narrow(Value);
+                    bool Inexact = false;
+                    Narrow.convert(APFloat::EnumToSemantics(Kind),
+                                   RoundingMode::NearestTiesToEven, &Inexact);
+                    return Narrow.bitcastToAPInt().getZExtValue();
+                  }),
+                  {In[Each], Format});
+  }
+  return Widens ? Floats : repack(Bytes, {8, 8, 8, 8}, 32);
 }
 
 } // namespace wavelift::sim

@@ -116,6 +116,18 @@ Lowering::Lowered Lowering::lowerCast(const CastInst &I) {
     return Each([&](Reg Part) {
       return repack(Part, widthsOf(From)[0], widthsOf(To)[0])[0];
     });
+  case Instruction::SExt:
+    if (isWide(To) && !isWide(From) && !To->isVectorTy()) {
+      Handler Extend = vectorOp(
+          [](Signed A, uint64_t Shift) { return A.Value >> Shift % 64; });
+      Regs Words;
+      for (unsigned Bits : widthsOf(To))
+        Words.push_back(emit(Extend,
+                             {Parts[0], constant(Words.empty() ? 0 : 63)}, Bits,
+                             From->getIntegerBitWidth()));
+      return Words;
+    }
+    return lowerArithmetic(I);
   case Instruction::FPExt:
   case Instruction::FPTrunc:
     return Each([&](Reg Part) { return convertFloat(Part, From, To); });

@@ -91,6 +91,7 @@ private:
   Regs widenElements(const llvm::Value *Operand, llvm::Type *Element,
                      bool IsSigned);
   Lowered lowerMatrix(const llvm::IntrinsicInst &I);
+  Lowered lowerByteFloat(const llvm::IntrinsicInst &I);
 
   Program &Owner;
   llvm::Function &F;

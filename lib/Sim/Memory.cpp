@@ -4,6 +4,7 @@
 #include <cstring>
 #include <mutex>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <vector>
 
 using namespace llvm;
@@ -13,6 +14,8 @@ namespace wavelift::sim {
 /// Asking for a fixed address makes pointers the same in every run.
 static constexpr uint64_t FirstArena = 0x2000'0000'0000;
 static constexpr uint64_t ArenaSize = uint64_t(4) << 30;
+static constexpr uint64_t JunkFileSize = 16 << 20;
+static constexpr int Reserving = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 static constexpr size_t FreesRemembered = 1 << 16;
 
 /// The unused space on each side of an allocation.
@@ -25,13 +28,42 @@ static bool countsAsUsed(MemoryKind Kind) {
          Kind == MemoryKind::Heap;
 }
 
+/// Large allocations get private mappings of one file of junk, so that only the
+/// pages that a program writes take time and memory.
+void DeviceMemory::fillWithJunk(char *Bytes, uint64_t Size) {
+  if (Size >= JunkFileSize && JunkFile < 0) {
+    JunkFile = memfd_create("junk", MFD_CLOEXEC);
+    std::vector<char> Junk(JunkFileSize, char(JunkByte));
+    if (JunkFile >= 0 &&
+        write(JunkFile, Junk.data(), Junk.size()) != ssize_t(Junk.size()))
+      close(std::exchange(JunkFile, -1));
+  }
+  for (; Size >= JunkFileSize; Bytes += JunkFileSize, Size -= JunkFileSize)
+    if (JunkFile < 0 || mmap(Bytes, JunkFileSize, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, JunkFile,
+                             0) == MAP_FAILED)
+      break;
+  std::memset(Bytes, JunkByte, Size);
+}
+
+/// Gives the pages back, and leaves the addresses reserved.
+static void discard(char *Bytes, uint64_t Size) {
+  if (Size < JunkFileSize || mmap(Bytes, Size, PROT_READ | PROT_WRITE,
+                                  Reserving | MAP_FIXED, -1, 0) == MAP_FAILED)
+    madvise(Bytes, Size, MADV_DONTNEED);
+}
+
+DeviceMemory::~DeviceMemory() {
+  if (JunkFile >= 0)
+    close(JunkFile);
+}
+
 uint64_t DeviceMemory::reserve(uint64_t Size) {
   uint64_t Needed = alignTo(Size, PageSize) + 2 * marginOf(Size);
   if (End - Next < Needed) {
     uint64_t Length = std::max(Needed, ArenaSize);
     void *Arena = mmap(reinterpret_cast<void *>(End ? End : FirstArena), Length,
-                       PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                       PROT_READ | PROT_WRITE, Reserving, -1, 0);
     if (Arena == MAP_FAILED)
       return 0;
     Next = reinterpret_cast<uint64_t>(Arena);
@@ -52,7 +84,7 @@ char *DeviceMemory::allocate(uint64_t Size, MemoryKind Kind, unsigned Flags,
   if (countsAsUsed(Kind))
     InUse += Size;
   if (Kind != MemoryKind::Internal)
-    std::memset(Bytes, JunkByte, Size);
+    fillWithJunk(Bytes, Size);
   return Bytes;
 }
 
@@ -80,7 +112,7 @@ void DeviceMemory::release(uint64_t Address) {
   if (Gone.Kind == MemoryKind::Registered)
     Registrations.erase(reinterpret_cast<uint64_t>(Gone.Bytes));
   else
-    madvise(Gone.Bytes, alignTo(Gone.Size, PageSize), MADV_DONTNEED);
+    discard(Gone.Bytes, alignTo(Gone.Size, PageSize));
   RecentlyFreed.push_back(Address);
   if (RecentlyFreed.size() > FreesRemembered) {
     Allocations.erase(RecentlyFreed.front());

@@ -74,7 +74,7 @@ hipPointerAttribute_t attributesOf(const void *pointer) {
 }
 
 void memory() {
-  int host[8] = {1, 2, 3, 4, 5, 6, 7, 8}, *onDevice, *pinned, *mapped;
+  int host[8] = {1, 2, 3, 4, 5, 6, 7, 8}, *onDevice, *pinned, *mapped, junk;
   OK(hipMalloc(&onDevice, sizeof host));
   OK(hipMemcpy(onDevice, host, sizeof host, hipMemcpyHostToDevice));
   FAILS(hipMemcpy(onDevice + 1, host, sizeof host, hipMemcpyHostToDevice), hipErrorInvalidValue);
@@ -93,6 +93,12 @@ void memory() {
   FAILS(hipMemcpy(host, onDevice, 4, hipMemcpyDeviceToHost), hipErrorInvalidValue);
   FAILS(hipMalloc(&onDevice, 1ull << 50), hipErrorOutOfMemory);
   OK(hipHostFree(pinned));
+
+  // A large allocation holds junk too, without taking the host's memory.
+  OK(hipMalloc(&onDevice, 12ull << 30));
+  OK(hipMemcpy(&junk, onDevice + (1 << 30), 4, hipMemcpyDeviceToHost));
+  EXPECT(junk == int(0xdbdbdbdb));
+  OK(hipFree(onDevice));
 
   OK(hipHostRegister(host, sizeof host, hipHostRegisterMapped));
   FAILS(hipHostRegister(host + 1, 4, 0), hipErrorHostMemoryAlreadyRegistered);

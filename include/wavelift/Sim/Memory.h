@@ -52,6 +52,8 @@ public:
   static constexpr uint64_t PageSize = 4096;
   static constexpr uint64_t Capacity = uint64_t(16) << 30;
 
+  ~DeviceMemory();
+
   /// Returns junk-filled, page-aligned memory, or null if there is no room.
   char *allocate(uint64_t Size, MemoryKind Kind, unsigned Flags = 0,
                  std::string Name = {});
@@ -73,6 +75,7 @@ public:
 
 private:
   uint64_t reserve(uint64_t Size);
+  void fillWithJunk(char *Bytes, uint64_t Size);
 
   mutable std::shared_mutex Lock;
   std::map<uint64_t, Allocation> Allocations;
@@ -82,6 +85,7 @@ private:
   uint64_t Next = 0;
   uint64_t End = 0;
   uint64_t InUse = 0;
+  int JunkFile = -1;
 };
 
 } // namespace wavelift::sim

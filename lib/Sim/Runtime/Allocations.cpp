@@ -209,6 +209,10 @@ WAVELIFT_API Status hipMemGetAddressRange(void **Start, size_t *Size,
   });
 }
 
+WAVELIFT_API Status hipMemPtrGetInfo(void *Pointer, size_t *Size) {
+  return hipMemGetAddressRange(nullptr, Size, Pointer);
+}
+
 // Managed memory never moves, so advice has only to be valid.
 WAVELIFT_API Status hipMemPrefetchAsync(const void *Pointer, size_t Size,
                                         int Device) {

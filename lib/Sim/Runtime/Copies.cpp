@@ -276,4 +276,9 @@ WAVELIFT_API Status hipMemsetD32(void *To, unsigned Value, size_t Count) {
   return hipMemsetD32Async(To, Value, Count, nullptr);
 }
 
+WAVELIFT_API Status hipStreamWriteValue32(Stream *Queue, void *To,
+                                          uint32_t Value) {
+  return hipMemsetD32Async(To, Value, 1, Queue);
+}
+
 } // namespace wavelift::sim::hip

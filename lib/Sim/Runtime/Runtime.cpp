@@ -8,15 +8,15 @@ using namespace llvm;
 
 namespace wavelift::sim::hip {
 
+// Neither is ever destroyed: the program's own destructors may still call HIP.
 Runtime &Runtime::get() {
-  // Never destroyed: the program's own destructors may still call HIP.
   static auto *Instance = new Runtime;
   return *Instance;
 }
 
 ThreadState &ThreadState::get() {
-  thread_local ThreadState Instance;
-  return Instance;
+  thread_local auto *Instance = new ThreadState;
+  return *Instance;
 }
 
 [[noreturn]] static void exitWithFault() {

@@ -61,6 +61,7 @@ struct Stream {
   static constexpr unsigned NonBlocking = 1;
   unsigned Flags = 0;
   int Priority = 0;
+  uint64_t Id = 0;
   CapturePoint Point;
 };
 
@@ -141,7 +142,8 @@ public:
   /// By hipLimit_t.
   std::array<size_t, 3> Limits = {1024, 1 << 20, 8 << 20};
   unsigned DeviceFlags = 0;
-  uint64_t Captures = 0;
+  /// Numbers streams and captures.
+  uint64_t LastId = 0;
   /// A count of work done, so that timings repeat too.
   uint64_t Nanoseconds = 0;
 

@@ -25,7 +25,8 @@ WAVELIFT_API Status hipStreamCreateWithPriority(Stream **Into, unsigned Flags,
   return enter([&](Runtime &R) {
     if (!Into || Flags > Stream::NonBlocking)
       return InvalidValue;
-    *(*Into = R.Streams.add()) = {Flags, std::clamp(Priority, -1, 1)};
+    *(*Into = R.Streams.add()) = {Flags, std::clamp(Priority, -1, 1),
+                                  ++R.LastId};
     return Success;
   });
 }
@@ -74,6 +75,19 @@ WAVELIFT_API Status hipStreamGetPriority(Stream *Handle, int *Priority) {
 WAVELIFT_API Status hipStreamGetDevice(Stream *Handle, int *Device) {
   return withStream(Handle,
                     [&](Runtime &, Stream &) { return give(Device, 0); });
+}
+
+WAVELIFT_API Status hipStreamGetId(Stream *Handle, uint64_t *Id) {
+  return withStream(
+      Handle, [&](Runtime &, Stream &Queue) { return give(Id, Queue.Id); });
+}
+
+/// A stream's attributes are hints on caching and waiting.
+WAVELIFT_API Status hipStreamSetAttribute(Stream *Handle, int,
+                                          const void *Value) {
+  return withStream(Handle, [&](Runtime &, Stream &) {
+    return Value ? Success : InvalidValue;
+  });
 }
 
 WAVELIFT_API int hipGetStreamDeviceId(Stream *Handle) {
@@ -207,10 +221,9 @@ static Status beginCapture(Stream *Handle, Graph *Into, ArrayRef<Node *> After,
       return IllegalState;
     if (Into && !R.Graphs.has(Into))
       return InvalidValue;
-    Queue.Point = {
-        std::make_shared<Capture>(
-            Capture{Into ? Into : R.Graphs.add(), &Queue, Mode, ++R.Captures}),
-        After};
+    Queue.Point = {std::make_shared<Capture>(Capture{
+                       Into ? Into : R.Graphs.add(), &Queue, Mode, ++R.LastId}),
+                   After};
     return Success;
   });
 }
