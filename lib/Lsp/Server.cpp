@@ -136,6 +136,11 @@ Answer Server::codeAction(Field Params) {
   std::vector<StringRef> Kinds;
   for (Field Kind : Params["context"]["only"].items())
     Kinds.push_back(Kind.string().value_or(""));
+  // Or the editor would show its light bulb wherever the cursor rests.
+  constexpr int Automatic = 2;
+  if (Kinds.empty() && Selection->empty() &&
+      Params["context"]["triggerKind"].integer() == Automatic)
+    Kinds = {"quickfix"};
   return codeActionsAt(Files, *Open, *Selection, Kinds, Client);
 }
 

@@ -3,8 +3,6 @@
 #include "wavelift/Core/EditRuns.h"
 #include "wavelift/Core/Positions.h"
 #include "wavelift/Project/SingleOutput.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -75,14 +73,10 @@ json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
 }
 
 Error prepareFiles(ArrayRef<GeneratedFile> NewFiles, ClientAbilities Client) {
-  for (const auto &[Path, Text] : NewFiles) {
-    StringRef Folder = sys::path::parent_path(Path);
-    if (std::error_code Problem = sys::fs::create_directories(Folder))
-      return createFileError(Folder, Problem);
-    if (!Client.CreatesFiles)
-      if (Error Problem = writeWithFolders(Path, Text))
-        return Problem;
-  }
+  for (const auto &[Path, Text] : NewFiles)
+    if (Error Problem = Client.CreatesFiles ? makeFoldersFor(Path)
+                                            : writeWithFolders(Path, Text))
+      return Problem;
   return Error::success();
 }
 

@@ -32,6 +32,16 @@ static bool isStream(StringRef Path) {
          (!sys::fs::is_other(Path, IsOther) && IsOther);
 }
 
+Error makeFoldersFor(StringRef Path) {
+  StringRef Folder = sys::path::parent_path(Path);
+  // LLVM's default would shut other users out, whatever the umask says.
+  if (!Folder.empty())
+    if (std::error_code Problem = sys::fs::create_directories(
+            Folder, /*IgnoreExisting=*/true, sys::fs::all_all))
+      return createFileError(Folder, Problem);
+  return Error::success();
+}
+
 Error writeWithFolders(StringRef Path, StringRef Bytes) {
   if (isStream(Path)) {
     std::error_code Problem;
@@ -44,10 +54,8 @@ Error writeWithFolders(StringRef Path, StringRef Bytes) {
     }
     return Problem ? createFileError(Path, Problem) : Error::success();
   }
-  StringRef Folder = sys::path::parent_path(Path);
-  if (!Folder.empty())
-    if (std::error_code Problem = sys::fs::create_directories(Folder))
-      return createFileError(Folder, Problem);
+  if (Error Problem = makeFoldersFor(Path))
+    return Problem;
   return writeFile(Path, Bytes);
 }
 

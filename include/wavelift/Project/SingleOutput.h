@@ -35,6 +35,8 @@ private:
 
 /// Nothing unless it is a regular file that can be read.
 std::optional<std::string> readIfPresent(llvm::StringRef Path);
+/// Makes the folders that a file at the path needs.
+llvm::Error makeFoldersFor(llvm::StringRef Path);
 /// Writes atomically, and makes the folders that are missing.
 llvm::Error writeWithFolders(llvm::StringRef Path, llvm::StringRef Bytes);
 /// The first of NAME, NAME.1, NAME.2 and so on that is free or holds the bytes.

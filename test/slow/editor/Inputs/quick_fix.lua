@@ -16,5 +16,5 @@ assert(vim.startswith(vim.fn.getline(first.lnum + 1):sub(first.col + 1), "__ball
 vim.api.nvim_win_set_cursor(0, { first.lnum + 1, first.col })
 vim.ui.select = function(choices, _, choose) choose(choices[1], 1) end
 vim.lsp.buf.code_action()
-await(function() return vim.bo.modified and #warnings() == 0 end)
+await(function() return vim.bo.modified and #warnings() == 0 and vim.fn.isdirectory("wavelift") == 1 end)
 vim.cmd("wall | qall")
