@@ -11,24 +11,27 @@ using namespace llvm;
 namespace wavelift {
 
 static bool isTrips(Atom Each) {
-  return Each >= LaneAlgebra::FirstFree && Each % 2;
+  return Each >= LaneAlgebra::FixedWarpAtom && Each % 2;
 }
 
 static bool isFixedAtom(Atom Each) {
-  return Each >= LaneAlgebra::FirstFree && !isTrips(Each);
+  return Each >= LaneAlgebra::FixedWarpAtom && !isTrips(Each);
 }
 
 bool LaneAlgebra::isFixed(const Polynomial &Value) {
   return !Value.hasAtom([](Atom Each) { return !isFixedAtom(Each); });
 }
 
+bool LaneAlgebra::hasTrips(const Polynomial &Value) { return Value.hasAtom(isTrips); }
+
 LaneAlgebra::LaneAlgebra(const LaunchShape &Shape) : Shape(Shape) {
   bool KeepsWarps = Shape.Block == LaunchShape::SameWarps;
   bool KeepsBlocks = Shape.Block != LaunchShape::Rescaled &&
                      Shape.Grid == LaunchShape::SameBlocks;
   Warps = KeepsWarps ? Shape.Warps : Polynomial::of(WarpsAtom);
-  Warp = !KeepsWarps ? Polynomial::of(WarpAtom) : Warps == 1 ? 0 : fixed();
-  Block = KeepsBlocks ? fixed() : Polynomial::of(BlockAtom);
+  Warp = Warps == 1 ? 0 : Polynomial::of(KeepsWarps ? FixedWarpAtom : WarpAtom);
+  Slot = Polynomial::of(KeepsWarps ? FixedSlotAtom : SlotAtom);
+  Block = Polynomial::of(KeepsBlocks ? FixedBlockAtom : BlockAtom);
   Blocks = KeepsBlocks ? fixed() : Polynomial::of(BlocksAtom);
   Polynomial InBlock = Warp * Width + Lane;
   Thread = Shape.HasWarpRows ? Lane : InBlock;
@@ -125,6 +128,8 @@ bool LaneAlgebra::takeOut(Polynomial &Value, const Sharing &Form,
       continue;
     Value = Value - Multiple;
     Found.Across = std::max(Found.Across, Form.Across);
+    if (!IsStride && Form.Across == Team::None)
+      Found.Ranks |= Form.Index == Thread ? ByLane : ByWarp | ByBlock;
     if (Form.NeedsBound)
       Found.NeedBounds.push_back(Whole);
     return true;
@@ -152,6 +157,7 @@ std::optional<Item> LaneAlgebra::itemOf(Polynomial Value,
         return isFixedTerm(Each, Known);
       }))
     return std::nullopt;
+  Found.Ranks |= ranksOf(Value) | hasLane(Value) * ByLane;
   return Found;
 }
 

@@ -12,6 +12,9 @@ namespace wavelift {
 /// The threads among which some work is shared out.
 enum class Team { None, Warp, Block, Grid };
 
+/// A set of the parts of a thread's position.
+enum Rank : unsigned { ByLane = 1, ByWarp = 2, ByBlock = 4 };
+
 /// What the conditions around a statement have shown.
 struct Guards {
   /// The items that were compared with a limit.
@@ -27,6 +30,8 @@ struct Guards {
 struct Item {
   /// The threads that have different values of it.
   Team Across = Team::None;
+  /// The Ranks that it depends on besides.
+  unsigned Ranks = 0;
   /// Its parts that do so only up to a limit.
   std::vector<Polynomial> NeedBounds;
 };
@@ -41,6 +46,12 @@ public:
   Polynomial trips() { return Polynomial::of((Next += 2) + 1); }
   static bool isFixed(const Polynomial &Value);
   static bool hasLane(const Polynomial &Value) { return Value.has(LaneAtom); }
+
+  /// The Ranks that a value depends on although it is fixed.
+  static unsigned ranksOf(const Polynomial &Value) {
+    return Value.has(FixedWarpAtom) * ByWarp | Value.has(FixedBlockAtom) * ByBlock;
+  }
+  static bool hasTrips(const Polynomial &Value);
 
   /// The value of a Builtin node.
   Polynomial builtin(llvm::StringRef Name);
@@ -62,7 +73,11 @@ public:
     StepAtom,
     SlotAtom,
     MixedAtom,
-    FirstFree = 16
+    // From here on even atoms are fixed, and odd ones count trips.
+    FixedWarpAtom = 16,
+    FixedBlockAtom = 18,
+    FixedSlotAtom = 20,
+    FirstFree = 22
   };
   const Polynomial Width = Polynomial::of(WidthAtom);
   const Polynomial Lane = Polynomial::of(LaneAtom);
@@ -70,7 +85,7 @@ public:
   /// The distance between the lanes that a step of a reduction combines.
   const Polynomial TreeStep = Polynomial::of(StepAtom);
   /// The counter of a loop over the block's warps.
-  const Polynomial Slot = Polynomial::of(SlotAtom);
+  Polynomial Slot;
   /// Depends on the width in some other way.
   const Polynomial Mixed = Polynomial::of(MixedAtom);
   /// The warp's index in its block, their number, and the same for the grid.

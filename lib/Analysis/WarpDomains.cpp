@@ -294,16 +294,16 @@ void Judge::decide(WarpDomains &Result) {
   if (First && UsesWidth)
     Result.Domains.push_back({!Pin, IsHip, First->Where, First->Name.str(),
                               Pin.value_or(Note()), Proved.Rounding});
-  for (KernelWidth &Kernel : Result.Kernels)
-    if (any_of(Parts.WithWarpCode,
-               [&](const Function *F) { return F->Where == Kernel.Where; })) {
-      Kernel.Is = Pin ? KernelWidth::Pinned : KernelWidth::Native;
-      Kernel.Cause = Pin ? Pin->Where : Range();
-      Kernel.Reason = Pin ? Pin->Message
-                      : Doubt
-                          ? "it is HIP code, and nothing in it assumes 32 lanes"
-                          : "it and its launches are right at either width";
-    }
+  for (const Function *F : Parts.WithWarpCode) {
+    if (!F->IsKernel)
+      continue;
+    KernelWidth &Kernel = *std::ranges::lower_bound(Result.Kernels, F->Where, {}, &KernelWidth::Where);
+    Kernel.Is = Pin ? KernelWidth::Pinned : KernelWidth::Native;
+    Kernel.Cause = Pin ? Pin->Where : Range();
+    Kernel.Reason = Pin     ? Pin->Message
+                    : Doubt ? "it is HIP code, and nothing in it assumes 32 lanes"
+                            : "it and its launches are right at either width";
+  }
 }
 
 /// Whether it calls a library that is ported for 32-lane warps.

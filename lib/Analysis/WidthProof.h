@@ -46,12 +46,28 @@ public:
   WidthProof run(const Function &Kernel);
 
 private:
+  /// How a shared array is indexed.
+  enum class Access { PerLane, PerWarp, Other };
+
   struct Value {
     Polynomial Number;
     Team Across = Team::None;
     bool IsPartial = false;
     /// Whether lanes may disagree on it, for other reasons than Number shows.
     bool Varies = false;
+    /// The Ranks that it depends on, other than through an item.
+    unsigned Ranks = 0;
+    /// The Ranks in which only the first member has a meaningful value.
+    unsigned OnlyFirst = 0;
+    /// Whether it was combined across lanes on each of their turns.
+    bool HasTurns = false;
+    /// Whether a block's warps still hold separate shares of it.
+    bool IsWarpShare = false;
+    /// Whether it is, or points to, the slot of a warp that is picked by a
+    /// lane or by a loop over all of them.
+    bool IsSlot = false;
+    /// For a pointer into shared memory, whether it is to the warp's own slot.
+    bool IsOwnSlot = false;
     /// What it points into, if that is shared or local; and how many of that
     /// array's subscripts it has had.
     const Variable *Base = nullptr;
@@ -86,8 +102,6 @@ private:
     Team Striding = Team::None;
   };
 
-  enum class Access { PerLane, PerWarp, Other };
-
   // WidthProofValues.cpp
   void doubt(const Node &Where, const llvm::Twine &Why);
   Value fresh() { return {Algebra.fixed()}; }
@@ -102,9 +116,21 @@ private:
   void write(const Node &Target, const Value &New);
   Value address(const Node &N);
   Value offset(Value Pointer, const Value &Index, const Node &Where);
-  Value load(const Value &Address);
+  Value load(const Value &Address, const Node &Where);
   void store(const Value &Address, const Value &New, const Node &Where);
   void checkArrays();
+
+  // WidthProofShares.cpp
+  void checkTeam(const Value &Of, const Node &Where);
+  void checkMeaningful(const Value &Of, unsigned Ranks, const Node &Where);
+  bool isEveryShare(const Value &Shares) const;
+  bool runsEquallyOften(Team Covered) const;
+  Value completeBlock(Value Shares);
+  Value combine(const Value &Lanes, const Node &Where);
+  Value loadShared(const Value &Address, const Node &Where);
+  void storeShared(const Value &Address, const Value &New, const Node &Where);
+  void storeGlobal(const Value &Address, const Value &New, const Node &Where);
+  Value atomic(const Node &N);
 
   // WidthProofFlow.cpp
   void execute(const Node *N);
@@ -122,19 +148,25 @@ private:
 
   // WidthProofLoops.cpp
   bool reduceAcrossLanes(const Node &Loop);
-  Team enterLoop(const Node &Loop, const Node *Condition,
-                 llvm::ArrayRef<const Node *> Updates,
-                 std::vector<const Variable *> &Gatherers);
+  struct Trips {
+    /// The team that shares them.
+    Team Among = Team::None;
+    bool CountWarps = false;
+    /// The variables that carry something from one to the next.
+    std::vector<const Variable *> Gatherers;
+  };
+  Polynomial strideOf(const Node &Target, const Node &Loop, llvm::ArrayRef<const Node *> Updates);
+  Team share(Polynomial &Counter, const Polynomial &Stride);
+  Trips enterLoop(const Node &Loop, const Node *Condition, llvm::ArrayRef<const Node *> Updates);
+  void finishGathering(Value &Gathered, const Trips &Loop, const Node &Where);
   void loop(const Node &N, const Node *Condition, const Node *Step,
             const Node &Body);
 
   // WidthProofCalls.cpp
   Value call(const Node &N);
   Value inlined(const Node &N, const Function &F);
-  Value atomic(const Node &N);
   Value warpCall(const Node &N);
   Value shuffle(const Node &N, llvm::ArrayRef<const Node *> Operands);
-  Value combine(Value Lanes, const Node &Where);
   void widenMask(const Node &Mask);
   void widenBallot(const Node &Ballot);
 

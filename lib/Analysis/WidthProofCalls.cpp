@@ -129,19 +129,6 @@ void WidthProver::widenBallot(const Node &Ballot) {
   }
 }
 
-/// What all the lanes of a warp make of their values together.
-WidthProver::Value WidthProver::combine(Value Lanes, const Node &Where) {
-  if (!Lanes.Varies && !Lanes.IsPartial)
-    doubt(Where, "all lanes have the same value here, so the result depends on "
-                 "their number");
-  // Where lanes take turns, it covers only one turn's worth of the items.
-  Value Combined = fresh();
-  if (Lanes.Across > Team::Warp || LanesTakeTurns)
-    Combined.Across = std::max(Lanes.Across, Team::Warp);
-  Combined.IsPartial = Combined.Across != Team::None;
-  return Combined;
-}
-
 WidthProver::Value WidthProver::shuffle(const Node &N,
                                         ArrayRef<const Node *> Operands) {
   Value Own = data(*Operands[0]);
@@ -150,8 +137,10 @@ WidthProver::Value WidthProver::shuffle(const Node &N,
       evaluate(*Operands[2]).Number != Algebra.Width)
     doubt(*Operands[2], "this shuffle has a width of its own");
   bool IsBroadcast = N.Name == "__shfl" || N.Name == "__shfl_sync";
-  if (IsBroadcast && Source == 0 && (Own.Across == Team::None || !Own.Varies)) {
+  if (IsBroadcast && Source == 0 && (!Own.Varies || (Own.Across == Team::None && !Own.IsSlot))) {
     Own.Varies = false;
+    Own.OnlyFirst &= ~ByLane;
+    Own.Ranks &= ~ByLane;
     return fresh(Own);
   }
   if (IsBroadcast || N.Name.contains("_up") || Source != Algebra.TreeStep ||
@@ -159,6 +148,8 @@ WidthProver::Value WidthProver::shuffle(const Node &N,
     doubt(N, "this shuffle is no step of a reduction over `warpSize` lanes");
   else
     Reduced = combine(Own, N);
+  if (Reduced && N.Name.contains("_down"))
+    Reduced->OnlyFirst |= ByLane;
   if (N.Of->Kind != TypeKind::Integer && N.Parent &&
       is_contained({Operator::Add, Operator::Mul}, withCasts(N).Parent->Op))
     Proof.Rounding = N.NameRange;
@@ -188,37 +179,10 @@ WidthProver::Value WidthProver::warpCall(const Node &N) {
   }
   if (IsBallot)
     widenBallot(N);
-  return combine(data(*Operands[0]), N);
-}
-
-/// Atomics combine partial results. Otherwise the number of threads that get to
-/// one must be the same at every width.
-WidthProver::Value WidthProver::atomic(const Node &N) {
-  Value Address = data(*N.arguments().front()), Operand = fresh();
-  for (const Node *Each : N.arguments().drop_front())
-    Operand.absorb(data(*Each));
-  const Path &Known = Now.Known;
-  Value All = Address;
-  All.absorb(Operand);
-  bool IsPerItem = Known.Leads == Team::None &&
-                   std::max(All.Across, Known.Control.Across) != Team::None;
-  bool KeepsLeaders = Known.Leads == Team::Block
-                          ? LaneAlgebra::isFixed(Algebra.Blocks)
-                          : Known.Leads == Team::Warp &&
-                                Shape.Grid != LaunchShape::CoversThreads &&
-                                (Shape.Block != LaunchShape::SameThreads ||
-                                 Shape.Grid == LaunchShape::CoversWarps);
-  bool Combines = !N.Name.contains("Exch") && !N.Name.contains("CAS");
-  if (Operand.IsPartial
-          ? !Combines
-          : !IsPerItem && !(KeepsLeaders && All.Across == Team::None))
-    doubt(N, "how often this atomic runs depends on the warp size");
-  if (Address.Base) {
-    Operand.IsPartial |= Operand.Across != Team::None;
-    store(Address, Operand, N);
-  }
-  All.Varies = true;
-  return fresh(All);
+  Value Votes = data(*Operands[0]);
+  if (Votes.IsPartial)
+    doubt(N, "this vote depends on how the work is shared among lanes");
+  return combine(Votes, N);
 }
 
 WidthProver::Value WidthProver::inlined(const Node &N, const Function &F) {
@@ -270,7 +234,7 @@ WidthProver::Value WidthProver::call(const Node &N) {
     Value Each = data(*Operand);
     All.absorb(Each);
     if (Operand->Of->Element && Operand->Kind != NodeKind::Literal) {
-      All.absorb(load(Each));
+      All.absorb(load(Each, *Operand));
       if (!Operand->Of->Element->IsConst && !N.Name.starts_with("__ld"))
         Pointers.emplace_back(Each, Operand);
     }

@@ -26,8 +26,12 @@ Operator mirrored(Operator Op) {
 } // namespace
 
 WidthProver::Value WidthProver::merge(const Value &A, const Value &B) {
-  Value Both = A;
-  Both.absorb(B);
+  Value Both = A, Rest = B;
+  if (A.Number == B.Number)
+    Rest.Number = 0;
+  else
+    Both.absorb(A);
+  Both.absorb(Rest);
   if (A.Number != B.Number)
     Both.Number =
         LaneAlgebra::isFixed(A.Number) && LaneAlgebra::isFixed(B.Number)
@@ -47,13 +51,19 @@ WidthProver::State WidthProver::join(State A, const State &B) {
   for (const auto &[V, Other] : B.Variables) {
     auto [Entry, IsNew] = A.Variables.try_emplace(V, Other);
     bool Differs = Entry->second.Number != Other.Number;
-    bool HadLane = LaneAlgebra::hasLane(Other.Number) && !Differs;
-    bool Varied = Entry->second.Varies || Other.Varies;
+    
+    // What only the first warp goes on to combine is of no use in the others.
+    if (Differs && A.Known.IsFirstWarp != B.Known.IsFirstWarp &&
+        (Entry->second.IsPartial || Other.IsPartial)) {
+      if (B.Known.IsFirstWarp)
+        Entry->second = Other;
+      Entry->second.OnlyFirst |= ByWarp;
+      continue;
+    }
     Entry->second = merge(Entry->second, Other);
     if (Differs)
       Entry->second.absorb(Control);
-    else if (HadLane)
-      Entry->second.Varies = Varied;
+    
   }
   Path &Known = A.Known;
   erase_if(Known.Bounded, [&](const Polynomial &Each) {
@@ -64,8 +74,8 @@ WidthProver::State WidthProver::join(State A, const State &B) {
   });
   Known.HasLowLane &= B.Known.HasLowLane;
   Known.HasLowThread &= B.Known.HasLowThread;
-  Known.Leads = std::max(Known.Leads, B.Known.Leads);
-  Known.IsFirstWarp |= B.Known.IsFirstWarp;
+  Known.Leads = std::min(Known.Leads, B.Known.Leads);
+  Known.IsFirstWarp &= B.Known.IsFirstWarp;
   Known.Control = Control;
   return A;
 }
@@ -73,18 +83,10 @@ WidthProver::State WidthProver::join(State A, const State &B) {
 /// After a statement, the threads that entered it are together again, except
 /// for those that jumped out.
 void WidthProver::resume(const Path &Before) {
-  Path &Known = Now.Known;
-  Known.Control = Before.Control;
-  bool HaveLeft = false;
+  Now.Known.Control = Before.Control;
   for (const Exit *Each : {Returns, Breaks, Continues})
-    if (Each && !Each->Joined.IsDead) {
-      Known.Control.absorb(Each->Control);
-      HaveLeft = true;
-    }
-  if (HaveLeft && Known.Control.Varies)
-    return;
-  Known.Leads = Before.Leads;
-  Known.IsFirstWarp = Before.IsFirstWarp || (HaveLeft && Known.IsFirstWarp);
+    if (Each && !Each->Joined.IsDead)
+      Now.Known.Control.absorb(Each->Control);
 }
 
 void WidthProver::leave(Exit &To) {
@@ -115,12 +117,12 @@ bool WidthProver::comparePosition(const Polynomial &A, Operator Op,
   }
   if (IsThread && B == Algebra.Width)
     return Known.IsFirstWarp = true;
-  if (B == Algebra.Warps && !B.constant() &&
-      (IsLane || IsThread || A == Algebra.Slot)) {
+  if (B == Algebra.Warps && (IsLane || IsThread || A == Algebra.Slot)) {
     Known.BelowWarps.push_back(A);
-    if (IsThread)
+    if (IsThread && !IsLane)
       Known.BelowWarps.push_back(Algebra.Lane);
-    return true;
+    if (!B.constant() || A == Algebra.Slot)
+      return true;
   }
   if ((!IsLane && !IsThread) || !B.constant() || B.constant() > 32)
     return false;
@@ -153,24 +155,23 @@ void WidthProver::compare(const Node &N, State &IfTrue, State &IfFalse) {
     ((IsEquality ? *Gap == 0 : *Gap < 0) ? Fails : Holds).IsDead = true;
     return;
   }
-  if (!LaneAlgebra::isFixed(A) &&
-      !comparePosition(A, IsEquality ? Operator::Equal : Operator::Less, B,
-                       Holds, Fails)) {
+  if (!comparePosition(A, IsEquality ? Operator::Equal : Operator::Less, B, Holds, Fails)) {
     std::optional<Item> Found = Algebra.itemOf(A, Now.Known);
     // A loop may also count in whole turns, and add the lane later.
-    if (!Found && !IsEquality && A.hasAtom([](Atom Each) {
-          return Each >= LaneAlgebra::FirstFree && Each % 2;
-        }))
+    if (!Found && LaneAlgebra::hasTrips(A))
       for (const Polynomial &Member : {Algebra.Lane, Algebra.Thread})
         if (!Found && Algebra.itemOf(A + Member, Now.Known))
           Found.emplace();
     if (Found && !IsEquality) {
       append_range(Holds.Known.Bounded, Found->NeedBounds);
       Decider.Across = std::max(Decider.Across, Found->Across);
+      Decider.Ranks |= Found->Ranks;
     } else {
       Decider.absorb(settle(Left, N));
     }
     Decider.absorb(settle(Right, N));
+  } else {
+    Decider.Ranks = 0;
   }
   Holds.Known.Control.absorb(Decider);
   Fails.Known.Control.absorb(Decider);

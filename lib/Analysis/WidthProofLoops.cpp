@@ -53,6 +53,21 @@ bool isOnEveryTrip(const Node &N, const Node &Loop) {
   return Outer == &Loop;
 }
 
+/// Whether an assignment pays no heed to the variable's old value, so that a
+/// thread keeps what its last item gave.
+bool isOverwritten(const Node &Target, const Node &Loop) {
+  const Node &Update = *Target.Parent;
+  if (Update.Kind != NodeKind::Assign || Update.Op != Operator::None)
+    return false;
+  bool IsRead = false;
+  auto Look = [&](const Node &N) { IsRead |= N.Var == Target.Var; };
+  forEachNode(Update[1], Look);
+  for (const Node *Outer = Update.Parent; Outer != &Loop; Outer = Outer->Parent)
+    if (Outer->Kind == NodeKind::If)
+      forEachNode((*Outer)[1], Look);
+  return !IsRead;
+}
+
 bool isConstant(const Node &N, int64_t Value) {
   return N.IsConstant && N.Value == Value;
 }
@@ -113,77 +128,104 @@ bool WidthProver::reduceAcrossLanes(const Node &Loop) {
   return true;
 }
 
-/// Gives the variables that the loop changes their values on any trip. Returns
-/// the team that shares the trips.
-Team WidthProver::enterLoop(const Node &Loop, const Node *Condition,
-                            ArrayRef<const Node *> Updates,
-                            std::vector<const Variable *> &Gatherers) {
+/// What is added to an integer on every trip; 0 if it changes otherwise.
+Polynomial WidthProver::strideOf(const Node &Target, const Node &Loop,
+                                 ArrayRef<const Node *> Updates) {
   auto UpdatesOf = [&](const Variable *V) {
     return count_if(Updates, [&](const Node *N) { return ownerOf(*N) == V; });
   };
-  Team Among = Team::None;
+  const Node &Update = *Target.Parent;
+  if (!Target.Var || Target.Of->Kind != TypeKind::Integer ||
+      UpdatesOf(Target.Var) != 1 || !isOnEveryTrip(Update, Loop))
+    return 0;
+  if (Update.Op == Operator::PreIncrement || Update.Op == Operator::PostIncrement)
+    return 1;
+  bool IsSteady = Update.Kind == NodeKind::Assign && Update.Op == Operator::Add;
+  if (IsSteady)
+    forEachNode(Update[1], [&](const Node &N) {
+      IsSteady &= (!N.Var || (!UpdatesOf(N.Var) && (N.IsConstant || Now.Variables.contains(N.Var)))) &&
+                  N.Kind != NodeKind::Call;
+    });
+  return IsSteady ? evaluate(*Update[1]).Number : 0;
+}
+
+/// Makes a counter whose stride depends on the width stand for any trip.
+Team WidthProver::share(Polynomial &Counter, const Polynomial &Stride) {
+  Team Among = *Algebra.teamOf(Stride);
+  Algebra.TakesAnyRows |=
+      Shape.HasWarpRows && Stride == Algebra.Warps && Counter == Algebra.Warp;
+  LanesTakeTurns |= Stride.has(LaneAlgebra::WidthAtom);
+  Counter = Counter + Algebra.trips() * Stride;
+  if (std::optional<Item> Found = Algebra.itemOf(Counter, Now.Known))
+    return std::max(Among, Found->Across);
+  bool SpansBlock =
+      Algebra.Warps != 1 && Stride.dividedBy(Algebra.Warps * Algebra.Width);
+  return SpansBlock ? std::max(Among, Team::Block) : Among;
+}
+
+/// Gives the variables that the loop changes their values on any trip.
+WidthProver::Trips WidthProver::enterLoop(const Node &Loop, const Node *Condition,
+                                          ArrayRef<const Node *> Updates) {
+  Trips Found;
   for (const Node *Target : Updates) {
     const Variable *V = ownerOf(*Target);
-    if (!Now.Variables.contains(V) || is_contained(Gatherers, V))
+    if (!Now.Variables.contains(V) || is_contained(Found.Gatherers, V))
       continue;
-    const Node &Update = *Target->Parent;
-    bool IsSteady = Target->Var && V->Of->Kind == TypeKind::Integer &&
-                    UpdatesOf(V) == 1 && isOnEveryTrip(Update, Loop);
-    Polynomial Stride = 0;
-    if (IsSteady && Update.Kind == NodeKind::Assign &&
-        Update.Op == Operator::Add) {
-      forEachNode(Update[1], [&](const Node &N) {
-        IsSteady &= !N.Var || !UpdatesOf(N.Var);
-      });
-      Stride = IsSteady ? evaluate(*Update[1]).Number : 0;
-    } else if (IsSteady && (Update.Op == Operator::PreIncrement ||
-                            Update.Op == Operator::PostIncrement)) {
-      Stride = 1;
-    }
+    Polynomial Stride = strideOf(*Target, Loop, Updates);
     bool CountsWarps = Stride == 1 && Now.Variables[V].Number.constant() &&
                        Condition && Condition->Op == Operator::Less &&
                        variableOf((*Condition)[0]) == V &&
-                       !Algebra.Warps.constant() &&
                        evaluate(*(*Condition)[1]).Number == Algebra.Warps;
     Polynomial &Number = Now.Variables[V].Number;
-    std::optional<Team> Strides = Algebra.teamOf(Stride);
+    bool GoesOnByRows = Algebra.TakesAnyRows && Stride == Algebra.Warps &&
+                        Number != Algebra.Warp;
     if (CountsWarps) {
       Number = Algebra.Slot;
-    } else if (Strides && !LaneAlgebra::isFixed(Stride) &&
-               !(Algebra.TakesAnyRows && Stride == Algebra.Warps &&
-                 Number != Algebra.Warp)) {
-      Algebra.TakesAnyRows |= Shape.HasWarpRows && Stride == Algebra.Warps &&
-                              Number == Algebra.Warp;
-      Number = Number + Algebra.trips() * Stride;
-      // A stride over several warps need not cover the whole block.
-      if (std::optional<Item> Found = Algebra.itemOf(Number, Now.Known))
-        Strides = std::max(*Strides, Found->Across);
-      else if (Stride.dividedBy(Algebra.Warps * Algebra.Width) &&
-               Algebra.Warps != 1)
-        Strides = std::max(*Strides, Team::Block);
-      Among = std::max(Among, *Strides);
-      LanesTakeTurns |= Stride.has(LaneAlgebra::WidthAtom);
+      Found.CountWarps = true;
+    } else if (!LaneAlgebra::isFixed(Stride) && Algebra.teamOf(Stride) && !GoesOnByRows) {
+      Found.Among = std::max(Found.Among, share(Number, Stride));
     } else if (Stride != 0 && !LaneAlgebra::isFixed(Number)) {
       Number = Number + Algebra.fixed() * Stride;
     } else {
+      Value &Held = Now.Variables[V];
+      Held.absorb(Value(Held));
       Number = LaneAlgebra::isFixed(Number) ? Algebra.fixed() : Algebra.Mixed;
-      Gatherers.push_back(V);
+      Found.Gatherers.push_back(V);
     }
   }
-  return Among;
+  return Found;
+}
+
+void WidthProver::finishGathering(Value &Gathered, const Trips &Loop,
+                                  const Node &Where) {
+  if (Loop.CountWarps && Gathered.IsSlot && Gathered.IsPartial) {
+    Gathered = completeBlock(Gathered);
+  } else if (Loop.CountWarps && !Algebra.Warps.constant()) {
+    doubt(Where, "this loop runs once for each warp of the block");
+  } else if (Loop.Among == Team::Warp && !LanesTakeTurns && !Gathered.Varies && Gathered.HasTurns &&
+ Gathered.Across == Team::Warp) {
+    // What all lanes of a warp agree on, they have already combined.
+    Gathered.Across = Team::None;
+    Gathered.IsPartial = Gathered.HasTurns = false;
+  }
+  Gathered.IsSlot &= !Loop.CountWarps;
 }
 
 void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
                        const Node &Body) {
-  bool Repeats = N.Kind != NodeKind::DoWhile;
-  std::vector<const Variable *> Gatherers;
-  SaveAndRestore Outside(LanesTakeTurns);
-  Team Among = Team::None;
-  if (Repeats)
-    Among =
-        enterLoop(N, Condition, updatesIn({Condition, Step, &Body}), Gatherers);
-  Value Share{0, Among, Among != Team::None};
-  for (const Variable *V : Gatherers)
+  bool Repeats = N.Kind != NodeKind::DoWhile, TookTurns = LanesTakeTurns;
+  std::vector<const Node *> Updates = updatesIn({Condition, Step, &Body});
+  Trips Loop = Repeats ? enterLoop(N, Condition, Updates) : Trips();
+  Value Share{0, Loop.Among, Loop.Among != Team::None};
+  Share.IsWarpShare = Loop.Among > Team::Warp && Algebra.Warps != 1;
+  Value Present = Share;
+  Present.Ranks = Now.Known.Control.Ranks;
+  checkTeam(Present, N);
+  if (Share.IsPartial && (Now.Known.Leads != Team::None || Now.Known.HasLowLane ||
+                          !Now.Known.BelowWarps.empty() ||
+                          (Now.Known.IsFirstWarp && Share.IsWarpShare)))
+    doubt(N, "not all the threads that share this loop's items get here");
+  for (const Variable *V : Loop.Gatherers)
     Now.Variables[V].absorb(Share);
   State Entry = Now;
   Exit End{.EndsShare = Share.IsPartial};
@@ -191,14 +233,14 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
   for (unsigned Trip = 0; Trip < (Repeats ? 2 : 1); ++Trip) {
     Exit Next;
     SaveAndRestore Leaving(Breaks, &End), Skipping(Continues, &Next);
-    SaveAndRestore Shared(Striding, std::max(Striding, Among));
+    SaveAndRestore Inside(Striding, std::max(Striding, Loop.Among));
     Now = Entry;
     if (Condition)
-      End.Joined = join(std::move(End.Joined), test(*Condition));
+      test(*Condition);
     execute(&Body);
     Now = join(std::move(Now), Next.Joined);
     execute(Step);
-    for (const Variable *V : Gatherers) {
+    for (const Variable *V : Loop.Gatherers) {
       Value Last = Now.Variables.lookup(V), &First = Entry.Variables[V];
       Last.absorb(Now.Known.Control);
       if (!Now.IsDead && !LaneAlgebra::isFixed(Last.Number))
@@ -206,16 +248,17 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
       First.absorb(Last);
     }
   }
+  LanesTakeTurns = TookTurns;
   Now = Repeats ? Entry : join(std::move(Now), End.Joined);
-  for (const Variable *V : Gatherers) {
+  for (const Variable *V : Loop.Gatherers) {
     Value &Gathered = Now.Variables[V];
     if (!End.Joined.IsDead)
       Gathered = merge(Gathered, End.Joined.Variables.lookup(V));
-    // What all lanes of a warp agree on, they have already combined.
-    if (Among == Team::Warp && !Outside.get() && !Gathered.Varies &&
-        Gathered.Across == Team::Warp)
-      Gathered = {Gathered.Number};
+    finishGathering(Gathered, Loop, N);
   }
+  for (const Node *Target : Updates)
+    if (Share.IsPartial && is_contained(Loop.Gatherers, Target->Var) && isOverwritten(*Target, N))
+      Now.Variables[Target->Var].Number = Algebra.Mixed;
   resume(Entry.Known);
 }
 

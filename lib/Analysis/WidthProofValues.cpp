@@ -30,6 +30,13 @@ void WidthProver::Value::absorb(const Value &Other) {
   Across = std::max(Across, Other.Across);
   IsPartial |= Other.IsPartial;
   Varies |= Other.Varies || LaneAlgebra::hasLane(Other.Number);
+  Ranks |= Other.Ranks;
+  if (LaneAlgebra::isFixed(Other.Number))
+    Ranks |= LaneAlgebra::ranksOf(Other.Number);
+  OnlyFirst |= Other.OnlyFirst;
+  IsWarpShare |= Other.IsWarpShare;
+  IsSlot |= Other.IsSlot;
+  HasTurns |= Other.HasTurns;
 }
 
 void WidthProver::doubt(const Node &Where, const Twine &Why) {
@@ -56,7 +63,10 @@ WidthProver::Value WidthProver::settle(Value Of, const Node &Where) {
     doubt(Where, "this index is not compared with a limit, and would reach "
                  "further at 64 lanes");
   Value Settled = fresh(Of);
-  Settled.Across = std::max(Settled.Across, Found ? Found->Across : Team::None);
+  if (Found) {
+    Settled.Across = std::max(Settled.Across, Found->Across);
+    Settled.Ranks |= Found->Ranks;
+  }
   return Settled;
 }
 
@@ -78,9 +88,13 @@ WidthProver::Value WidthProver::arithmetic(const Node &N, Operator Op,
     if (auto Parts = Algebra.splitByWidth(X))
       if (Op == Operator::Div || Op == Operator::Rem || Op == Operator::And)
         Exact = Op == Operator::Div ? Parts->first : Parts->second;
-  if (Exact && N.Of->Kind == TypeKind::Integer && !Exact->isHuge())
-    return {*Exact, std::max(A.Across, B.Across), A.IsPartial || B.IsPartial,
-            A.Varies || B.Varies};
+  if (Exact && N.Of->Kind == TypeKind::Integer && !Exact->isHuge()) {
+    Value Result = A, Other = B;
+    Other.Number = 0;
+    Result.absorb(Other);
+    Result.Number = *Exact;
+    return Result;
+  }
   Value Result = fresh(settle(A, N));
   Result.absorb(settle(B, N));
   if (Op == Operator::Div && Y == Algebra.Width)
@@ -109,6 +123,10 @@ WidthProver::Value WidthProver::offset(Value Pointer, const Value &Index,
     Known->Uses.emplace(Kind, &Where);
   }
   Pointer.absorb(Kind == Access::Other ? settle(Index, Where) : Index);
+  if (isShared(Pointer.Base)) {
+    Pointer.IsOwnSlot |= Number == Algebra.Warp;
+    Pointer.IsSlot |= is_contained(Now.Known.BelowWarps, Number);
+  }
   return Pointer;
 }
 
@@ -137,47 +155,32 @@ WidthProver::Value WidthProver::address(const Node &N) {
   return Pointer;
 }
 
-WidthProver::Value WidthProver::load(const Value &Address) {
+WidthProver::Value WidthProver::load(const Value &Address, const Node &Where) {
+  if (isShared(Address.Base))
+    return loadShared(Address, Where);
   Value Loaded = fresh(Address);
   if (!Address.Base)
     return Loaded;
-  if (!isShared(Address.Base)) {
-    Value Held = Now.Variables.lookup(Address.Base);
-    if (Address.Depth == 0)
-      return Held;
-    Loaded.absorb(Held);
-    if (!LaneAlgebra::isFixed(Held.Number))
-      Loaded.Number = Algebra.Mixed;
-    return Loaded;
-  }
-  // Shared memory is where a block's shares are brought together.
-  Value Held = Shared.lookup(Address.Base);
-  Held.Varies = false;
-  if (!Held.IsPartial || Held.Across == Team::Grid)
-    Loaded.absorb(Held);
+  Value Held = Now.Variables.lookup(Address.Base);
+  if (Address.Depth == 0)
+    return Held;
+  Loaded.absorb(Held);
+  if (!LaneAlgebra::isFixed(Held.Number))
+    Loaded.Number = Algebra.Mixed;
   return Loaded;
 }
 
 void WidthProver::store(const Value &Address, const Value &New,
                         const Node &Where) {
-  Value All = settle(New, Where);
-  All.absorb(Now.Known.Control);
+  Value Data = fresh(settle(New, Where));
   if (isShared(Address.Base))
-    return Shared[Address.Base].absorb(All);
-  if (Address.Base) {
-    Value &Held = Now.Variables[Address.Base];
-    All.absorb(Held);
-    Held = fresh(All);
-    return;
-  }
-  All.absorb(Address);
-  Team Own = std::max(Address.Across, settle(New, Where).Across);
-  if (All.IsPartial)
-    doubt(Where, "this stores a partial result, which depends on how the work "
-                 "is shared among lanes");
-  if ((Now.Known.Leads != Team::None && Own != Team::None) ||
-      (Now.Known.IsFirstWarp && Own > Team::Warp))
-    doubt(Where, "the items that this stores depend on the warp size");
+    return storeShared(Address, Data, Where);
+  if (!Address.Base)
+    return storeGlobal(Address, Data, Where);
+  Value &Held = Now.Variables[Address.Base];
+  Data.absorb(Now.Known.Control);
+  Data.absorb(Held);
+  Held = Data;
 }
 
 void WidthProver::write(const Node &Target, const Value &New) {
@@ -210,7 +213,7 @@ WidthProver::Value WidthProver::assign(const Node &N) {
 
 WidthProver::Value WidthProver::unary(const Node &N) {
   if (N.Op == Operator::Dereference)
-    return isArray(N) ? address(N) : load(address(N));
+    return isArray(N) ? address(N) : load(address(N), N);
   if (N.Op != Operator::AddressOf)
     return N.Op >= Operator::PreIncrement ? assign(N) : fresh(data(*N[0]));
   Value Pointer = address(*N[0]);
@@ -260,11 +263,11 @@ WidthProver::Value WidthProver::evaluate(const Node &N) {
       return Now.Variables.try_emplace(N.Var, fresh()).first->second;
     [[fallthrough]];
   case NodeKind::Member:
-    return isArray(N) ? address(N) : load(address(N));
+    return isArray(N) ? address(N) : load(address(N), N);
   case NodeKind::Index:
     if (!isAddress(*N[0]))
       break;
-    return isArray(N) ? address(N) : load(address(N));
+    return isArray(N) ? address(N) : load(address(N), N);
   case NodeKind::Unary:
     return unary(N);
   case NodeKind::Assign:

@@ -143,9 +143,15 @@ void declareFields(const std::set<StringRef> &Fields, raw_ostream &OS) {
   OS << "__WAVELIFT_FIELDS_END\n";
 }
 
-/// Names that differ only in a suffix such as `_t` are one type. \p Stems has
-/// the first of each.
-raw_ostream &declareType(StringRef Name, const Usage &Use,
+/// Names that differ only in a suffix such as `_t` are one type.
+StringRef stemOf(StringRef Name) {
+  for (StringRef Suffix : {"_t", "_st", "_enum", "_v1", "_v2", "XORWOW"})
+    Name.consume_back(Suffix);
+  return Name;
+}
+
+/// \p Stems has the first name that was declared for each stem.
+raw_ostream &declareType(StringRef Name, const Usage &Use, StringRef Members,
                          StringMap<StringRef> &Stems, raw_ostream &OS) {
   if (Use.Kind == NameKind::Handle)
     return OS << formatv("typedef struct {0} *{1};\n",
@@ -153,13 +159,11 @@ raw_ostream &declareType(StringRef Name, const Usage &Use,
                          Name);
   if (Use.Kind == NameKind::Scalar)
     return OS << formatv("typedef unsigned long long {0};\n", Name);
-  StringRef Stem = Name;
-  for (StringRef Suffix : {"_t", "_st", "_enum", "_v1", "_v2", "XORWOW"})
-    Stem.consume_back(Suffix);
-  if (auto [First, IsNew] = Stems.try_emplace(Stem, Name); !IsNew)
+  if (auto [First, IsNew] = Stems.try_emplace(stemOf(Name), Name); !IsNew)
     return OS << formatv("typedef {0} {1};\n", First->second, Name);
-  return OS << formatv("__WAVELIFT_{0}({1})\n",
-                       Use.Kind == NameKind::Enum ? "ENUM" : "RECORD", Name);
+  if (Use.Kind == NameKind::Enum)
+    return OS << formatv("__WAVELIFT_ENUM({0}, {1})\n", Name, Members);
+  return OS << formatv("__WAVELIFT_RECORD({0})\n", Name);
 }
 
 } // namespace
@@ -194,6 +198,8 @@ void Usage::merge(const Usage &Other) {
   HasTemplateArguments |= Other.HasTemplateArguments;
   if (Tag.empty())
     Tag = Other.Tag;
+  if (Enumeration.empty())
+    Enumeration = Other.Enumeration;
 }
 
 ToolkitNames::ToolkitNames() {
@@ -205,7 +211,9 @@ ToolkitNames::ToolkitNames() {
     return std::pair(Declared.contains(Entry.Name), Entry.Library != "driver");
   };
   for (const NameEntry &Entry : allNames()) {
-    if (Entry.Target.empty() || Entry.Target == Entry.Name)
+    // A target may also be a standard name, or a support header's.
+    if (!Entry.Target.contains_insensitive("hip") &&
+        !Entry.Target.starts_with("roc") && !Entry.Target.starts_with("miopen"))
       continue;
     const NameEntry *&Known = ByTarget[Entry.Target];
     if (!Known || Rank(Entry) > Rank(*Known))
@@ -229,8 +237,9 @@ FileScan ToolkitNames::scan(StringRef Text) const {
   StringRef Last, BeforeLast;
   forEachName(Text, [&](StringRef Name, StringRef Rest) {
     StringRef Tag = BeforeLast == "struct" ? Last : "";
-    BeforeLast = std::exchange(Last, Name);
     StringRef Before = Text.take_front(Name.data() - Text.data());
+    StringRef Scope = Before.ends_with("::") ? Last : "";
+    BeforeLast = std::exchange(Last, Name);
     if (Before.ends_with(".") || Before.ends_with("->"))
       Scan.Fields.insert(Name);
     if (Name.size() < 4)
@@ -242,6 +251,8 @@ FileScan ToolkitNames::scan(StringRef Text) const {
     if (!Entry || Declared.contains(Name))
       return;
     Rest = Rest.ltrim();
+    if (Scan.Undeclared.contains(Scope) && Entry->Kind == NameKind::Enumerator)
+      Scan.Undeclared[Name].Enumeration = Scope;
     Scan.Undeclared[Name].merge({Entry->Kind, Rest.starts_with("("),
                                  Rest.starts_with("<"),
                                  Rest.starts_with(";") ? Tag : ""});
@@ -256,10 +267,13 @@ std::optional<NameKind> ToolkitNames::kindOfUndeclared(StringRef Name,
   if (const NameEntry *Entry = entryOf(Name))
     return Entry->Kind;
   for (StringRef Prefix :
-       {"hip", "HIP", "rocblas_", "roctx", "miopen", "__hip_", "__ockl_",
+       {"hip", "HIP", "rocblas_", "rocfft_", "rocrand_", "rocsolver_", "rocsparse_", "roctx", "miopen", "__hip_", "__ockl_",
         "__ocml_", "__builtin_amdgcn_", "__nv_", "__nvvm_"})
     if (Name.starts_with(Prefix) && Name != Prefix)
       return Seen;
+  // Intrinsics are the only functions with such names.
+  if (Seen == NameKind::Function && Name.starts_with("__") && Name.lower() == Name)
+    return Seen;
   return std::nullopt;
 }
 
@@ -311,9 +325,14 @@ std::string ToolkitNames::declare(const Usages &Names,
   if (any_of(All, [](auto &E) { return E.second.Kind == NameKind::Record; }))
     declareFields(Fields, OS);
   StringMap<StringRef> Stems;
+  StringMap<std::string> Members;
+  for (const auto &[Name, Use] : All)
+    if (StringRef Owner = Use.Enumeration; !Owner.empty())
+      Members[stemOf(mirrorOf(Owner).empty() ? Owner : mirrorOf(Owner))] +=
+          (Name + " __WAVELIFT_STAND_IN, ").str();
   for (const auto &[Name, Use] : All)
     if (isType(Use.Kind) && mirrorOf(Name).empty())
-      declareType(Name, Use, Stems, OS << "#ifndef " << Name << '\n')
+      declareType(Name, Use, Members[stemOf(Name)], Stems, OS << "#ifndef " << Name << '\n')
           << "#endif\n";
   // Distinct values keep `case` labels apart, also from the built-in ones.
   unsigned Number = 100000;
@@ -323,7 +342,7 @@ std::string ToolkitNames::declare(const Usages &Names,
     // macros map CUDA's name back to HIP's.
     if (StringRef Mirror = mirrorOf(Name); !Mirror.empty())
       OS << formatv("typedef {0} {1};\n#define {1} {0}\n", Mirror, Name);
-    else if (!isType(Use.Kind))
+    else if (!isType(Use.Kind) && Use.Enumeration.empty())
       declareValue(Name, Use, Number++, OS);
     OS << "#endif\n";
   }

@@ -28,6 +28,8 @@ struct Usage {
   bool HasTemplateArguments = false;
   /// The TAG of a `typedef struct TAG *NAME;` that repeats the toolkit's.
   llvm::StringRef Tag;
+  /// The ENUM of an `ENUM::NAME`.
+  llvm::StringRef Enumeration;
 
   void merge(const Usage &Other);
 };

@@ -103,6 +103,8 @@ static void pinPropertyQueries(RuleContext &Ctx, const WarpDomains &Domains) {
   for (TokenRef Query : Queries) {
     // In a tree of several programs, a query serves only the nearest reads.
     auto IsServed = [&](TokenRef Read) {
+      if (Code.isHipCode(Query) && !Code.isHipCode(Read))
+        return false;
       auto Own = Nearness(Query, Read);
       return Own.first ||
              Own.second >=

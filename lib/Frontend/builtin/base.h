@@ -116,7 +116,7 @@ template <class Self> struct __wavelift_anything {
     template <class T, __wavelift_if<!__is_class(T)> = 0> name(T, ...);                            \
     name(__wavelift_constant, ...);                                                                \
   };
-#define __WAVELIFT_ENUM(name) enum name { __first_##name, __last_##name = 0x7fffffff };
+#define __WAVELIFT_ENUM(name, ...) enum name { __first_##name, __VA_ARGS__ __last_##name = 0x7fffffff };
 #define __WAVELIFT_CONSTANT(name, value) __WAVELIFT_STAND_IN constexpr __wavelift_constant name{value};
 #define __WAVELIFT_FUNCTION(Result, name) Result name(...);
 #define __WAVELIFT_TEMPLATE(Result, name)                                                          \
@@ -132,7 +132,7 @@ template <class Self> struct __wavelift_anything {
 #define __WAVELIFT_FIELD(name) long name;
 #define __WAVELIFT_FIELDS_END };
 #define __WAVELIFT_RECORD(name) typedef struct name { struct __wavelift_fields; } name;
-#define __WAVELIFT_ENUM(name) typedef enum name { __first_##name } name;
+#define __WAVELIFT_ENUM(name, ...) typedef enum name { __first_##name } name;
 #define __WAVELIFT_CONSTANT(name, value) enum { name __WAVELIFT_STAND_IN = value };
 #define __WAVELIFT_FUNCTION(Result, name) Result name();
 #define __WAVELIFT_TEMPLATE(Result, name)

@@ -83,6 +83,8 @@ __WAVELIFT_RETURNING(double) __longlong_as_double, __hiloint2double, __int2doubl
     __WAVELIFT_ROUNDED(__fma), __WAVELIFT_ROUNDED(__drcp), __WAVELIFT_ROUNDED(__dsqrt),
     __WAVELIFT_ROUNDED(__ll2double), __WAVELIFT_ROUNDED(__ull2double);
 template <class T> __wavelift_common<T, float> rsqrt(T);
+void sincos(float, float *, float *);
+double norm(int, const double *);
 
 #define __WAVELIFT_ATOMIC(name)                                                                    \
   template <class T> __wavelift_plain<T> name(T *, ...);                                           \
@@ -113,11 +115,14 @@ __WAVELIFT_FETCH(tex1DLayeredLod) __WAVELIFT_FETCH(tex2DLayeredLod) __WAVELIFT_F
 __WAVELIFT_FETCH(texCubemapLod) __WAVELIFT_FETCH(texCubemapLayered) __WAVELIFT_FETCH(surf1Dread)
 __WAVELIFT_FETCH(surf2Dread) __WAVELIFT_FETCH(surf3Dread) __WAVELIFT_FETCH(surf1DLayeredread)
 __WAVELIFT_FETCH(surf2DLayeredread) __WAVELIFT_FETCH(surfCubemapread)
+__WAVELIFT_FETCH(surfCubemapLayeredread) __WAVELIFT_FETCH(texCubemapGrad)
+__WAVELIFT_FETCH(tex1DLayeredGrad) __WAVELIFT_FETCH(tex2DLayeredGrad)
+__WAVELIFT_FETCH(texCubemapLayeredGrad) __WAVELIFT_FETCH(texCubemapLayeredLod)
 #undef __WAVELIFT_FETCH
 #define __WAVELIFT_STORE(name) template <class = void> void name(...);
 __WAVELIFT_STORE(surf1Dwrite) __WAVELIFT_STORE(surf2Dwrite) __WAVELIFT_STORE(surf3Dwrite)
 __WAVELIFT_STORE(surf1DLayeredwrite) __WAVELIFT_STORE(surf2DLayeredwrite)
-__WAVELIFT_STORE(surfCubemapwrite)
+__WAVELIFT_STORE(surfCubemapwrite) __WAVELIFT_STORE(surfCubemapLayeredwrite)
 #undef __WAVELIFT_STORE
 
 #endif

@@ -3,16 +3,38 @@
 #define __WAVELIFT_LIBCUDACXX_H
 
 #include "device.h"
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <complex>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <tuple>
 #include <type_traits>
 
 namespace cuda {
 
-namespace std { using namespace ::std; }
+namespace std {
+using namespace ::std;
+
+// libcu++ has these before C++20.
+template <class T, size_t = ~size_t(0)> struct span {
+  span(...);
+  T *data() const, *begin() const, *end() const, &operator[](size_t) const, &front() const, &back() const;
+  size_t size() const, size_bytes() const;
+  bool empty() const;
+  span<T> first(...) const, last(...) const, subspan(...) const;
+};
+template <class T> span(T *, ...) -> span<T>;
+template <class To> To bit_cast(...);
+template <class T> using remove_cvref_t = __wavelift_plain<T>;
+template <class T> T bit_floor(T);
+template <class T> T bit_ceil(T);
+template <class T> T rotl(T, int);
+template <class T> T rotr(T, int);
+__WAVELIFT_RETURNING(int) popcount, bit_width, countl_zero, countr_zero, countl_one, countr_one, has_single_bit;
+} // namespace std
 using ::std::memory_order, ::std::memory_order_relaxed, ::std::memory_order_acquire,
     ::std::memory_order_release, ::std::memory_order_acq_rel, ::std::memory_order_seq_cst;
 
@@ -26,7 +48,8 @@ enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block
     T load(...) const, exchange(...) const, fetch_add(...) const, fetch_sub(...) const,            \
         fetch_min(...) const, fetch_max(...) const, fetch_and(...) const, fetch_or(...) const,     \
         fetch_xor(...) const, operator++() const, operator++(int) const, operator--() const,       \
-        operator--(int) const, operator+=(T) const, operator-=(T) const;                           \
+        operator--(int) const, operator+=(T) const, operator-=(T) const, operator=(T),             \
+        operator&=(T) const, operator|=(T) const, operator^=(T) const;                             \
     bool compare_exchange_weak(...) const, compare_exchange_strong(...) const;                     \
     void store(...) const, wait(...) const, notify_one() const, notify_all() const;                \
   };
