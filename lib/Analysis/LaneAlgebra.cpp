@@ -22,7 +22,9 @@ bool LaneAlgebra::isFixed(const Polynomial &Value) {
   return !Value.hasAtom([](Atom Each) { return !isFixedAtom(Each); });
 }
 
-bool LaneAlgebra::hasTrips(const Polynomial &Value) { return Value.hasAtom(isTrips); }
+bool LaneAlgebra::hasTrips(const Polynomial &Value) {
+  return Value.hasAtom(isTrips);
+}
 
 LaneAlgebra::LaneAlgebra(const LaunchShape &Shape) : Shape(Shape) {
   bool KeepsWarps = Shape.Block == LaunchShape::SameWarps;

@@ -49,7 +49,8 @@ public:
 
   /// The Ranks that a value depends on although it is fixed.
   static unsigned ranksOf(const Polynomial &Value) {
-    return Value.has(FixedWarpAtom) * ByWarp | Value.has(FixedBlockAtom) * ByBlock;
+    return Value.has(FixedWarpAtom) * ByWarp |
+           Value.has(FixedBlockAtom) * ByBlock;
   }
   static bool hasTrips(const Polynomial &Value);
 

@@ -297,12 +297,14 @@ void Judge::decide(WarpDomains &Result) {
   for (const Function *F : Parts.WithWarpCode) {
     if (!F->IsKernel)
       continue;
-    KernelWidth &Kernel = *std::ranges::lower_bound(Result.Kernels, F->Where, {}, &KernelWidth::Where);
+    KernelWidth &Kernel = *std::ranges::lower_bound(Result.Kernels, F->Where,
+                                                    {}, &KernelWidth::Where);
     Kernel.Is = Pin ? KernelWidth::Pinned : KernelWidth::Native;
     Kernel.Cause = Pin ? Pin->Where : Range();
-    Kernel.Reason = Pin     ? Pin->Message
-                    : Doubt ? "it is HIP code, and nothing in it assumes 32 lanes"
-                            : "it and its launches are right at either width";
+    Kernel.Reason = Pin ? Pin->Message
+                    : Doubt
+                        ? "it is HIP code, and nothing in it assumes 32 lanes"
+                        : "it and its launches are right at either width";
   }
 }
 

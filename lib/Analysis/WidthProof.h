@@ -155,9 +155,11 @@ private:
     /// The variables that carry something from one to the next.
     std::vector<const Variable *> Gatherers;
   };
-  Polynomial strideOf(const Node &Target, const Node &Loop, llvm::ArrayRef<const Node *> Updates);
+  Polynomial strideOf(const Node &Target, const Node &Loop,
+                      llvm::ArrayRef<const Node *> Updates);
   Team share(Polynomial &Counter, const Polynomial &Stride);
-  Trips enterLoop(const Node &Loop, const Node *Condition, llvm::ArrayRef<const Node *> Updates);
+  Trips enterLoop(const Node &Loop, const Node *Condition,
+                  llvm::ArrayRef<const Node *> Updates);
   void finishGathering(Value &Gathered, const Trips &Loop, const Node &Where);
   void loop(const Node &N, const Node *Condition, const Node *Step,
             const Node &Body);

@@ -137,7 +137,8 @@ WidthProver::Value WidthProver::shuffle(const Node &N,
       evaluate(*Operands[2]).Number != Algebra.Width)
     doubt(*Operands[2], "this shuffle has a width of its own");
   bool IsBroadcast = N.Name == "__shfl" || N.Name == "__shfl_sync";
-  if (IsBroadcast && Source == 0 && (!Own.Varies || (Own.Across == Team::None && !Own.IsSlot))) {
+  if (IsBroadcast && Source == 0 &&
+      (!Own.Varies || (Own.Across == Team::None && !Own.IsSlot))) {
     Own.Varies = false;
     Own.OnlyFirst &= ~ByLane;
     Own.Ranks &= ~ByLane;

@@ -51,7 +51,7 @@ WidthProver::State WidthProver::join(State A, const State &B) {
   for (const auto &[V, Other] : B.Variables) {
     auto [Entry, IsNew] = A.Variables.try_emplace(V, Other);
     bool Differs = Entry->second.Number != Other.Number;
-    
+
     // What only the first warp goes on to combine is of no use in the others.
     if (Differs && A.Known.IsFirstWarp != B.Known.IsFirstWarp &&
         (Entry->second.IsPartial || Other.IsPartial)) {
@@ -63,7 +63,6 @@ WidthProver::State WidthProver::join(State A, const State &B) {
     Entry->second = merge(Entry->second, Other);
     if (Differs)
       Entry->second.absorb(Control);
-    
   }
   Path &Known = A.Known;
   erase_if(Known.Bounded, [&](const Polynomial &Each) {
@@ -155,7 +154,8 @@ void WidthProver::compare(const Node &N, State &IfTrue, State &IfFalse) {
     ((IsEquality ? *Gap == 0 : *Gap < 0) ? Fails : Holds).IsDead = true;
     return;
   }
-  if (!comparePosition(A, IsEquality ? Operator::Equal : Operator::Less, B, Holds, Fails)) {
+  if (!comparePosition(A, IsEquality ? Operator::Equal : Operator::Less, B,
+                       Holds, Fails)) {
     std::optional<Item> Found = Algebra.itemOf(A, Now.Known);
     // A loop may also count in whole turns, and add the lane later.
     if (!Found && LaneAlgebra::hasTrips(A))

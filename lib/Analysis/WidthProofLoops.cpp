@@ -138,13 +138,16 @@ Polynomial WidthProver::strideOf(const Node &Target, const Node &Loop,
   if (!Target.Var || Target.Of->Kind != TypeKind::Integer ||
       UpdatesOf(Target.Var) != 1 || !isOnEveryTrip(Update, Loop))
     return 0;
-  if (Update.Op == Operator::PreIncrement || Update.Op == Operator::PostIncrement)
+  if (Update.Op == Operator::PreIncrement ||
+      Update.Op == Operator::PostIncrement)
     return 1;
   bool IsSteady = Update.Kind == NodeKind::Assign && Update.Op == Operator::Add;
   if (IsSteady)
     forEachNode(Update[1], [&](const Node &N) {
-      IsSteady &= (!N.Var || (!UpdatesOf(N.Var) && (N.IsConstant || Now.Variables.contains(N.Var)))) &&
-                  N.Kind != NodeKind::Call;
+      IsSteady &=
+          (!N.Var || (!UpdatesOf(N.Var) &&
+                      (N.IsConstant || Now.Variables.contains(N.Var)))) &&
+          N.Kind != NodeKind::Call;
     });
   return IsSteady ? evaluate(*Update[1]).Number : 0;
 }
@@ -164,7 +167,8 @@ Team WidthProver::share(Polynomial &Counter, const Polynomial &Stride) {
 }
 
 /// Gives the variables that the loop changes their values on any trip.
-WidthProver::Trips WidthProver::enterLoop(const Node &Loop, const Node *Condition,
+WidthProver::Trips WidthProver::enterLoop(const Node &Loop,
+                                          const Node *Condition,
                                           ArrayRef<const Node *> Updates) {
   Trips Found;
   for (const Node *Target : Updates) {
@@ -182,7 +186,8 @@ WidthProver::Trips WidthProver::enterLoop(const Node &Loop, const Node *Conditio
     if (CountsWarps) {
       Number = Algebra.Slot;
       Found.CountWarps = true;
-    } else if (!LaneAlgebra::isFixed(Stride) && Algebra.teamOf(Stride) && !GoesOnByRows) {
+    } else if (!LaneAlgebra::isFixed(Stride) && Algebra.teamOf(Stride) &&
+               !GoesOnByRows) {
       Found.Among = std::max(Found.Among, share(Number, Stride));
     } else if (Stride != 0 && !LaneAlgebra::isFixed(Number)) {
       Number = Number + Algebra.fixed() * Stride;
@@ -202,8 +207,8 @@ void WidthProver::finishGathering(Value &Gathered, const Trips &Loop,
     Gathered = completeBlock(Gathered);
   } else if (Loop.CountWarps && !Algebra.Warps.constant()) {
     doubt(Where, "this loop runs once for each warp of the block");
-  } else if (Loop.Among == Team::Warp && !LanesTakeTurns && !Gathered.Varies && Gathered.HasTurns &&
- Gathered.Across == Team::Warp) {
+  } else if (Loop.Among == Team::Warp && !LanesTakeTurns && !Gathered.Varies &&
+             Gathered.HasTurns && Gathered.Across == Team::Warp) {
     // What all lanes of a warp agree on, they have already combined.
     Gathered.Across = Team::None;
     Gathered.IsPartial = Gathered.HasTurns = false;
@@ -221,9 +226,10 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
   Value Present = Share;
   Present.Ranks = Now.Known.Control.Ranks;
   checkTeam(Present, N);
-  if (Share.IsPartial && (Now.Known.Leads != Team::None || Now.Known.HasLowLane ||
-                          !Now.Known.BelowWarps.empty() ||
-                          (Now.Known.IsFirstWarp && Share.IsWarpShare)))
+  if (Share.IsPartial &&
+      (Now.Known.Leads != Team::None || Now.Known.HasLowLane ||
+       !Now.Known.BelowWarps.empty() ||
+       (Now.Known.IsFirstWarp && Share.IsWarpShare)))
     doubt(N, "not all the threads that share this loop's items get here");
   for (const Variable *V : Loop.Gatherers)
     Now.Variables[V].absorb(Share);
@@ -257,7 +263,8 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
     finishGathering(Gathered, Loop, N);
   }
   for (const Node *Target : Updates)
-    if (Share.IsPartial && is_contained(Loop.Gatherers, Target->Var) && isOverwritten(*Target, N))
+    if (Share.IsPartial && is_contained(Loop.Gatherers, Target->Var) &&
+        isOverwritten(*Target, N))
       Now.Variables[Target->Var].Number = Algebra.Mixed;
   resume(Entry.Known);
 }

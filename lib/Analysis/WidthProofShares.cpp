@@ -2,8 +2,8 @@
 //
 // A partial result starts as a share in each thread. A reduction across lanes
 // makes it a share in each warp; one slot for each warp, read by a lane each or
-// by a loop, makes it a share in each block. An atomic finishes it at any stage,
-// if every share gets there exactly once.
+// by a loop, makes it a share in each block. An atomic finishes it at any
+// stage, if every share gets there exactly once.
 
 #include "WidthProof.h"
 
@@ -30,7 +30,9 @@ void WidthProver::checkMeaningful(const Value &Of, unsigned Ranks,
 /// Whether exactly one holder of each share is on this path.
 bool WidthProver::isEveryShare(const Value &Shares) const {
   const Path &Known = Now.Known;
-  if (Shares.IsSlot || (Shares.Across == Team::Warp && !Shares.Varies && !Shares.HasTurns) || Known.HasLowLane || !Known.BelowWarps.empty() ||
+  if (Shares.IsSlot ||
+      (Shares.Across == Team::Warp && !Shares.Varies && !Shares.HasTurns) ||
+      Known.HasLowLane || !Known.BelowWarps.empty() ||
       Known.Control.IsPartial || Shares.Varies == (Known.Leads != Team::None))
     return false;
   return Algebra.Warps == 1 || Shares.Across == Team::Warp ||
@@ -46,7 +48,8 @@ bool WidthProver::runsEquallyOften(Team Covered) const {
   if (Covered == Team::Block || Known.IsFirstWarp || Known.HasLowThread)
     return KeepsBlocks;
   bool HasWarpItem = any_of(Known.Bounded, [&](const Polynomial &Each) {
-    return !LaneAlgebra::hasLane(Each) && (KeepsBlocks || Each.has(LaneAlgebra::BlockAtom));
+    return !LaneAlgebra::hasLane(Each) &&
+           (KeepsBlocks || Each.has(LaneAlgebra::BlockAtom));
   });
   return HasWarpItem || Shape.Block == LaunchShape::Rescaled ||
          (Shape.Block == LaunchShape::SameWarps && KeepsBlocks);
@@ -113,8 +116,9 @@ void WidthProver::storeShared(const Value &Address, const Value &New,
   Data.OnlyFirst &= Address.IsOwnSlot ? ByWarp : 0;
   Data.IsOwnSlot = Address.IsOwnSlot;
   if (Known.Control.IsPartial ||
-      (Data.IsPartial && (Data.Varies || Data.IsSlot ||
-                          (Data.IsWarpShare && (!Address.IsOwnSlot || Known.IsFirstWarp)))))
+      (Data.IsPartial &&
+       (Data.Varies || Data.IsSlot ||
+        (Data.IsWarpShare && (!Address.IsOwnSlot || Known.IsFirstWarp)))))
     doubt(Where, "this stores a partial result, which depends on how the work "
                  "is shared among lanes");
   if (Known.Leads != Team::None && Data.Varies && Data.Across != Team::None)
@@ -140,7 +144,8 @@ void WidthProver::storeGlobal(const Value &Address, const Value &New,
                  "is shared among lanes");
   bool IsOneWarp = Known.IsFirstWarp && Algebra.Warps != 1;
   if ((Known.Leads != Team::None && Own != Team::None) ||
-      (IsOneWarp && (Own > Team::Warp || !LaneAlgebra::isFixed(Algebra.Blocks))))
+      (IsOneWarp &&
+       (Own > Team::Warp || !LaneAlgebra::isFixed(Algebra.Blocks))))
     doubt(Where, "the items that this stores depend on the warp size");
 }
 
@@ -162,7 +167,8 @@ WidthProver::Value WidthProver::atomic(const Node &N) {
     IsRight = Known.Leads == Team::None && !Known.HasLowLane &&
               (!Known.IsFirstWarp || All.Across == Team::Warp);
   } else {
-    IsRight = (Known.Leads != Team::None || Known.HasLowLane) && !Operand.IsSlot;
+    IsRight =
+        (Known.Leads != Team::None || Known.HasLowLane) && !Operand.IsSlot;
   }
   if (!IsRight || All.IsPartial != Operand.IsPartial ||
       !(Address.Base ? Algebra.Warps.constant() || All.Across > Team::Warp

@@ -109,7 +109,8 @@ WidthProver::Value WidthProver::offset(Value Pointer, const Value &Index,
     doubt(Where, "this index depends on how the work is shared among lanes");
   Access Kind = Access::Other;
   if (isShared(Pointer.Base) && !LaneAlgebra::isFixed(Number)) {
-    if (Number == Algebra.Warp || is_contained(Now.Known.BelowWarps, Number))
+    if (!Algebra.Warps.constant() &&
+        (Number == Algebra.Warp || is_contained(Now.Known.BelowWarps, Number)))
       Kind = Access::PerWarp;
     else if (Number == Algebra.Lane && !Now.Known.HasLowLane)
       Kind = Access::PerLane;

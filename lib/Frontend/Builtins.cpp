@@ -267,12 +267,14 @@ std::optional<NameKind> ToolkitNames::kindOfUndeclared(StringRef Name,
   if (const NameEntry *Entry = entryOf(Name))
     return Entry->Kind;
   for (StringRef Prefix :
-       {"hip", "HIP", "rocblas_", "rocfft_", "rocrand_", "rocsolver_", "rocsparse_", "roctx", "miopen", "__hip_", "__ockl_",
-        "__ocml_", "__builtin_amdgcn_", "__nv_", "__nvvm_"})
+       {"hip", "HIP", "rocblas_", "rocfft_", "rocrand_", "rocsolver_",
+        "rocsparse_", "roctx", "miopen", "__hip_", "__ockl_", "__ocml_",
+        "__builtin_amdgcn_", "__nv_", "__nvvm_"})
     if (Name.starts_with(Prefix) && Name != Prefix)
       return Seen;
   // Intrinsics are the only functions with such names.
-  if (Seen == NameKind::Function && Name.starts_with("__") && Name.lower() == Name)
+  if (Seen == NameKind::Function && Name.starts_with("__") &&
+      Name.lower() == Name)
     return Seen;
   return std::nullopt;
 }
@@ -332,7 +334,8 @@ std::string ToolkitNames::declare(const Usages &Names,
           (Name + " __WAVELIFT_STAND_IN, ").str();
   for (const auto &[Name, Use] : All)
     if (isType(Use.Kind) && mirrorOf(Name).empty())
-      declareType(Name, Use, Members[stemOf(Name)], Stems, OS << "#ifndef " << Name << '\n')
+      declareType(Name, Use, Members[stemOf(Name)], Stems,
+                  OS << "#ifndef " << Name << '\n')
           << "#endif\n";
   // Distinct values keep `case` labels apart, also from the built-in ones.
   unsigned Number = 100000;

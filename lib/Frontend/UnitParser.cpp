@@ -19,6 +19,8 @@ constexpr StringLiteral PreludeHeader = "/wavelift/builtin/prelude.h";
 constexpr StringLiteral PreludeFile = "/wavelift/builtin/prelude.pch";
 constexpr StringLiteral OpeningFile = "/wavelift/builtin/opening.h";
 constexpr unsigned MostAttempts = 4;
+/// In bytes. Skipping the bodies in such a header would save next to nothing.
+constexpr size_t SmallHeader = 4096;
 
 /// The macros of the compiler that the unit is written for, then the user's.
 std::string macrosOf(const ParseJob &Job) {
@@ -151,7 +153,7 @@ std::vector<std::string> UnitParser::commonArguments(Language Of) const {
                                         "-nostdinc++",
                                         "-fdeclspec"};
   if (Of == Language::C)
-    append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-anonymous-structs");
+    append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-extensions");
   else
     append_values(Arguments, "-x", "cuda", "-fgpu-rdc", "-fcxx-exceptions",
                   "-fexceptions", "-fno-access-control",
@@ -239,7 +241,8 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
     for (const auto &[Name, Use] : Scan.Undeclared)
       Plan.StandIns[Name].merge(Use);
     Plan.Fields.insert(Scan.Fields.begin(), Scan.Fields.end());
-    if (File != Job.Main && !Scan.MentionsGpu)
+    if (File != Job.Main && !Scan.MentionsGpu &&
+        (*Input.Sources)[File].text().size() > SmallHeader)
       Plan.HostOnly.insert(File);
   }
   Files.mapIncludes(All);

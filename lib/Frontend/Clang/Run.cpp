@@ -55,6 +55,18 @@ private:
   }
 };
 
+/// Whether the body that is about to be parsed ends within a line or two, as an
+/// accessor's does. Values are followed through those.
+bool isShort(const FunctionDecl &F) {
+  constexpr size_t MostBytes = 120;
+  const SourceManager &Manager = F.getASTContext().getSourceManager();
+  auto [File, Offset] = Manager.getDecomposedExpansionLoc(F.getEndLoc());
+  StringRef Text = Manager.getBufferData(File).substr(Offset, MostBytes);
+  size_t End = Text.find('}');
+  return !F.isTemplated() && End != StringRef::npos &&
+         Text.take_front(End).count('{') == 1;
+}
+
 class Lower : public ASTConsumer {
 public:
   Lower(const ClangRequest &Request, Locations &Places, UnitSyntax &Unit)
@@ -65,7 +77,7 @@ public:
     const FunctionDecl *F = D->getAsFunction();
     return File == NoFile ||
            (F && Request.HostOnly.contains(File) && !findMark(*F, "device") &&
-            !F->hasAttr<CUDAGlobalAttr>());
+            !F->hasAttr<CUDAGlobalAttr>() && !isShort(*F));
   }
   void HandleTranslationUnit(ASTContext &Context) override {
     Lowering(Context, Places, Unit, Request.Limits.Depth,

@@ -20,7 +20,8 @@ std::string precompile(llvm::ArrayRef<std::string> Arguments, FileView &Files);
 struct ClangRequest {
   std::vector<std::string> Arguments;
   ParseLimits Limits;
-  /// The headers in which only the bodies of device functions are parsed.
+  /// The headers in which only short bodies and those of device functions are
+  /// parsed.
   llvm::DenseSet<FileId> HostOnly;
   /// Whether values were made up for macros which the build supplies.
   bool HasAssumptions = false;

@@ -55,14 +55,17 @@ TEST_F(IsolationTest, LimitsNesting) {
 TEST_F(IsolationTest, CanBeCancelled) {
   std::atomic<bool> Cancelled = true;
   Input.Cancelled = &Cancelled;
-  EXPECT_THAT(parse("int neverCached;").Failure, Optional(HasSubstr("cancelled")));
+  EXPECT_THAT(parse("int neverCached;").Failure,
+              Optional(HasSubstr("cancelled")));
 }
 
 TEST_F(IsolationTest, BytesThatAreCutShortAreRefused) {
-  std::string Bytes = serialize(parse("int f(int n) { return n + 1; }"), Sources);
+  std::string Bytes =
+      serialize(parse("int f(int n) { return n + 1; }"), Sources);
   EXPECT_EQ(dump(*deserialize(Bytes, Sources), Sources), all());
   for (size_t Size = 0; Size < Bytes.size(); ++Size)
-    EXPECT_FALSE(deserialize(StringRef(Bytes).take_front(Size), Sources)) << Size;
+    EXPECT_FALSE(deserialize(StringRef(Bytes).take_front(Size), Sources))
+        << Size;
 }
 
 /// C needs no precompiled header, so each of these can have a cache of its own.
@@ -74,7 +77,9 @@ protected:
     Job.HasDeviceCode = false;
     Job.Flags = {("-I" + Folder).str()};
   }
-  void TearDown() override { EXPECT_FALSE(sys::fs::remove_directories(Folder)); }
+  void TearDown() override {
+    EXPECT_FALSE(sys::fs::remove_directories(Folder));
+  }
   static void write(const Twine &Path, StringRef Text) {
     std::error_code Error;
     raw_fd_ostream(Path.str(), Error) << Text;

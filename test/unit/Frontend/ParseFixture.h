@@ -16,7 +16,8 @@ protected:
   }
 
   FileId add(const std::string &Name, std::string Text) {
-    Job.Reaches.push_back(Sources.add("/project/" + Name, std::move(Text)).id());
+    Job.Reaches.push_back(
+        Sources.add("/project/" + Name, std::move(Text)).id());
     return Job.Reaches.back();
   }
   const UnitSyntax &parse(std::string Text, const std::string &Name = "a.cu") {

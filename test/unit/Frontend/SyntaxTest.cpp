@@ -17,9 +17,10 @@ TEST_F(SyntaxTest, LowersAKernel) {
   EXPECT_TRUE(K.IsKernel);
   EXPECT_EQ(K.MaxThreads, 128U);
   EXPECT_EQ((*(*K.Body)[0])[0]->Var->Class, Storage::DynamicShared);
-  EXPECT_EQ(dump(*(*K.Body)[1]),
-            "(If _ (Binary < (Builtin threadIdx.x) (Cast (Builtin warpSize))) "
-            "(Assign + (Index (VariableRef s) 0) (Index (VariableRef p) 1)) _)");
+  EXPECT_EQ(
+      dump(*(*K.Body)[1]),
+      "(If _ (Binary < (Builtin threadIdx.x) (Cast (Builtin warpSize))) "
+      "(Assign + (Index (VariableRef s) 0) (Index (VariableRef p) 1)) _)");
 }
 
 TEST_F(SyntaxTest, KeepsTemplatesAndTheirInstances) {
