@@ -47,7 +47,7 @@ struct Section {
 } // namespace
 
 static bool mayBeInHostCode(const Program &Code, StringRef Name) {
-  ArrayRef<TokenRef> Uses = Code.occurrences(Name);
+  ArrayRef<TokenRef> Uses = Code.occurrences(Name.split("::").first);
   // A name that tokens do not spell is pasted together somewhere.
   return Uses.empty() || any_of(Uses, [&](TokenRef At) {
            const ProgramFile &File = Code.file(At.File);

@@ -70,6 +70,8 @@ if(NOT CMAKE_HIP_COMPILER AND NOT DEFINED ENV{HIPCXX})
   find_program(CMAKE_HIP_COMPILER NAMES amdclang++ clang++-24 clang++-23 clang++-22 clang++-21 clang++-20 clang++)
 endif()
 set(CMAKE_HIP_PLATFORM amd)
+# CMake would take a runtime that does not link for an unknown compiler, and say nothing of it.
+set(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST "-v -c")
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${ROCM_PATH}")
 if(NOT EXISTS "${ROCM_PATH}/lib/cmake/hip-lang/hip-lang-config.cmake")
   # CMake insists on this package, which only adds the runtime. That is added below.
