@@ -1,7 +1,8 @@
 // Mends calls that a rename alone leaves without a matching function:
 //
 //   cudaFuncSetCacheConfig(scale<float, 4>, mode);
-//   hipFuncSetCacheConfig(reinterpret_cast<const void *>(scale<float, 4>), mode);
+//   hipFuncSetCacheConfig(reinterpret_cast<const void *>(scale<float, 4>),
+//   mode);
 //
 // An argument gets a cast where one is enough, since that means the same to
 // CUDA. Other forms come from a support header's overloads, which serve calls
@@ -90,7 +91,8 @@ static void supplyForm(RuleContext &Ctx, TokenRef At,
   if (Form == Forms.end() || fitsHipsForm(File, Name, *Call))
     return;
 
-  if (isInCUnit(Code, At.File) && findName(Name) && !Name.ends_with("GraphInstantiate")) {
+  if (isInCUnit(Code, At.File) && findName(Name) &&
+      !Name.ends_with("GraphInstantiate")) {
     // In C the call can only be of one form, and HIP's may be that one.
     if (!Name.contains("Gemm") && !Name.ends_with("MemAdvise") &&
         !(Name.ends_with("MemPrefetchAsync") && Count == 4))
@@ -139,8 +141,7 @@ static void castArgument(RuleContext &Ctx, StringRef Name, unsigned Position,
     const TokenFile &File = Code.tokens(At.File);
     std::optional<CallTokens> Call = File.callAfter(At.Index, true);
     if (!Call || Call->Arguments.size() <= Position ||
-        isInCUnit(Code, At.File) ||
-        is_contained(Code.declarationsOf(Name), At))
+        isInCUnit(Code, At.File) || is_contained(Code.declarationsOf(Name), At))
       continue;
     TokenSpan Argument = Call->Arguments[Position];
     if (Argument.empty() || startsWithCast(File, Argument) ||
@@ -185,14 +186,6 @@ static void mendCallsFromC(RuleContext &Ctx) {
   for (TokenRef At : Code.toolkitUses("cudaMallocHost"))
     if (isInCUnit(Code, At.File))
       supply(Ctx, At, "wavelift/overloads.h");
-  for (const ProgramFile &File : Code.files())
-    for (const Directive &Line : File.Tokens.directives())
-      if (const HeaderEntry *Header = File.toolkitHeader(Line);
-          Header && is_contained(Header->Targets, "wavelift/cudnn.h") &&
-          isInCUnit(Code, File.id()))
-        Ctx.report(Level::Error, Line.NameRange,
-                   "the cuDNN adapter is C++, but a C file includes this; "
-                   "compile that file as C++");
 }
 
 /// In dual style a macro cannot map Thrust's names: they are qualified, or
@@ -229,6 +222,7 @@ void runApiSignature(RuleContext &Ctx) {
   if (Ctx.isDual())
     aliasThrust(Ctx);
   mendCallsFromC(Ctx);
+  mendHostIncludes(Ctx);
   keepAddressesIntegers(Ctx);
   separateOverloads(Ctx);
   separateLabels(Ctx);

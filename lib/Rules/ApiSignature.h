@@ -16,6 +16,9 @@ void separateLabels(RuleContext &Ctx);
 /// Reports code that relies on an enumeration's numbers or a struct's order.
 void reportLayoutReliance(RuleContext &Ctx);
 
+/// Includes of ROCm's headers that host compilers, or C, cannot read.
+void mendHostIncludes(RuleContext &Ctx);
+
 /// Keeps `CUdeviceptr` an integer in a project that calculates with it.
 void keepAddressesIntegers(RuleContext &Ctx);
 

@@ -59,9 +59,9 @@ static void dropLabel(RuleContext &Ctx, TokenRef At, TokenSpan Label,
   Fix &Remedy = Found.fix("leave out the label");
   if (Ctx.isDual())
     defineMacro(Remedy)
-        .insertBefore(IsAlone ? Line : Where,
-                      Twine(IsAlone ? "" : "\n") +
-                          "#ifndef " + MappedMacro + "\n")
+        .insertBefore(IsAlone ? Line : Where, Twine(IsAlone ? "" : "\n") +
+                                                  "#ifndef " + MappedMacro +
+                                                  "\n")
         .insertAfter(Where, IsAlone ? "\n#endif" : "\n#endif\n");
   else if (IsAlone)
     Remedy.replace({At.File, Line.Begin,

@@ -13,7 +13,8 @@ static TokenSpan insideOf(const TokenFile &File, TokenIndex Open) {
   return Close == NoIndex ? TokenSpan() : TokenSpan{Open + 1, Close};
 }
 
-/// What is cast to the type at \p Type, or the start of it. Empty if nothing is.
+/// What is cast to the type at \p Type, or the start of it. Empty if nothing
+/// is.
 static TokenSpan castOperand(const TokenFile &File, TokenIndex Type) {
   const Token &Before = File.before(Type), &Further = File.before(Type, 2);
   if (Further.is("static_cast") && File.after(Type, 2).is("("))

@@ -96,9 +96,9 @@ static bool canBeTemplate(const Program &Code, const Overload &Each) {
 static void makeTemplate(const Program &Code, Fix &Remedy, const Overload &Each,
                          bool IsFirst) {
   Range Start = Code.range({Each.File, Each.Head->First});
-  Remedy.insertBefore(Start, Twine("template <class") +
-                                 (IsFirst ? " = void>\n" : ">\n") +
-                                 Code.sources()[Each.File].indentAt(Start.Begin));
+  Remedy.insertBefore(
+      Start, Twine("template <class") + (IsFirst ? " = void>\n" : ">\n") +
+                 Code.sources()[Each.File].indentAt(Start.Begin));
 }
 
 /// Makes a template of \p Later in all of its declarations, which \p All holds.
@@ -183,7 +183,8 @@ static std::string widthsOf(const Program &Code, const Overload &Each) {
     for (const Token &T : typeOf(File.tokens(Parameter)))
       if (T.isOneOf({"half", "__half", "nv_bfloat16", "__nv_bfloat16"}))
         Widths += "half";
-      else if (T.isOneOf({"half2", "__half2", "nv_bfloat162", "__nv_bfloat162"}))
+      else if (T.isOneOf(
+                   {"half2", "__half2", "nv_bfloat162", "__nv_bfloat162"}))
         Widths += "pair";
       else if (!T.isOneOf({"const", "&"}))
         Widths += T.Text;

@@ -48,8 +48,8 @@ static void reportHalfProducts(RuleContext &Ctx) {
     const Token &Compute = File[Call->Arguments[8].First];
     const Token &Result =
         elementTypeOf(Code, At, File[Call->Arguments[7].End - 1].Text);
-    bool IsKnown = Result.Text.starts_with("CUDA_") ||
-                   Result.Text.starts_with("HIP_");
+    bool IsKnown =
+        Result.Text.starts_with("CUDA_") || Result.Text.starts_with("HIP_");
     bool IsHalf = isHalfType(Compute) || isHalfType(Result);
     if (IsHalf || (!IsKnown && any_of(File.tokens(), isHalfType)))
       Ctx.report(IsHalf ? Level::Error : Level::Warning, Code.range(At),

@@ -14,7 +14,8 @@ namespace wavelift {
 /// that it returns from.
 static std::optional<TokenRef> receiverOf(const Program &Code, TokenRef At) {
   const TokenFile &File = Code.tokens(At.File);
-  for (TokenIndex I = At.Index; I-- > 0 && !File[I].isOneOf({";", "{", "}"});) {
+  for (TokenIndex I = At.Index - 1;
+       I < File.size() && !File[I].isOneOf({";", "{", "}"}); --I) {
     if (File[I].is("=") && File.before(I).isIdentifier())
       return TokenRef{At.File, I - 1};
     if (File[I].is("return"))

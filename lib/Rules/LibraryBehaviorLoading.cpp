@@ -68,9 +68,10 @@ void reportLoadedCode(RuleContext &Ctx) {
   }
   for (TokenRef At : Loads)
     if (!shareUnitWithAny(Code, At.File, Explained))
-      Ctx.report(Level::Warning, Code.range(At),
-                 "this fails at run time if it is given PTX, a cubin or a "
-                 "fatbin; give it a code object from 'hipcc --genco' or hipRTC");
+      Ctx.report(
+          Level::Warning, Code.range(At),
+          "this fails at run time if it is given PTX, a cubin or a "
+          "fatbin; give it a code object from 'hipcc --genco' or hipRTC");
   for (TokenRef At : Code.toolkitUses("CU_JIT_INPUT_PTX"))
     Ctx.report(Level::Error, Code.range(At),
                "AMD GPUs cannot link PTX; compile source with hipRTC and "

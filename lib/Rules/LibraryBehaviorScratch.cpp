@@ -112,13 +112,13 @@ static void reportSkip(RuleContext &Ctx, const SizeQuery &Query,
   const TokenFile &File = Code.tokens(Query.At.File);
   // Before `else if`, the place is that of the first `if` of the chain.
   TokenIndex First = If;
-  while (First > Query.At.Index && !(File[First].Enclosing == File[If].Enclosing &&
-                                     File[First].is("if") &&
-                                     !File.before(First).is("else")))
+  while (First > Query.At.Index &&
+         !(File[First].Enclosing == File[If].Enclosing &&
+           File[First].is("if") && !File.before(First).is("else")))
     --First;
   const Token &Before = File[First - 1];
-  bool CanFix = First > Query.At.Index &&
-                (Before.isOneOf({";", "{", "}"}) || File.directiveOf(First - 1));
+  bool CanFix = First > Query.At.Index && (Before.isOneOf({";", "{", "}"}) ||
+                                           File.directiveOf(First - 1));
   Finding &Found =
       Ctx.report(CanFix ? Level::Warning : Level::Error, File.range(If),
                  "the work is skipped when the library needs no scratch "
@@ -161,7 +161,8 @@ static void followQuery(RuleContext &Ctx, const SizeQuery &Query) {
 }
 
 void mendSkippedCalls(RuleContext &Ctx) {
-  const Regex IsQuery("^((cu|hip)(sparse|solver)[A-Za-z0-9_]+)_bufferSize(Ext)?$");
+  const Regex IsQuery(
+      "^((cu|hip)(sparse|solver)[A-Za-z0-9_]+)_bufferSize(Ext)?$");
   for (StringRef Name : Ctx.Code.identifiers()) {
     SmallVector<StringRef> Parts;
     if (!Name.contains("_bufferSize") || !IsQuery.match(Name, &Parts))

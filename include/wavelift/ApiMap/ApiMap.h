@@ -56,8 +56,8 @@ struct FormEntry {
   llvm::StringRef Support;
 };
 
-/// What a type or an enumerator is on each side, where HIP makes one of several.
-/// Two names collide if they are the same in HIP only.
+/// What a type or an enumerator is on each side, where HIP makes one of
+/// several. Two names collide if they are the same in HIP only.
 struct MergeEntry {
   llvm::StringRef InCuda;
   llvm::StringRef InHip;

@@ -8,11 +8,13 @@ import tables
 SEARCH = [Path(sys.argv[1]), Path(sys.argv[2]), Path("/usr/include")]
 # Including all of hipCUB would take longer than everything else.
 SLOW = ("hipcub/", "thrust/")
-INSTEAD = ["hipcub/util_macro.hpp", "thrust/system/hip/error.h", "thrust/system/hip/pointer.h", "hip/hip_deprecated.h"]
+INSTEAD = ["hipcub/util_macro.hpp", "thrust/system/hip/error.h", "thrust/system/hip/pointer.h",
+           "hip/hip_deprecated.h"]
 
 names = [entry for entry in tables.names().values() if entry.target]
 headers = [entry for entry in tables.headers().values() if entry.target]
-for header in {h for entry in headers for h in entry.target.split()} | {e.support for e in names if e.support}:
+targets = {h for entry in headers for h in entry.target.split()}
+for header in targets | {entry.support for entry in names if entry.support}:
     if "." in header or "/" in header:
         assert any((folder / header).exists() for folder in SEARCH), f"no header {header}"
 

@@ -68,7 +68,7 @@ class Matcher:
 
     def converts(self, cuda: Shape, hip: Shape) -> bool:
         (given, given_depth), (wanted, wanted_depth) = self.translate(cuda), hip[-1]
-        if (given, given_depth) == (wanted, wanted_depth) or (wanted, wanted_depth) == ("void", 1) and given_depth:
+        if (given, given_depth) == hip[-1] or hip[-1] == ("void", 1) and given_depth:
             return True
         is_enum = given in self.hip and self.hip[given].kind == "enum"
         widens = (given, wanted) == ("float", "double") or "int" in wanted and (is_enum or "int" in given)
@@ -86,7 +86,8 @@ class Matcher:
     def lacking_forms(self, cuda: Declaration, hip: Declaration) -> list[int]:
         """The numbers of arguments with which some call to `cuda` is no call to `hip`."""
         calls = [replace(overload, parameters=overload.parameters[:count], required=count)
-                 for overload in cuda.overloads for count in range(overload.required, len(overload.parameters) + 1)]
+                 for overload in cuda.overloads
+                 for count in range(overload.required, len(overload.parameters) + 1)]
         return sorted({call.required for call in calls
                        if all(self.call_mismatch(call, other) for other in hip.overloads)})
 

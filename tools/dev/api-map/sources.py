@@ -32,10 +32,12 @@ LIBRARIES = [
     ("cublaslt", r"cublasLt\.h", r"cublas|CUBLAS"),
     ("cublas", r"cublas.*", r"cublas|CUBLAS"),
     ("cusparse", r"cusparse.*", r"cusparse|CUSPARSE|(bsr|csr|prune|color)\w*Info(_t)?$"),
-    ("cusolver", r"cusolver.*", r"cusolver|CUSOLVER|cudaLibMg|CUDALIBMG|(syevj|gesvdj|csr\w+)Info(_t)?$"),
+    ("cusolver", r"cusolver.*", r"cusolver|CUSOLVER|cudaLibMg|CUDALIBMG|"
+                                r"(syevj|gesvdj|csr\w+)Info(_t)?$"),
     ("cufft", r"cufft.*|cudalibxt\.h", r"cufft|CUFFT|cuda(Lib)?XtDesc"),
     ("curand", r"curand.*", r"curand(?!Distribution(Shift|M2Shift)|Histogram|_(box|discrete_|poisson_))|"
-                            r"CURAND_(?!2P|SQRT|PI_|MRG|XORWOW)|mtgp32(_kernel_params|_params_fast|dc_params)|"
+                            r"CURAND_(?!2P|SQRT|PI_|MRG|XORWOW)|"
+                            r"mtgp32(_kernel_params|_params_fast|dc_params)|"
                             r"skipahead(_s\w*sequence)?$"),
     ("nvrtc", r"nvrtc\.h", r"nvrtc|NVRTC"),
     ("nvjitlink", r"nvJitLink\.h", r"nvJitLink|NVJITLINK"),
