@@ -58,6 +58,9 @@ static std::string typeOf(ArrayRef<Token> Parameter) {
       !Parameter[Parameter.size() - 2].is("::") &&
       !Parameter.back().isOneOf({"int", "long", "short", "char", "double"});
   std::string Type = joinTokens(Parameter.drop_back(HasName));
+  if (!Parameter.empty() && Parameter.front().is("const") &&
+      Type.find_first_of("*&[") == std::string::npos)
+    Type.erase(0, Parameter.front().Text.size());
   return Type == "void" ? "" : Type;
 }
 
@@ -78,6 +81,9 @@ static std::string signatureOf(const TokenFile &File,
 /// Whether one compilation sees both, as it does not the arms of a conditional.
 static bool meet(const Program &Code, const Declaration &A,
                  const Declaration &B) {
+  // A class declares a member once, so these are in two specialisations.
+  if (A.Head->IsInClass && B.Head->IsInClass)
+    return false;
   if (A.File != B.File)
     return Code.shareUnit(A.File, B.File);
   const TokenFile &File = Code.tokens(A.File);

@@ -191,9 +191,17 @@ static void convertScalar(RuleContext &Context, FileId Id,
       .need(DialectHeader, Start);
 }
 
-static bool takesScalar(const OperatorHead &Head) {
-  auto IsScalar = [](const Operand &Each) {
-    return !Each.IsVector && !Each.IsOutput &&
+static bool isClassName(const Program &Code, StringRef Name) {
+  return any_of(Code.occurrences(Name), [&](TokenRef At) {
+    return any_of(
+        Code.facts<findOutlines>()[At.File].Classes,
+        [&](const ClassHead &Class) { return Class.Name == At.Index; });
+  });
+}
+
+static bool takesScalar(const Program &Code, const OperatorHead &Head) {
+  auto IsScalar = [&](const Operand &Each) {
+    return !Each.IsVector && !Each.IsOutput && !isClassName(Code, Each.Type) &&
            Each.Type.find_first_of(":<*") == std::string::npos;
   };
   return Head.Operands.size() == 2 &&
@@ -291,7 +299,7 @@ static void checkFile(RuleContext &Context, FileId Id,
       breakTie(Context, At,
                IsInline && isElementWise(File, Function, *Head) ? &Function
                                                                 : nullptr);
-    } else if (takesScalar(*Head) && Function.Body != NoIndex &&
+    } else if (takesScalar(Context.Code, *Head) && Function.Body != NoIndex &&
                !isElementWise(File, Function, *Head)) {
       convertScalar(Context, Id, Function, *Head);
     }

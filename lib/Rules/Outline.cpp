@@ -83,7 +83,8 @@ private:
           Head.QualifiedName = In.Prefix + Qualifier + nameOf(I, After);
           return readFunction(std::move(Head), {After, Rest.End}, In);
         }
-        Qualifier = File[After].is("::") ? Qualifier + T.Text.str() + "::" : "";
+        Qualifier =
+            File[After].is("::") ? (Qualifier + T.Text + "::").str() : "";
         I = After;
       } else {
         I = next(I);

@@ -41,6 +41,7 @@ static constexpr std::pair<StringRef, StringRef> Sets[] = {
     {"Scope", "cta|gpu|sys"},
     {"Order", "relaxed|acquire|release|acq_rel"},
     {"Evict", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
+    {"Keep", "L2::evict_last|L2::evict_normal|L2::evict_first|L2::evict_unchanged"},
     {"Prefetch", "L2::64B|L2::128B|L2::256B"}};
 
 static constexpr Form IntegerForms[] = {
@@ -203,6 +204,8 @@ static constexpr Form MemoryForms[] = {
     {"isspacep", "global", "", "pred=u64", "__isGlobal((void *)$1)"},
     {"isspacep", "shared", "", "pred=u64", "__isShared((void *)$1)"},
     {"isspacep", "local", "", "pred=u64", "__isLocal((void *)$1)"},
+    {"createpolicy", "fractional Keep Keep?", "b64", "T=f32", "0"},
+    {"createpolicy", "fractional Keep Keep?", "b64", "T=", "0"},
     {"prefetch|prefetchu", "L1|L2|L2::evict_last|L2::evict_normal Space?", "", "=@", "~prefetch($1)"},
     {"cp", "async ca|cg shared|shared::cta global Prefetch?", "", "=@,@,u32", "~copy($1, $2, $3, $3)"},
     {"cp", "async ca|cg shared|shared::cta global Prefetch?", "", "=@,@,u32,u32", "~copy($1, $2, $3, $4)"},

@@ -97,6 +97,12 @@ static Statement parseStatement(StringRef Text) {
   if (Result.Mnemonic.ends_with(":"))
     Result.Opcode = ":";
   Result.Operands = splitOperands(Text);
+  // A cache policy, which is the last operand, never changes a result.
+  if (is_contained(Result.Modifiers, "L2::cache_hint") &&
+      !Result.Operands.empty()) {
+    erase(Result.Modifiers, "L2::cache_hint");
+    Result.Operands.pop_back();
+  }
   return Result;
 }
 

@@ -1,6 +1,6 @@
 // Code that HIP compiles rightly as it is gets no support header and no mark.
 // RUN: rm -rf %t && mkdir %t && grep -v '^//' %s > %t/in.cu
-// RUN: wavelift port %t/in.cu -o %t/out.cu && diff %t/in.cu %t/out.cu | FileCheck %s --implicit-check-not='{{^[<>]}}'
+// RUN: wavelift port %t/in.cu -o %t/out.cu && not diff %t/in.cu %t/out.cu | FileCheck %s --implicit-check-not='{{^[<>]}}'
 // CHECK: < #include <cuda_runtime.h>
 // CHECK: > #include <hip/hip_runtime.h>
 #include <algorithm>
@@ -11,6 +11,9 @@
 struct Money { int cents; };
 inline Money operator*(Money a, Money b) { return {a.cents * b.cents}; }
 __device__ inline float3 operator+(float3 a, float3 b) { return make_float3(a.x + b.x, a.y + b.y, a.z + b.z); }
+inline float2 operator*(const Money &m, float2 v) { return make_float2(v.y, v.x * m.cents); }
+template <class T> struct Job { void run() {} };
+template <> struct Job<int> { __device__ void run(); };
 template <class T> T operator<<(Money, T);
 
 __device__ float clamp(float x);

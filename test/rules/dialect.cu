@@ -17,13 +17,13 @@ int lane() { return threadIdx.x; }
 
 // CHECK: {{^}}  __host__ __device__ int twice(int) const;
 // CHECK: {{^}}  int twice(float) const;
-// CHECK: {{^}}__host__ __device__ int Maths::twice(int x) const {
+// CHECK: {{^}}__host__ __device__ int Maths::twice(const int x) const {
 // CHECK: {{^}}int Maths::twice(float x) const {
 struct Maths {
   __host__ __device__ int twice(int) const;
   int twice(float) const;
 };
-int Maths::twice(int x) const { return 2 * x; }
+int Maths::twice(const int x) const { return 2 * x; }
 int Maths::twice(float x) const { return int(2 * x); }
 
 // Operators. A float2 is a complex number here, and a float3 a vector.

@@ -46,6 +46,13 @@ TEST(Ptx, TellsWhenTheCarryComesFromOutside) {
           .InheritsCarry);
 }
 
+TEST(Ptx, ACachePolicyIsOnlyAHint) {
+  EXPECT_EQ(port("ld.global.L2::cache_hint.u32 %0, [%1], %2;"),
+            "d = wavelift::ptx::load<unsigned>((void *)(a));");
+  EXPECT_EQ(port("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;"),
+            "d = 0;");
+}
+
 TEST(Ptx, NeverDropsWhatItDoesNotKnow) {
   EXPECT_THAT(port("add.odd.u32 %0, %1, %2;"),
               HasSubstr("'add.odd.u32' must be rewritten"));
@@ -78,7 +85,7 @@ TEST(Ptx, SurvivesDamagedText) {
                             "@!p0 ld.shared.v2.u32 {%0, _}, [%2+8]; "
                             "vadd.u32.u32.u32 %0, %1.b1, 0f3F800000; }";
   ASSERT_THAT(port(Whole), HasSubstr("if (!reg_p0) {"));
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 1000; ++Round) {
     std::string Text = Whole;
     size_t At = Random() % Text.size();
