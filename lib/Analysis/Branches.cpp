@@ -213,7 +213,8 @@ bool BranchFinder::isSupportCode(uint32_t Arm) const {
 bool BranchFinder::needsMissingHeader(uint32_t Arm) const {
   const TokenFile &Tokens = File->Tokens;
   TokenSpan Test = Tokens.directives()[Tokens.branches()[Arm].Opener].Body;
-  if (any_of(Tokens.tokens(Test), [](auto &T) { return T.isOneOf({"!", "||"}); }))
+  if (any_of(Tokens.tokens(Test),
+             [](auto &T) { return T.isOneOf({"!", "||"}); }))
     return false;
   for (TokenIndex I = Test.First; I < Test.End; ++I) {
     std::optional<CallTokens> Call = Tokens.callAfter(I);
@@ -314,11 +315,20 @@ std::vector<BranchFacts> BranchFinder::run(const ProgramFile &Which) {
   File = &Which;
   Unported.clear();
   Facts.assign(Which.Tokens.branches().size(), {});
-  for (uint32_t Arm = 1; Arm < Facts.size(); ++Arm)
-    if (isSupportCode(Arm))
+  // Each arm depends on all before it, so a very long chain is cut short.
+  constexpr unsigned MostArms = 200;
+  std::vector<unsigned> Position(Facts.size());
+  for (uint32_t Arm = 1; Arm < Facts.size(); ++Arm) {
+    const Branch &This = Which.Tokens.branches()[Arm];
+    if (This.Previous != NoIndex)
+      Position[Arm] = Position[This.Previous] + 1;
+    if (Position[Arm] > MostArms)
+      Facts[Arm] = Facts[This.Parent];
+    else if (isSupportCode(Arm))
       Facts[Arm].Compiled = Reach::NvidiaOnly;
-    else if (!Which.Tokens.branches()[Arm].IsIncludeGuard)
+    else if (!This.IsIncludeGuard)
       decide(Arm);
+  }
   return Facts;
 }
 

@@ -72,20 +72,6 @@ static bool looksDeclared(const TokenFile &Tokens, TokenIndex At,
          Type.isOneOf({"void", "char", "int", "float", "double"});
 }
 
-ArrayRef<TokenRef> Program::declarationsOf(StringRef Name) const {
-  auto [Slot, IsNew] = OwnDeclarations.try_emplace(Name);
-  if (!IsNew)
-    return Slot->second;
-  const NameEntry *Entry = findName(Name);
-  for (TokenRef At : occurrences(Name)) {
-    const TokenFile &Tokens = tokens(At.File);
-    if (Tokens.isMacroName(At.Index) ? Tokens.before(At.Index).is("define")
-                                     : looksDeclared(Tokens, At.Index, Entry))
-      Slot->second.push_back(At);
-  }
-  return Slot->second;
-}
-
 /// The bracket that limits a declaration's scope, or NoIndex at file scope.
 static TokenIndex scopeOf(const TokenFile &Tokens, TokenIndex Declaration) {
   for (TokenIndex Open = Tokens[Declaration].Enclosing; Open != NoIndex;
@@ -101,6 +87,31 @@ static TokenIndex scopeOf(const TokenFile &Tokens, TokenIndex Declaration) {
       return Open;
   }
   return NoIndex;
+}
+
+/// Whether braces are those of a class or a namespace.
+static bool isNamedScope(const TokenFile &Tokens, TokenIndex Open) {
+  return Tokens[Open].is("{") && Tokens[headOfBraces(Tokens, Open)].isOneOf(
+                                     {"struct", "class", "namespace"});
+}
+
+const Program::Declarations &Program::findDeclarations(StringRef Name) const {
+  auto [Slot, IsNew] = OwnDeclarations.try_emplace(Name);
+  Declarations &Found = Slot->second;
+  if (!IsNew)
+    return Found;
+  const NameEntry *Entry = findName(Name);
+  for (TokenRef At : occurrences(Name)) {
+    const TokenFile &Tokens = tokens(At.File);
+    if (Tokens.isMacroName(At.Index) ? !Tokens.before(At.Index).is("define")
+                                     : !looksDeclared(Tokens, At.Index, Entry))
+      continue;
+    Found.All.push_back(At);
+    TokenIndex Open = scopeOf(Tokens, At.Index);
+    if (Open == NoIndex || isNamedScope(Tokens, Open))
+      Found.OutsideFunctions.push_back(At);
+  }
+  return Found;
 }
 
 /// The end of a scope. A parameter's or a loop variable's takes in the body.
@@ -169,8 +180,7 @@ static bool isInScope(const Program &Code, TokenRef Use, TokenRef Declaration,
       UseTokens.after(Use.Index).isIdentifier())
     return false;
   TokenIndex Head = headOfBraces(Tokens, Open);
-  bool IsNamed = Tokens[Open].is("{") &&
-                 Tokens[Head].isOneOf({"struct", "class", "namespace"});
+  bool IsNamed = isNamedScope(Tokens, Open);
   if (Use.File == Declaration.File &&
       Use.Index >= (IsNamed ? Open : Declaration.Index) &&
       Use.Index <= endOfScope(Tokens, Open))
@@ -255,14 +265,22 @@ bool Program::isUsers(TokenRef At) const {
   };
   if (auto Bound = Bindings.find(range(At).start()); Bound != Bindings.end())
     return Bound->second ||
-           (isType(Entry) && any_of(declarationsOf(Name), IsOwnType));
+           (isType(Entry) &&
+            any_of(findDeclarations(Name).OutsideFunctions, IsOwnType));
   if (isReachedThroughScope(Tokens, At.Index, Entry))
     return true;
   if (Entry && Entry->Kind == NameKind::Namespace)
     return !namesNamespace(Tokens, At.Index);
-  return any_of(declarationsOf(Name), [&](TokenRef Declaration) {
+  auto IsInView = [&](TokenRef Declaration) {
     return isInScope(*this, At, Declaration, Entry);
-  });
+  };
+  // A local name that is in view is among the last that were declared.
+  constexpr size_t MostLocals = 50;
+  const auto &[All, OutsideFunctions] = findDeclarations(Name);
+  ArrayRef<TokenRef> Earlier =
+      ArrayRef(All).take_front(upper_bound(All, At) - All.begin());
+  return any_of(Earlier.take_back(MostLocals), IsInView) ||
+         any_of(OutsideFunctions, IsInView);
 }
 
 } // namespace wavelift

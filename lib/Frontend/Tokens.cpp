@@ -74,7 +74,9 @@ std::optional<TokenIndex> TokenFile::closingAngle(TokenIndex Less) const {
   if (!(*this)[Less].is("<") || !before(Less).isIdentifier())
     return std::nullopt;
   int Depth = 0;
-  for (TokenIndex I = Less; I < size(); ++I) {
+  // Far more than any real arguments have, it keeps junk from taking long.
+  constexpr TokenIndex MostTokens = 2000;
+  for (TokenIndex I = Less; I < std::min(size(), Less + MostTokens); ++I) {
     const Token &T = Tokens[I];
     if (opensBracket(T, I))
       I = T.Partner;
@@ -138,7 +140,8 @@ std::optional<LaunchTokens> TokenFile::launchAt(TokenIndex First) const {
   // `operator<< <T>` names a specialisation.
   if (!Open || before(First).is("operator"))
     return std::nullopt;
-  for (TokenIndex I = Open->End; I < size() && !Tokens[I].is(";"); ++I) {
+  for (TokenIndex I = Open->End; I < size() && !Tokens[I].isOneOf({";", "<<<"});
+       ++I) {
     if (opensBracket(Tokens[I], I)) {
       I = Tokens[I].Partner;
       continue;

@@ -165,7 +165,9 @@ public:
   /// Whether a unit of the file includes a header of one of ApiMap's libraries.
   bool seesLibrary(FileId Id, llvm::StringRef Library) const;
   /// The occurrences of a toolkit's name that look like declarations of it.
-  llvm::ArrayRef<TokenRef> declarationsOf(llvm::StringRef Name) const;
+  llvm::ArrayRef<TokenRef> declarationsOf(llvm::StringRef Name) const {
+    return findDeclarations(Name).All;
+  }
   /// @}
 
   /// \name Syntax
@@ -196,6 +198,12 @@ public:
   }
 
 private:
+  struct Declarations {
+    std::vector<TokenRef> All;
+    std::vector<TokenRef> OutsideFunctions;
+  };
+
+  const Declarations &findDeclarations(llvm::StringRef Name) const;
   void indexIdentifiers();
   void addUnit(FileId Main);
   void findUnits();
@@ -221,7 +229,7 @@ private:
   /// Whether the identifier that starts at a position is the user's.
   std::map<Range, bool> Bindings;
 
-  mutable llvm::StringMap<std::vector<TokenRef>> OwnDeclarations;
+  mutable llvm::StringMap<Declarations> OwnDeclarations;
   mutable std::map<const void *, std::shared_ptr<void>> Facts;
 };
 
