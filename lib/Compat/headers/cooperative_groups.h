@@ -43,7 +43,7 @@ WAVELIFT_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &pa
 }
 template <unsigned Size, class Parent, wavelift::detail::only_if<(Size > 32)> = 0>
 WAVELIFT_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
-  wide_tile<Size>::prepare(parent);
+  wavelift_wide_tile<Size>::prepare(parent);
   return wavelift::groups::access::make<thread_block_tile<Size, Parent>>(
       parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
 }
@@ -98,7 +98,7 @@ WAVELIFT_GROUP_OPERATION(bit_or, a | b)
 WAVELIFT_GROUP_OPERATION(bit_xor, a ^ b)
 #undef WAVELIFT_GROUP_OPERATION
 
-namespace detail {
+namespace details {
 
 template <class Group, class T, class Op>
 WAVELIFT_DEVICE T scan(const Group &group, T value, Op &op, const coalesced_group *) {
@@ -111,7 +111,7 @@ WAVELIFT_DEVICE T scan(const Group &group, T value, Op &op, const coalesced_grou
 }
 
 template <class Group, class T, class Op, unsigned Size>
-WAVELIFT_DEVICE T scan(const Group &tile, T value, Op &op, const wide_tile<Size> *) {
+WAVELIFT_DEVICE T scan(const Group &tile, T value, Op &op, const wavelift_wide_tile<Size> *) {
   const auto warp = tiled_partition<32>(tile);
   value = scan(warp, value, op, &warp);
   return tile.exchange(warp.thread_rank() == 31, value, [&](const T *totals) -> T {
@@ -129,7 +129,7 @@ WAVELIFT_DEVICE T previous(const Group &group, T value, const coalesced_group *)
 }
 
 template <class Group, class T, unsigned Size>
-WAVELIFT_DEVICE T previous(const Group &tile, T value, const wide_tile<Size> *) {
+WAVELIFT_DEVICE T previous(const Group &tile, T value, const wavelift_wide_tile<Size> *) {
   const unsigned rank = tile.thread_rank();
   const T neighbour = wavelift::shfl_up_sync(~0u, value, 1);
   return tile.exchange(rank % 32 == 31, value, [&](const T *lasts) -> T {
@@ -138,7 +138,7 @@ WAVELIFT_DEVICE T previous(const Group &tile, T value, const wide_tile<Size> *) 
 }
 
 template <unsigned Size, class T, class Op>
-WAVELIFT_DEVICE T reduce(const warp_tile<Size> &tile, T value, Op &op) {
+WAVELIFT_DEVICE T reduce(const wavelift_warp_tile<Size> &tile, T value, Op &op) {
   for (unsigned bit = Size / 2; bit != 0; bit /= 2)
     value = op(value, tile.shfl_xor(value, bit));
   return value;
@@ -152,7 +152,7 @@ WAVELIFT_DEVICE T reduce(const coalesced_group &group, T value, Op &op) {
 }
 
 template <unsigned Size, class T, class Op>
-WAVELIFT_DEVICE T reduce(const wide_tile<Size> &tile, T value, Op &op) {
+WAVELIFT_DEVICE T reduce(const wavelift_wide_tile<Size> &tile, T value, Op &op) {
   const auto warp = tiled_partition<32>(tile);
   return tile.exchange(warp.thread_rank() == 0, reduce(warp, value, op), [&](const T *totals) {
     const auto warps = tiled_partition<Size / 32>(warp);
@@ -160,21 +160,21 @@ WAVELIFT_DEVICE T reduce(const wide_tile<Size> &tile, T value, Op &op) {
   });
 }
 
-} // namespace detail
+} // namespace details
 
 template <class Group, class T, class Op>
 WAVELIFT_DEVICE auto reduce(const Group &group, T value, Op &&op) {
-  return detail::reduce(group, decltype(op(value, value))(value), op);
+  return details::reduce(group, decltype(op(value, value))(value), op);
 }
 
 template <class Group, class T, class Op = plus<T>>
 WAVELIFT_DEVICE auto inclusive_scan(const Group &group, T value, Op &&op = Op()) {
-  return detail::scan(group, decltype(op(value, value))(value), op, &group);
+  return details::scan(group, decltype(op(value, value))(value), op, &group);
 }
 
 template <class Group, class T, class Op = plus<T>>
 WAVELIFT_DEVICE auto exclusive_scan(const Group &group, T value, Op &&op = Op()) {
-  return detail::previous(group, cooperative_groups::inclusive_scan(group, value, op), &group);
+  return details::previous(group, cooperative_groups::inclusive_scan(group, value, op), &group);
 }
 
 template <class Group, class Function, class... Arguments>
@@ -194,7 +194,7 @@ WAVELIFT_DEVICE auto invoke_one_broadcast(const Group &group, Function &&functio
 
 // The forms that also update a cuda::atomic or a cuda::atomic_ref.
 
-namespace detail {
+namespace details {
 template <class Atomic, class T, class Op>
 WAVELIFT_DEVICE T fetch_update(Atomic &atomic, T value, Op &op) {
   T old = atomic.load();
@@ -213,13 +213,13 @@ WAVELIFT_DEVICE T claim(const Group &group, Atomic &atomic, T scanned, Op &op) {
     scanned = fetch_update(atomic, scanned, op);
   return group.shfl(scanned, group.size() - 1);
 }
-} // namespace detail
+} // namespace details
 
 template <class Group, class Atomic, class T, class Op>
 WAVELIFT_DEVICE void reduce_update_async(const Group &group, Atomic &&atomic, T value, Op &&op) {
   value = cooperative_groups::reduce(group, value, op);
   if (group.thread_rank() == 0)
-    detail::fetch_update(atomic, value, op);
+    details::fetch_update(atomic, value, op);
 }
 
 template <class Group, class Target, class T, class Op>
@@ -239,14 +239,14 @@ WAVELIFT_DEVICE void reduce_store_async(const Group &group, Target *target, T va
 template <class Group, class Atomic, class T, class Op = plus<T>>
 WAVELIFT_DEVICE T inclusive_scan_update(const Group &group, Atomic &&atomic, T value, Op &&op = Op()) {
   value = cooperative_groups::inclusive_scan(group, value, op);
-  return op(detail::claim(group, atomic, value, op), value);
+  return op(details::claim(group, atomic, value, op), value);
 }
 
 template <class Group, class Atomic, class T, class Op = plus<T>>
 WAVELIFT_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value, Op &&op = Op()) {
   value = cooperative_groups::inclusive_scan(group, value, op);
-  const T old = detail::claim(group, atomic, value, op);
-  return op(old, detail::previous(group, value, &group));
+  const T old = details::claim(group, atomic, value, op);
+  return op(old, details::previous(group, value, &group));
 }
 
 // Copies are done at once, so waiting for them is a barrier.

@@ -201,8 +201,8 @@ protected:
   unsigned meta_rank_, meta_size_;
 };
 
-/// A tile that fits in a warp.
-template <unsigned Size> class warp_tile : public coalesced_group {
+/// A tile that fits in a warp. Programs open this namespace, hence the prefix.
+template <unsigned Size> class wavelift_warp_tile : public coalesced_group {
 public:
   static WAVELIFT_DEVICE constexpr unsigned num_threads() { return Size; }
   static WAVELIFT_DEVICE constexpr unsigned size() { return Size; }
@@ -225,12 +225,12 @@ public:
   }
 
 protected:
-  WAVELIFT_DEVICE warp_tile(unsigned meta_rank, unsigned meta_size)
+  WAVELIFT_DEVICE wavelift_warp_tile(unsigned meta_rank, unsigned meta_size)
       : coalesced_group(wavelift::groups::tile_mask(Size), meta_rank, meta_size) {}
 };
 
 /// A tile of several warps, which meet in shared memory.
-template <unsigned Size> class wide_tile {
+template <unsigned Size> class wavelift_wide_tile {
 public:
   static WAVELIFT_DEVICE constexpr unsigned num_threads() { return Size; }
   static WAVELIFT_DEVICE constexpr unsigned size() { return Size; }
@@ -288,7 +288,7 @@ public:
   }
 
 protected:
-  WAVELIFT_DEVICE wide_tile(unsigned meta_rank, unsigned meta_size)
+  WAVELIFT_DEVICE wavelift_wide_tile(unsigned meta_rank, unsigned meta_size)
       : meta_rank_(meta_rank), meta_size_(meta_size) {}
 
 private:
@@ -302,10 +302,10 @@ private:
 
 template <unsigned Size, class Parent = void>
 class thread_block_tile
-    : public std::conditional<(Size > 32), wide_tile<Size>, warp_tile<Size>>::type {
+    : public std::conditional<(Size > 32), wavelift_wide_tile<Size>, wavelift_warp_tile<Size>>::type {
   static_assert(Size != 0 && Size <= 512 && (Size & (Size - 1)) == 0,
                 "a tile's size is a power of two up to 512");
-  using base = typename std::conditional<(Size > 32), wide_tile<Size>, warp_tile<Size>>::type;
+  using base = typename std::conditional<(Size > 32), wavelift_wide_tile<Size>, wavelift_warp_tile<Size>>::type;
 
 public:
   template <class Other>
