@@ -300,7 +300,8 @@ void Planner::planBlock(const Polynomial &X, const Polynomial &Y) {
   std::optional<Polynomial> PerRow = X.dividedBy(Width);
   if (Threads && isFixed(Y)) {
     Shape.Threads = *Threads;
-    Plan.IsPartlyFilled = *Threads * Rows.value_or(MostLanes) % MostLanes != 0;
+    Plan.IsPartlyFilled = *Threads * Rows.value_or(0) % MostLanes == 32;
+    Plan.HasNarrowRows = *Threads == 32 && Rows != 1;
     if (*Threads % MostLanes || Rows != 1)
       doubt(Launch.Block, "this block is not made of whole 64-lane wavefronts");
     return;

@@ -35,9 +35,10 @@ struct LaunchPlan {
   /// Meaningful only without a Doubt.
   LaunchShape Shape;
   std::optional<Note> Doubt;
-  /// Whether the doubt is that at 64 lanes a wavefront is only partly filled,
-  /// or the block is too large.
+  /// What goes wrong at 64 lanes: a wavefront is half filled, it holds two of
+  /// the block's rows, or the block is too large.
   bool IsPartlyFilled = false;
+  bool HasNarrowRows = false;
   bool IsTooLarge = false;
   std::vector<WidthRepair> Repairs;
   /// The reads through which the warp size gets into the launch. With 32 in

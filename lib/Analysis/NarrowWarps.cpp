@@ -103,7 +103,7 @@ void Finder::visit(const Node &N) {
   if (N.Kind == NodeKind::Binary)
     visitSplit(N);
   if (N.Kind == NodeKind::Builtin && N.Name == "warpSize" && !N.IsImplicit)
-    Signs.FollowsHardware = N.Site;
+    Signs.FollowsHardware = Signs.WarpSize = N.Site;
   if (isWarpCall(N))
     visitIntrinsic(N);
   if (N.isExpression() && isMask(N))

@@ -18,6 +18,7 @@ struct WidthSigns {
   /// An operation whose meaning changes with the width.
   Range FollowsHardware;
   Range FullMask;
+  Range WarpSize;
 };
 
 WidthSigns findWidthSigns(llvm::ArrayRef<const Function *> Functions);

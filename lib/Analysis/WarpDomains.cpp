@@ -69,6 +69,8 @@ private:
   void checkUses(const Function &F);
   void checkEditsAgree();
   void prove();
+  StringRef findHazard(const PlannedLaunch &Each,
+                       const WidthSigns &Signs) const;
   std::optional<Note> findHazard() const;
   void addSkippedSites(std::set<Range> &Sites) const;
 
@@ -223,6 +225,24 @@ void Judge::prove() {
   checkEditsAgree();
 }
 
+StringRef Judge::findHazard(const PlannedLaunch &Each,
+                            const WidthSigns &Signs) const {
+  const Function *Kernel = Each.Launch->Kernel;
+  if (Each.Plan.IsTooLarge)
+    return "this block has too many threads at 64 lanes";
+  if (!Parts.WithWarpCode.contains(Kernel))
+    return "";
+  if (Each.Plan.IsPartlyFilled && (Signs.FullMask || Signs.WarpSize))
+    return "this block is not made of whole 64-lane wavefronts";
+  // A kernel that numbers its threads across the rows needs their length.
+  bool KnowsRowLength = false;
+  forEachNode(Kernel->Body,
+              [&](const Node &N) { KnowsRowLength |= N.Name == "blockDim.x"; });
+  if (Each.Plan.HasNarrowRows && Signs.WarpSize && !KnowsRowLength)
+    return "this takes each row of 32 threads to be a warp";
+  return "";
+}
+
 std::optional<Note> Judge::findHazard() const {
   WidthSigns Signs = findWidthSigns(Parts.Functions);
   if (Signs.Fault)
@@ -237,15 +257,9 @@ std::optional<Note> Judge::findHazard() const {
   if (Proved.MaskOfAbsentLanes)
     return Note{Proved.MaskOfAbsentLanes,
                 "this mask may name lanes that are not active"};
-  for (const auto &[Launch, Plan] : Launches)
-    if (Plan.IsTooLarge ||
-        (Plan.IsPartlyFilled && (Signs.FullMask || Signs.FollowsHardware) &&
-         Parts.WithWarpCode.contains(Launch->Kernel)))
-      return Note{Launch->Site->Site, Plan.IsTooLarge
-                                          ? "this block has too many threads "
-                                            "at 64 lanes"
-                                          : "this block is not made of whole "
-                                            "64-lane wavefronts"};
+  for (const PlannedLaunch &Each : Launches)
+    if (StringRef Why = findHazard(Each, Signs); !Why.empty())
+      return Note{Each.Launch->Site->Site, Why.str()};
   for (const WidthRepair &Repair : Proved.Repairs)
     if (Repair.Is == WidthRepair::LaneArray ||
         Repair.Is == WidthRepair::StandIn)

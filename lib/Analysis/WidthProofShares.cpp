@@ -167,12 +167,13 @@ WidthProver::Value WidthProver::atomic(const Node &N) {
     IsRight = Known.Leads == Team::None && !Known.HasLowLane &&
               (!Known.IsFirstWarp || All.Across == Team::Warp);
   } else {
-    IsRight =
-        (Known.Leads != Team::None || Known.HasLowLane) && !Operand.IsSlot;
+    IsRight = (Known.Leads != Team::None || Known.HasLowLane) &&
+              !Operand.IsSlot && !LanesTakeTurns;
   }
+  Team Covered = std::max(All.Across, Striding);
   if (!IsRight || All.IsPartial != Operand.IsPartial ||
-      !(Address.Base ? Algebra.Warps.constant() || All.Across > Team::Warp
-                     : runsEquallyOften(All.Across)))
+      !(Address.Base ? Algebra.Warps.constant() || Covered > Team::Warp
+                     : runsEquallyOften(Covered)))
     doubt(N, "how often this atomic runs depends on the warp size");
   if (Address.Base)
     Shared[Address.Base].absorb(completeBlock(All));

@@ -245,6 +245,9 @@ FileScan ToolkitNames::scan(StringRef Text) const {
     if (Name.size() < 4)
       return;
     Scan.NeedsCxx20 |= needsCxx20(Name, Rest);
+    Scan.NeedsTextureReferences |= (Name == "texture" || Name == "surface") &&
+                                   Scope.empty() &&
+                                   Rest.ltrim().starts_with("<");
     Scan.NeedsLibrary |= Name == "include" && isLibraryHeader(Rest);
     const NameEntry *Entry = entryOf(Name);
     Scan.MentionsGpu = Scan.MentionsGpu || Entry || isGpuKeyword(Name);
@@ -345,6 +348,8 @@ std::string ToolkitNames::declare(const Usages &Names,
     // macros map CUDA's name back to HIP's.
     if (StringRef Mirror = mirrorOf(Name); !Mirror.empty())
       OS << formatv("typedef {0} {1};\n#define {1} {0}\n", Mirror, Name);
+    else if (Name.starts_with("hipReadMode"))
+      OS << formatv("#define {0} cuda{1}\n", Name, Name.drop_front(3));
     else if (!isType(Use.Kind) && Use.Enumeration.empty())
       declareValue(Name, Use, Number++, OS);
     OS << "#endif\n";

@@ -46,6 +46,7 @@ struct FileScan {
   /// Whether it includes any of the larger headers of C++'s library.
   bool NeedsLibrary = false;
   bool NeedsCxx20 = false;
+  bool NeedsTextureReferences = false;
 };
 
 class ToolkitNames {

@@ -101,6 +101,7 @@ struct UnitParser::Attempt {
   Language Of;
   /// Empty to do without.
   StringRef Prelude;
+  bool HasTextureReferences = false;
   Usages StandIns;
   std::set<StringRef> Fields;
   /// The macros that the build must supply, and whose values are made up.
@@ -177,6 +178,8 @@ std::vector<std::string> UnitParser::preludeArguments(Language Of) const {
 ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
                             FileView &Files) const {
   std::string Opening = macrosOf(Job);
+  if (Plan.HasTextureReferences)
+    Opening += "#include \"references.h\"\n";
   if (!Plan.StandIns.empty())
     Opening += Names.declare(Plan.StandIns, Plan.Fields);
   for (auto [Name, Kind] : Plan.Assumed)
@@ -210,7 +213,9 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
                         const ClangResult &Result) const {
   bool IsRevised = false;
   for (const std::string &Name : Result.Clashes)
-    IsRevised |= Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
+    IsRevised |= ((Name == "texture" || Name == "surface") &&
+                  std::exchange(Plan.HasTextureReferences, false)) ||
+                 Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
                  !std::exchange(Plan.Prelude, "").empty();
   if (IsRevised)
     return true;
@@ -240,6 +245,8 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
     const FileScan &Scan = Scans.at(File);
     for (const auto &[Name, Use] : Scan.Undeclared)
       Plan.StandIns[Name].merge(Use);
+    Plan.HasTextureReferences |=
+        Scan.NeedsTextureReferences && Job.HasDeviceCode;
     Plan.Fields.insert(Scan.Fields.begin(), Scan.Fields.end());
     if (File != Job.Main && !Scan.MentionsGpu &&
         (*Input.Sources)[File].text().size() > SmallHeader)

@@ -112,6 +112,7 @@ typedef struct cudaPointerAttributes {
   unsigned allocationFlags;
 } cudaPointerAttributes;
 
+typedef enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat } cudaTextureReadMode;
 __WAVELIFT_ENUM(cudaChannelFormatKind)
 typedef struct cudaChannelFormatDesc { int x, y, z, w; enum cudaChannelFormatKind f; } cudaChannelFormatDesc;
 typedef struct cudaPitchedPtr { void *ptr; size_t pitch, xsize, ysize; } cudaPitchedPtr;

@@ -67,6 +67,21 @@ TEST_F(BuiltinsTest, DeviceLibraries) {
   EXPECT_THAT(body("k"), HasSubstr("(Call cub::BlockReduce::Sum "));
 }
 
+TEST_F(BuiltinsTest, TextureReferences) {
+  EXPECT_THAT(problems(R"(
+    texture<int2, cudaTextureType1D> pairs;
+    texture<uchar4, 2, cudaReadModeNormalizedFloat> image;
+    __global__ void k(int2 *pair, float4 *colour) {
+      *pair = tex1Dfetch(pairs, 0);
+      *colour = tex2D(image, 0.5f, 0.5f);
+    }
+    void bind(int2 *p) {
+      image.filterMode = cudaFilterModeLinear;
+      cudaBindTexture(0, pairs, p);
+    })"),
+              IsEmpty());
+}
+
 TEST_F(BuiltinsTest, Hip) {
   Job.IsHip = true;
   EXPECT_THAT(problems(R"(
