@@ -49,7 +49,7 @@ static std::vector<Scenario> variantsOf(const Scenario &First,
     Variants.emplace_back(First).IsSampled = true;
   if (Result.ReadsWarpSize && First.LockStepWidth == 64 && First.threads() > 32)
     Variants.emplace_back(First).WarpSize = 64;
-  if (Result.BranchesOnBlockSize && First.ShapeIsGuess &&
+  if (Result.DependsOnBlockSize && First.ShapeIsGuess &&
       First.threads() == First.Shape[0])
     for (unsigned Threads : {32U, 512U, MaxThreads})
       if (Threads != First.threads() &&
@@ -83,6 +83,8 @@ bool narrowingKeepsResults(const Program &Code, const Narrowings &Guards) {
                  return isWithin(Call, Step);
                });
       };
+      if (Guards.lookup(Step).InEachWarp && Race.Among.CrossesWarps)
+        return Holds(Race.First) || Holds(Race.Second);
       return Holds(Race.First) && Holds(Race.Second) &&
              none_of(Race.Cuts, [&](const Cut &Between) {
                return Between.Where.Statement == Step;

@@ -26,18 +26,25 @@ void Interpreter::execute(const Node *Statement) {
     return giveUp(*Statement, "it takes too many steps");
 
   pass(*Statement, Point::Before);
+  Value Entered = Now.Reach;
+  const Node *Parted = Parting;
   if (Guards && Guards->contains(Statement)) {
     Narrowing Guard = Guards->lookup(Statement);
     Value Thread =
         Guard.Thread ? evaluate(Guard.Thread) : perThread([&](unsigned Lane) {
           return Term{0, Lane % Setting.Shape[0]};
         });
+    if (Guard.InEachWarp)
+      Thread = apply(Operator::Rem, Thread, known(32));
     branch(
         *Guard.Gap, apply(Operator::Less, Thread, evaluate(Guard.Gap)),
         [&] { executeBare(*Statement); }, [] {});
   } else {
     executeBare(*Statement);
   }
+  if (same(Entered, Now.Reach) ||
+      (!Now.isDead() && Now.Reach->isUniform() && Arms.empty()))
+    Parting = Now.Reach->isUniform() ? nullptr : Parted;
   pass(*Statement, Point::After);
 }
 
@@ -72,7 +79,7 @@ void Interpreter::executeBare(const Node &S) {
   case NodeKind::Continue:
     for (auto [Control, To] : reverse(Enclosing))
       if (S.Kind == NodeKind::Break || isLoop(*Control))
-        return jump(S, S.Kind == NodeKind::Break ? To->Broken : To->Continued);
+        return jump(S.Kind == NodeKind::Break ? To->Broken : To->Continued);
     return;
   case NodeKind::Return:
     return executeReturn(S);
@@ -118,9 +125,9 @@ void Interpreter::executeSwitch(const Node &Switch) {
     else if (!isStopped())
       branch(
           Switch, apply(Operator::Equal, Selector, evaluate((*Case)[0])),
-          [&] { jump(Switch, Entry); }, [] {});
+          [&] { jump(Entry); }, [] {});
   }
-  jump(Switch, *Default);
+  jump(*Default);
   Enclosing.emplace_back(&Switch, &Out);
   execute(Switch[2]);
   Enclosing.pop_back();
@@ -139,7 +146,7 @@ void Interpreter::executeReturn(const Node &Return) {
     Alive = without(Alive, Now.Reach);
     MayHaveExited |= lanesOf(Now.Reach, Threads);
   }
-  jump(Return, Frames.back().Returned);
+  jump(Frames.back().Returned);
 }
 
 void Interpreter::executeGoto(const Node &Goto) {
@@ -148,14 +155,12 @@ void Interpreter::executeGoto(const Node &Goto) {
     if (N.Kind == NodeKind::Label && N.Name == Goto.Name)
       Target = &N;
   });
-  jump(Goto, Frames.back().Waiting[Target]);
+  jump(Frames.back().Waiting[Target]);
 }
 
-void Interpreter::jump(const Node &From, State &To) {
+void Interpreter::jump(State &To) {
   if (Now.isDead())
     return;
-  if (!Arms.empty())
-    LastParting = &From;
   join(To, Now);
   Now.Reach = known(0);
 }
@@ -215,7 +220,9 @@ void Interpreter::branch(const Node &Control, const Value &Condition,
     Now = std::move(Other);
     return;
   }
-  Arms.push_back({++BranchCount, false, &Control, Truth});
+  if (!Parting)
+    Parting = &Control;
+  Arms.push_back({++BranchCount, false, Truth});
   Then();
   std::swap(Now, Other);
   Now.Open = std::exchange(Other.Open, {});

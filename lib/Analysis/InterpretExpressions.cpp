@@ -121,7 +121,7 @@ Value Interpreter::evaluateBuiltin(const Node &N) {
   auto [Name, Field] = N.Name.split('.');
   if (Name == "blockDim")
     for (const Node *Up = N.Parent; Up && Up->isExpression(); Up = Up->Parent)
-      Result.BranchesOnBlockSize |=
+      Result.DependsOnBlockSize |=
           Up->Parent && Up->Parent->Kind == NodeKind::If &&
           Up == conditionOf(*Up->Parent) && Up->Children.size() == 2 &&
           ((*Up)[0]->IsConstant || (*Up)[1]->IsConstant);
@@ -132,6 +132,8 @@ Value Interpreter::evaluateBuiltin(const Node &N) {
     for (auto [Axis, Extent] : enumerate(Setting.Shape)) {
       if (Name == "blockDim")
         Whole = withField(Whole, 4 * Axis, 0, known(Extent));
+      if (Name == "blockIdx" && Setting.IsSampled)
+        Whole = withField(Whole, 4 * Axis, 0, known(0));
       if (Name == "threadIdx")
         Whole = withField(Whole, 4 * Axis, 0, perThread([&](unsigned Lane) {
                             return Term{0, Lane / Below % Extent};

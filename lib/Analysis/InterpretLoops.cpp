@@ -50,8 +50,8 @@ void Interpreter::leaveUnless(LoopRun &Run, const Node *Condition) {
     // Code that counts on a loop's barrier takes it that the loop runs.
     if (Run.Trips == 0 && reachesBarrier(Code, &Run.Loop))
       Leaving.Open.clear();
-  } else {
-    LastParting = &Run.Loop;
+  } else if (!Parting) {
+    Parting = &Run.Loop;
   }
   join(Run.Out.Broken, std::move(Leaving));
 }
@@ -71,7 +71,7 @@ void Interpreter::runTrip(LoopRun &Run) {
       Element = load(*Loop[1], Element, Var.Of);
     slot(slotFor(&Var)) = Element;
   }
-  SaveAndRestore InTrip(Certain, Now.Reach->constant().value_or(Certain));
+  SaveAndRestore InTrip(Certain, Now.Reach);
   execute(bodyOf(Loop));
   join(Now, std::exchange(Run.Out.Continued, {}));
   if (Loop.Kind == NodeKind::For && !isStopped())
@@ -104,6 +104,13 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
   const Node *Condition = conditionOf(Run.Loop);
   bool MayEnd = Condition && !Condition->IsConstant &&
                 (Run.TestIsKnown || Condition->Op == Operator::LogicalAnd);
+  // A loop that halves or doubles soon ends, and its last trips are special.
+  const Node *Step = Run.Loop.Kind == NodeKind::For ? Run.Loop[2] : nullptr;
+  if (IsBusy && Step && Run.UnsureTrips == 0 && Run.Trips < MaxUnsureTrips &&
+      work() <= Hurry &&
+      is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
+                   Step->Op))
+    return false;
   return Run.Trips >= MaxTrips || work() > Hurry ||
          Run.UnsureTrips >= (IsBusy && MayEnd ? MaxUnsureTrips : 2) ||
          work() - Run.WorkBefore > (IsBusy ? BusyWork : QuietWork);

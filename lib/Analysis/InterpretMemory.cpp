@@ -105,7 +105,7 @@ void Interpreter::store(const Node &At, const Value &Pointer, const Type *Of,
     Progress.store({&At, Pointer, Now.Reach, Arms});
   if (!To)
     return emit({Pointer, New});
-  access(At, Pointer, sizeOf(Of), Access::Write);
+  access(At, Pointer, sizeOf(Of), Access::Write, New->constant());
   storeShared(Pointer, Objects[To->Object], sizeOf(Of), New);
 }
 
@@ -148,8 +148,9 @@ void Interpreter::storeShared(const Value &Pointer, SharedObject &To,
       To.Smear = mix(To.Smear, Hash);
       continue;
     }
-    // Only a store that is sure to happen leaves no trace of what was there.
-    bool Replaces = Size % 4 == 0 && (Reach == 1 || Reach == Certain);
+    // Only a store that every trip makes leaves no trace of what was there.
+    bool Replaces =
+        Size % 4 == 0 && (Reach == 1 || Reach == (*Certain)[Lane].Offset);
     for (int64_t Word : wordsOf(At.Offset, Size)) {
       uint64_t &Cell = SharedWords[Word];
       Cell = mix(Hash, Replaces ? 0 : Cell);
@@ -177,8 +178,23 @@ static bool hasCollision(const Access &Store) {
   });
 }
 
+/// Notes what an access says about a block shape that is only a guess.
+void Interpreter::noteFit(const Access &New, bool IsFirst) {
+  const Term &Last = New.Touches.back().Where;
+  int64_t &Filled = Objects[Address::decode(Last.Offset).Object].Filled;
+  if (New.Does == Access::Read) {
+    Result.DependsOnBlockSize |=
+        Filled != 0 && New.Touches[0].Where.Offset >= Filled;
+    return;
+  }
+  Filled =
+      Last.isKnown() ? std::max(Filled, Last.Offset + New.Size) : INT64_MAX;
+  if (New.Does == Access::Write && IsFirst)
+    Result.Misfits += hasCollision(New);
+}
+
 void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
-                         Access::Mode Does) {
+                         Access::Mode Does, std::optional<int64_t> Stored) {
   ++Events;
   if (Does == Access::Read)
     Result.Facts.SharedReads.insert(&At);
@@ -188,6 +204,7 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
     return;
 
   Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
+  New.Stored = Stored;
   bool IsPicked = At.Kind == NodeKind::Index && Pointer->isUniform() &&
                   (Pointer->Origins & FromMemory) &&
                   (*Pointer)[0].Unknown != Pointer->Base;
@@ -216,8 +233,8 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
   if (New.IsGuess)
     for (Access::Touch &Each : New.Touches)
       Each.Where.Unknown = Pointer->Base;
-  if (Setting.ShapeIsGuess && Does == Access::Write && IsNew)
-    Result.Misfits += hasCollision(New);
+  if (Setting.ShapeIsGuess)
+    noteFit(New, IsNew);
   Races.add(std::move(New), Now.Open, Now.Known);
 }
 

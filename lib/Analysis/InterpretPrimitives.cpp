@@ -8,8 +8,7 @@ using namespace llvm;
 namespace wavelift::lockstep {
 
 void Interpreter::notePartialBarrier(const Node &At) {
-  PartialBarrier New{
-      {&At, Calls}, Setting.Root, Arms.empty() ? LastParting : Arms.front().At};
+  PartialBarrier New{{&At, Calls}, Setting.Root, Parting};
   for (const auto &[Other, OtherArms] : PartialBarriers)
     if (inOppositeArms(OtherArms, Arms))
       New.Rival = Other;
@@ -35,9 +34,10 @@ void Interpreter::barrier(const Node &At) {
     Races.closeEverywhere();
   }
   for (const OpenAccess &Open : Now.Open)
-    if (Open.What->Does != Access::Read)
+    if (Open.What->Does == Access::Write && !Open.What->IsGuess &&
+        (!Open.What->Where->isUniform() || Open.What->Touches.size() == 1))
       Objects[Address::decode(Open.What->Touches[0].Where.Offset).Object]
-          .WasPublished = true;
+          .IsExchanged = true;
   Now.Open.clear();
   Progress.barrier();
   IsSelfOrdered = FollowsDoubtfulJump = false;
@@ -131,7 +131,8 @@ Value Interpreter::atomic(const Node &Call, ArrayRef<Value> Operands) {
   if (std::optional<Address> In = targetOf(Where);
       In && In->In == Space::Shared) {
     SharedObject &Object = Objects[In->Object];
-    access(Call, Where, sizeOf(typeOf(*Call[1])->Element), Access::Atomic);
+    access(Call, Where, sizeOf(typeOf(*Call[1])->Element), Access::Atomic,
+           Name.contains("Exch") ? Operands.back()->constant() : std::nullopt);
     Object.Smear = mix(Object.Smear, Object.History);
     Object.Stores += !IsSwap && !IsLoad;
     emit(unknown(Object.History));

@@ -19,47 +19,63 @@ Value Interpreter::sampleOr(Value Unknown, const Type *Of) const {
              : Unknown;
 }
 
+/// The parameter of a helper that must be the thread's index: the helper has no
+/// other means of telling threads apart, and stores to the slot that it names.
+static const Variable *threadIndexOf(const Program &Code, const Function &F) {
+  if (F.IsKernel || anyNodeReached(Code, F.Body, [](const Node &N) {
+        return N.Name.starts_with("threadIdx") ||
+               baseName(N.Name) == "thread_rank";
+      }))
+    return nullptr;
+  const Variable *Found = nullptr;
+  anyNode(F.Body, [&](const Node &N) {
+    if (N.Kind == NodeKind::Assign && N[0]->Kind == NodeKind::Index)
+      if (const Variable *Var = withoutCasts((*N[0])[1])->Var;
+          is_contained(F.Parameters, Var))
+        Found = Var;
+    return Found != nullptr;
+  });
+  return Found;
+}
+
 /// A helper whose callers are out of view may be given shared memory through
 /// any pointer, and a different value in each thread through any number.
 void Interpreter::bindRootParameters() {
   const Function &Root = *Setting.Root;
-  bool NeedsIndex = !Root.IsKernel &&
-                    !anyNodeReached(Code, Root.Body,
-                                    [](const Node &N) {
-                                      return N.Name.starts_with("threadIdx") ||
-                                             baseName(N.Name) == "thread_rank";
-                                    }) &&
-                    !reachesBarrier(Code, Root.Body);
+  const Variable *ThreadIndex = threadIndexOf(Code, Root);
   for (auto [I, Parameter] : enumerate(Root.Parameters)) {
     const Type *Of = Parameter->Of;
     Value Bound = unknown(++Seeds, Root.IsKernel ? 0 : FromThreadIndex);
     if (Setting.IsSampled && I < Setting.Arguments.size() &&
         Setting.Arguments[I])
       Bound = known(*Setting.Arguments[I]);
-    else if (isKind(Of, TypeKind::Integer) && std::exchange(NeedsIndex, false))
+    else if (Parameter == ThreadIndex)
       Bound = perThread([](unsigned Lane) { return Term{0, Lane}; });
     else if (Root.IsKernel)
       Bound = sampleOr(Bound, Of);
     else if (isKind(Of, TypeKind::Pointer) && !Of->Element->IsConst)
-      Bound = sharedObject(Parameter, {Parameter->Name, 0, true});
+      Bound = sharedObject(Parameter,
+                           {Parameter->Name, 0, true, Of->Element->IsVolatile});
     if (isKind(Of, TypeKind::Reference))
       slot(SlotCount++) = std::exchange(Bound, addressOfSlot(SlotCount));
     slot(slotFor(Parameter)) = Bound;
   }
 }
 
-/// Notes the reads that a caller's next store could overtake.
+/// Notes the reads that a caller's next store could overtake, and drops what
+/// was found in memory that is unlikely to be shared.
 void Interpreter::leaveRoot() {
-  if (Setting.Root->IsKernel || Barriers == 0)
+  if (Setting.Root->IsKernel)
     return;
-  for (const OpenAccess &Open : Now.Open) {
-    const Access &Last = *Open.What;
-    const SharedObject &From =
-        Objects[Address::decode(Last.Touches[0].Where.Offset).Object];
-    bool Reads = Last.Does == Access::Read || Last.Does == Access::Collective;
-    if (Reads && (!From.IsAssumed || From.WasPublished))
+  for (const OpenAccess &Open : Now.Open)
+    if (Barriers != 0 && (Open.What->Does == Access::Read ||
+                          Open.What->Does == Access::Collective))
       Races.leaveOpen(Open);
-  }
+  for (const SharedObject &Object : Objects)
+    if (Object.IsAssumed && !Object.IsExchanged)
+      erase_if(Races.Conflicts, [&](const Conflict &Race) {
+        return Race.Buffer == Object.Name;
+      });
 }
 
 RunResult Interpreter::run() {
@@ -72,6 +88,11 @@ RunResult Interpreter::run() {
   runBody(Root);
   if (!HasGivenUp)
     leaveRoot();
+  // A loop that fills an array overlaps itself if the guessed block is too big.
+  if (Setting.ShapeIsGuess)
+    Result.Misfits += std::erase_if(Races.Conflicts, [](const Conflict &Race) {
+      return Race.First == Race.Second && Race.FirstWrites && Race.SecondWrites;
+    });
   Result.Facts.Conflicts = std::move(Races.Conflicts);
   Result.Facts.ProgressHazards = std::move(Progress.Hazards);
   return std::move(Result);

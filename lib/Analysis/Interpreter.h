@@ -19,7 +19,9 @@ struct RunResult {
   /// bounds, or threads with different indices stored to one slot.
   unsigned Misfits = 0;
   bool ReadsWarpSize = false;
-  bool BranchesOnBlockSize = false;
+  /// Whether it tests the block's size, or reads slots that only a larger block
+  /// would have filled.
+  bool DependsOnBlockSize = false;
   /// Whether a shared address had an unknown part that samples would fix.
   bool HasUnknownOffsets = false;
   /// A hash of all that was stored to global memory, in a run with guards.
@@ -65,8 +67,12 @@ private:
     uint64_t Size = 0;
     /// It is a pointer parameter, which may or may not be to shared memory.
     bool IsAssumed = false;
-    bool WasPublished = false;
+    /// Threads have stored to slots of their own and then met at a barrier, or
+    /// it is volatile: signs that it is to shared memory.
+    bool IsExchanged = false;
     uint64_t Stores = 0;
+    /// The end of the slots that have been stored to.
+    int64_t Filled = 0;
     /// With guards: a hash of all stores, and of those to unknown slots.
     uint64_t History = 0;
     uint64_t Smear = 0;
@@ -94,7 +100,7 @@ private:
   void executeSwitch(const Node &Switch);
   void executeReturn(const Node &Return);
   void executeGoto(const Node &Goto);
-  void jump(const Node &From, State &To);
+  void jump(State &To);
   Value test(const Node &Control, Value Condition);
   bool isDoubtful(const Node &Control, const Value &Truth);
   void branch(const Node &Control, const Value &Condition, Action Then,
@@ -138,7 +144,8 @@ private:
   void storeShared(const Value &Pointer, SharedObject &To, unsigned Size,
                    const Value &New);
   void access(const Node &At, const Value &Pointer, unsigned Size,
-              Access::Mode Does);
+              Access::Mode Does, std::optional<int64_t> Stored = std::nullopt);
+  void noteFit(const Access &New, bool IsFirst);
   void emit(llvm::ArrayRef<Value> Values);
 
   // InterpretCalls.cpp
@@ -182,10 +189,10 @@ private:
   /// threads that may have.
   Value Alive = known(1);
   LaneSet MayHaveExited;
-  /// The reach of the innermost loop's trip, if all threads make it together.
-  int64_t Certain = 1;
-  /// The last jump or loop test at which threads parted.
-  const Node *LastParting = nullptr;
+  /// The reach of the innermost loop's trip.
+  Value Certain = known(1);
+  /// The first branch or loop at which threads parted and have not yet met.
+  const Node *Parting = nullptr;
   std::vector<std::pair<const Node *, ArmPath>> PartialBarriers;
   /// How many enclosing branches, and whether an earlier jump, might part the
   /// threads if the block's shape or the callers were not as guessed.

@@ -271,6 +271,9 @@ Value advance(const Value &Pointer, const Value &Index, int64_t Size) {
   Draft New = zip(Pointer, Index,
                   [&](Term X, Term Y) { return plus(X, times(Y, {0, Size})); });
   New->Base = Pointer->unknownsDiffer() ? Pointer->Base : (*Pointer)[0].Unknown;
+  // A pointer that parameters place in each thread is to a part of its own.
+  if (!(Index->Origins & Scattered) && !(Pointer->Origins & FromMemory))
+    New->Origins &= ~Scattered;
   return finish(std::move(New));
 }
 

@@ -1,4 +1,5 @@
 #include "RaceFinder.h"
+#include "wavelift/Analysis/Effects.h"
 
 using namespace llvm;
 
@@ -7,7 +8,7 @@ namespace wavelift::lockstep {
 /// Of one expression's executions, as many as this stay open: the first ones
 /// and the latest. Unrolled loops would otherwise take quadratic time.
 static constexpr size_t MaxOpenPerExpression = 40;
-static constexpr Conflict::Extent WholeBlock{true, true, true};
+static constexpr Conflict::Extent WholeBlock{true, true, true, true};
 
 /// The first arm in which two paths differ, if it is of the same branch.
 static const Arm *partingOf(const ArmPath &A, const ArmPath &B) {
@@ -74,11 +75,11 @@ static bool canBothHappen(const Access &X, unsigned A, const Access &Y,
 /// store to a slot and read it back expect no order among themselves.
 static bool touchesOwnSlot(const Access &Store, const Access &Other,
                            unsigned Lane) {
-  if (Store.Does != Access::Write || Other.Does == Access::Atomic ||
-      (*Store.Where)[Lane] != (*Other.Where)[Lane])
+  if ((*Store.Where)[Lane] != (*Other.Where)[Lane])
     return false;
   return (Store.IsGuess && Other.IsGuess) ||
-         (*Store.Reach)[Lane] == (*Other.Reach)[Lane];
+         (Store.Does == Access::Write && Other.Does != Access::Atomic &&
+          (*Store.Reach)[Lane] == (*Other.Reach)[Lane]);
 }
 
 static ArrayRef<Access::Touch> sortedTouches(const Access &A) {
@@ -87,12 +88,22 @@ static ArrayRef<Access::Touch> sortedTouches(const Access &A) {
   return A.Touches;
 }
 
+/// A loop that runs until an atomic counter is high enough races by design.
+static bool watchesCounter(const Access &Load, const Access &Update) {
+  const Node *Statement = statementOf(Load.Path.At);
+  return Update.Does == Access::Atomic && Statement && isLoop(*Statement) &&
+         isWithin(Update.Path.At, Statement);
+}
+
 static bool mayConflict(const Access &A, const Access &B) {
   if (A.Lowest >= B.Highest || B.Lowest >= A.Highest)
     return false;
+  bool RaiseFlag = A.Stored && A.Stored == B.Stored;
   if (A.Does == B.Does && A.Does != Access::Collective)
-    return A.Does == Access::Write && !A.IsGuess && !B.IsGuess;
-  return true;
+    return A.Does == Access::Write && !A.IsGuess && !B.IsGuess && !RaiseFlag;
+  if (A.Does != Access::Read && B.Does != Access::Read)
+    return !(A.IsGuess && B.IsGuess) && !RaiseFlag;
+  return !watchesCounter(A, B) && !watchesCounter(B, A);
 }
 
 RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
@@ -114,6 +125,7 @@ RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
     Found.Lanes.set(A).set(B);
     Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
     Found.Among.CrossesWaves |= (A ^ B) >= Setting.LockStepWidth;
+    Found.Among.IsDistant |= AbsoluteDifference(A, B) >= 32;
     Found.Among.LeavesFirstWave |= (A | B) >= Setting.LockStepWidth;
   };
 

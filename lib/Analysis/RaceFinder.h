@@ -13,7 +13,6 @@ namespace wavelift::lockstep {
 struct Arm {
   unsigned Branch = 0;
   bool IsElse = false;
-  const Node *At = nullptr;
   Value Condition;
 };
 using ArmPath = llvm::SmallVector<Arm, 2>;
@@ -41,6 +40,8 @@ struct Access {
   /// Whether the slot depends on data. It could be any, so the one that the
   /// known part of the address names stands for it.
   bool IsGuess = false;
+  /// What a store stores, if that is a constant.
+  std::optional<int64_t> Stored;
   uint64_t Time = 0;
 
   struct Touch {

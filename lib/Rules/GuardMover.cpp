@@ -99,28 +99,41 @@ bool GuardMover::isSteady(const Node *Expression) const {
          });
 }
 
-/// `G ? Value : 0`, for a value that idle threads must not compute.
+/// The name of the type that a variable's declarator starts from.
+static std::string typeNameOf(const Program &Code, const Variable *Var) {
+  if (!Var || !Var->TypeRange)
+    return "";
+  const TokenFile &Tokens = Code.tokens(Var->TypeRange.File);
+  std::string Name;
+  for (const Token &Each : Tokens.tokens(Tokens.span(Var->TypeRange))) {
+    if (Each.isOneOf({"auto", "unsigned", "signed", "long", "short", "int",
+                      "float", "double", "typename", "struct"}))
+      return "";
+    if (!Each.isOneOf({"const", "volatile", "extern", "__shared__"}))
+      Name += Each.Text;
+  }
+  return Name;
+}
+
+/// `G ? Value : 0`, for a value that idle threads must not compute. \p Like is
+/// a variable whose declaration names the type, or null.
 std::string GuardMover::orElse(const Guard &G, const std::string &Value,
                                const Type *Of, const Node &At,
-                               StringRef TypeName) {
+                               const Variable *Like) {
   if (G.empty())
     return Value;
-  bool IsScalar = Of->Name.empty() && Of->Kind != TypeKind::Unknown &&
-                  Of->Kind != TypeKind::Array &&
-                  Of->Kind != TypeKind::Reference;
   // In a template, another instance may have another type.
   bool IsOpen = Here->In->Pattern || Here->In->IsDependent;
-  std::string Zero = Of->Kind == TypeKind::Bool      ? "false"
-                     : Of->Kind == TypeKind::Pointer ? "nullptr"
-                                                     : "0";
-  if (TypeName.empty() && !IsOpen && Of->Arguments.empty())
-    TypeName = Of->Name;
-  bool IsName = !TypeName.empty() && TypeName != "auto" &&
-                !TypeName.contains(' ') && Of->Kind != TypeKind::Array &&
-                Of->Kind != TypeKind::Reference;
-  if (!IsScalar && IsName)
-    Zero = TypeName.str() + "()";
-  else if (!IsScalar && Of->Kind != TypeKind::Unknown)
+  bool IsNamed = !Of->Name.empty();
+  std::string Name = IsOpen || IsNamed ? typeNameOf(Code, Like) : "";
+  if (Name.empty() && !IsOpen && Of->Arguments.empty())
+    Name = Of->Name;
+  std::string Zero = Of->Kind == TypeKind::Pointer ? "nullptr"
+                     : Of->Kind == TypeKind::Bool  ? "false"
+                     : Name.empty()                ? "0"
+                                                   : Name + "()";
+  if (Of->Kind == TypeKind::Array || Of->Kind == TypeKind::Reference ||
+      (IsNamed && Name.empty()))
     decline(At, "idle threads would need a value of this type");
   return textOf(G) + " ? " + Value + " : " + Zero;
 }

@@ -23,8 +23,6 @@ namespace wavelift {
 struct Step {
   /// The reads to make first, into temporaries, with a barrier after them.
   std::vector<const Node *> Reads;
-  /// Or the guard that leaves out the threads whose results are not needed.
-  std::optional<Narrowing> Narrowed;
 };
 
 /// What a rewrite is to achieve. Statements are named by their own text.
@@ -34,6 +32,9 @@ struct Rewrite {
   /// The barriers to add.
   std::map<Place, Point> Barriers;
   std::map<Range, Step> Steps;
+  /// If not empty, the steps are not split, but get these guards, which leave
+  /// out the threads whose results are not needed.
+  Narrowings Narrowed = Narrowings();
   /// The statements that hold one of those, and so are taken apart, and the
   /// names of the helpers that do.
   std::set<Range> Holders;
@@ -122,8 +123,10 @@ private:
   Lines barrierAt(const Node &Statement, Point::Side Side);
   bool needsAll(const Node &Statement, const Guard &G) const;
   bool isSteady(const Node *Expression) const;
+  void dropImpliedBy(const Node &Test, Guard &G);
+  static void dropImplied(Guard &G, llvm::StringRef Thread, int64_t Limit);
   std::string orElse(const Guard &G, const std::string &Value, const Type *Of,
-                     const Node &At, llvm::StringRef TypeName = {});
+                     const Node &At, const Variable *Like = nullptr);
   void insertBarrier(Point Where);
 
   // GuardMoverBlocks.cpp
@@ -135,6 +138,7 @@ private:
                    const Node *Block);
   Lines emitArm(const Node &Arm, const Guard &G);
   Lines emitSegment(llvm::ArrayRef<Item> Items, const Guard &G);
+  std::optional<Edit> mergeGuard(const Node &Statement, Guard G);
   Lines emitRun(llvm::ArrayRef<Item> Items, const Guard &G);
   bool standsAlone(const Item &Each, uint32_t RunEnd, const Guard &G) const;
   Lines emitAlone(const Item &Each, const Guard &G);
@@ -160,15 +164,18 @@ private:
 
   // GuardMoverControl.cpp
   Lines emitHolder(const Item &Each, const Guard &G);
+  Lines looseComments(const Node &Control);
   bool mustOpen(const Node &If, const Guard &G) const;
   Lines emitIf(const Node &If, const Guard &G);
   Lines openIf(const Node &If, const Guard &G);
   Lines emitLoop(const Node &Loop, Guard G, Lines Lead);
   bool isSteadyUpdate(const Node *Part, const Guard &G) const;
   std::string headOf(const Node &Loop, llvm::ArrayRef<Edit> Changes = {});
+  bool isUsedAfter(const Variable &Var, const Node &Statement) const;
   bool outlivesRegion(const Variable &Var, const Guard &G) const;
 
   // GuardMoverPadding.cpp
+  bool staysFailed(const Node &Loop, const Guard &G) const;
   Lines padLoop(const Node &Loop, Guard G);
   std::optional<std::string> uniformHead(const Node &Loop, Lines &Body);
 

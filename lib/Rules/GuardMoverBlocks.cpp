@@ -73,6 +73,18 @@ void GuardMover::markStale(const Node &Statement) {
   });
 }
 
+/// The change that adds a guard to the condition of a plain `if`.
+std::optional<Edit> GuardMover::mergeGuard(const Node &If, Guard G) {
+  if (G.empty() || If.Kind != NodeKind::If || If[0] || If[3] ||
+      If.IsConstexprIf || !If.SiteIsExact ||
+      !Code.text(If.Site).starts_with("if") || !If[1]->SiteIsExact)
+    return std::nullopt;
+  const Node &Test = *If[1];
+  dropImpliedBy(Test, G);
+  G.push_back({operand(Test)});
+  return Edit{Test.Site, textOf(G)};
+}
+
 Lines GuardMover::emitRun(ArrayRef<Item> Items, const Guard &G) {
   if (Items.empty())
     return {};
@@ -82,6 +94,10 @@ Lines GuardMover::emitRun(ArrayRef<Item> Items, const Guard &G) {
   auto Pragmas = find_if(Out, IsPragma);
   Lines Body(Pragmas, Out.end());
   Out.erase(Pragmas, Out.end());
+  const Node &First = Items.front().front();
+  std::optional<Edit> Merged;
+  if (Items.size() == 1 && Items.front().Statements.size() == 1)
+    Merged = mergeGuard(First, G);
   for (const Item &Each : Items) {
     if (&Each != Items.begin())
       append_range(Body, Each.Lead);
@@ -91,11 +107,12 @@ Lines GuardMover::emitRun(ArrayRef<Item> Items, const Guard &G) {
       if (!G.empty())
         markStale(*Statement);
     }
+    if (Merged)
+      Folded.push_back(*Merged);
     append_range(Body, copy(Each, Folded));
   }
-  const Node &First = Items.front().front();
   bool IsSimple = First.isExpression() || isJump(First);
-  append_range(Out, guarded(G, std::move(Body),
+  append_range(Out, guarded(Merged ? Guard() : G, std::move(Body),
                             !IsSimple || Items.front().Statements.size() > 1));
   return Out;
 }
@@ -151,10 +168,9 @@ Lines GuardMover::emitDeclaration(const Item &Each, const Guard &G) {
       if (!Tokens.after(Code.tokenAt(Var.Where).Index).is("=") ||
           Init->Kind == NodeKind::InitList || !Init->Spelled)
         return decline(*Declare, "idle threads would run this initialiser");
-      StringRef TypeName = Var.TypeRange ? Code.text(Var.TypeRange) : "";
-      TypeName.consume_front("const ");
-      Changes.push_back({Init->Spelled, orElse(G, operand(*Init), Var.Of,
-                                               *Declare, TypeName)});
+
+      Changes.push_back(
+          {Init->Spelled, orElse(G, operand(*Init), Var.Of, *Declare, &Var)});
     }
   }
   return copy(Each, Changes);
@@ -302,6 +318,9 @@ void GuardMover::replaceList(ArrayRef<const Node *> Statements, Guard G,
   Lines New = emitList(Statements, std::move(G), Block, false);
   if (!Source.isAtLevel(First) || Where.End < Where.Begin)
     decline(*Statements.front(), "this code is put together by macros");
+  else if (Block && Statements.size() == Block->Children.size() &&
+           Source.isOnOneLine(Block->Site))
+    Edits.push_back(Source.replaceBody(Block->Site, std::move(New)));
   else
     Edits.push_back(Source.replace(Where, First, New));
 }

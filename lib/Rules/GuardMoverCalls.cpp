@@ -30,8 +30,14 @@ void GuardMover::addParameter(const Function &F, const std::string &Name) {
   auto Collect = [&](const Function &Declared) {
     Ends.insert(Declared.ParameterListEnds.begin(),
                 Declared.ParameterListEnds.end());
+    // The default goes on the first declaration, and headers come first.
+    auto Order = [&](Range End) {
+      return std::pair(Code.file(End.File).Role != FileRole::Header, End.Begin);
+    };
     if (!Declared.ParameterListEnds.empty())
-      Firsts.insert(Declared.ParameterListEnds.front());
+      Firsts.insert(
+          *min_element(Declared.ParameterListEnds,
+                       [&](Range A, Range B) { return Order(A) < Order(B); }));
   };
   for (const Function *Copy : Code.copiesOf(F)) {
     Collect(Copy->Pattern ? *Copy->Pattern : *Copy);
@@ -116,34 +122,40 @@ void GuardMover::rewriteBody(const Function &Root, bool TakesGuard) {
 /// The guard in terms of the callee's parameters.
 std::optional<GuardMover::Guard>
 GuardMover::restate(const Guard &G, const Node &Call, const Function &Callee) {
-  auto NameInCallee = [&](const Variable &Var) -> StringRef {
+  auto NameInCallee = [&](const Node &Index) -> StringRef {
     for (auto [Argument, Parameter] : zip(Call.arguments(), Callee.Parameters))
-      if (withoutCasts(Argument)->Var == &Var && Parameter->Of->Size >= 4 &&
+      if (withoutCasts(Argument)->Kind == Index.Kind &&
+          withoutCasts(Argument)->Var == Index.Var &&
+          withoutCasts(Argument)->Name == Index.Name &&
+          Parameter->Of->Size >= 4 &&
           Parameter->Of->Kind == TypeKind::Integer &&
           !mayChange(Callee.Body, *Parameter))
         return Parameter->Name;
     // A helper that reads the thread's index itself need not be given it.
-    StringRef Builtin;
+    StringRef Builtin = Index.Name;
     forEachNode(Here->In->Body, [&](const Node &N) {
-      if (N.Kind == NodeKind::Declare && N.Var == &Var && N[0] &&
+      if (N.Kind == NodeKind::Declare && N.Var == Index.Var && N[0] &&
           withoutCasts(N[0])->Kind == NodeKind::Builtin &&
-          !mayChange(Here->In->Body, Var))
+          !mayChange(Here->In->Body, *N.Var))
         Builtin = withoutCasts(N[0])->Name;
     });
     return Builtin.starts_with("threadIdx") ? Builtin : "";
   };
   Guard Restated;
+  bool IsInTemplate = Here->In->Pattern || Here->In->IsDependent;
   for (const Clause &Each : G) {
     // Only a comparison of an index with a number is sure to mean the same.
     const Node *From = Each.From;
     if (!From ||
         (From->Op != Operator::Less && From->Op != Operator::LessEqual) ||
-        !(*From)[1]->IsConstant || !withoutCasts((*From)[1])->Name.empty())
+        !(*From)[1]->IsConstant ||
+        (IsInTemplate && withoutCasts((*From)[1])->Kind != NodeKind::Literal) ||
+        !withoutCasts((*From)[1])->Name.empty())
       return std::nullopt;
     const Node &Thread = *withoutCasts((*From)[0]);
-    StringRef Name = Thread.Kind == NodeKind::Builtin ? Thread.Name
-                     : Thread.Var ? NameInCallee(*Thread.Var)
-                                  : "";
+    StringRef Name = Thread.Kind == NodeKind::Builtin || Thread.Var
+                         ? NameInCallee(Thread)
+                         : "";
     if (Name.empty())
       return std::nullopt;
     Restated.push_back({(Name + (From->Op == Operator::Less ? " < " : " <= ") +

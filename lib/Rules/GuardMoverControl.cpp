@@ -7,17 +7,48 @@ using namespace llvm;
 
 namespace wavelift {
 
+/// The comments of a branch or a loop that are in none of its parts, and would
+/// be lost. A conditional directive there cannot be kept.
+Lines GuardMover::looseComments(const Node &Control) {
+  Range Whole = ownText(Control);
+  Lines Comments;
+  if (!Here->Source.isAtLevel(Whole))
+    return Comments;
+  auto IsLoose = [&](Range At) {
+    return Whole.contains(At) &&
+           none_of(Control.Children, [&](const Node *Part) {
+             bool IsKept =
+                 Part && (isStatement(*Part) || Control.Kind == NodeKind::If);
+             return IsKept && Here->Source.withTrailer(Part->Site).contains(At);
+           });
+  };
+  const TokenFile &Tokens = Code.tokens(Whole.File);
+  for (const Directive &Each : Tokens.directives())
+    if (Each.Kind != DirectiveKind::Pragma && IsLoose(Tokens.range(Each.All)))
+      return decline(Control, "a directive is inside this statement");
+  std::optional<CallTokens> Head = Tokens.callAfter(Tokens.at(Whole.Begin));
+  for (Range Comment : Tokens.comments())
+    if (IsLoose(Comment) &&
+        !(isLoop(Control) && Head && Comment.Begin < Tokens[Head->Close].Begin))
+      append_range(Comments, Here->Source.split(Read(Comment), Comment));
+  return Comments;
+}
+
 Lines GuardMover::emitHolder(const Item &Each, const Guard &G) {
   const Node &S = Each.front();
   auto Racing = Wanted.Steps.find(ownText(S));
   Lines Out = Each.Lead;
+  Lines Loose = isLoop(S) ? looseComments(S) : Lines();
   if (S.HasErrors)
     decline(S, "this code has errors");
+  if (Racing == Wanted.Steps.end() && isLoop(S))
+    Out.insert(Out.begin(), Loose.begin(), Loose.end());
   if (Racing != Wanted.Steps.end())
     append_range(Out, emitStep(Each, Racing->second, G));
-  else if (S.Kind == NodeKind::If)
+  else if (S.Kind == NodeKind::If) {
+    append_range(Out, looseComments(S));
     append_range(Out, emitIf(S, G));
-  else if (isLoop(S))
+  } else if (isLoop(S))
     Out = emitLoop(S, G, std::move(Out));
   else if (S.Kind == NodeKind::Block)
     append_range(Out, Here->Source.braced("", emitArm(S, G)));
@@ -56,7 +87,7 @@ Lines GuardMover::emitIf(const Node &If, const Guard &G) {
   if (!Else)
     return Out;
   bool IsChain = Else->Kind == NodeKind::If && needsAll(*Else, G) &&
-                 !mustOpen(*Else, G) &&
+                 !mustOpen(*Else, G) && looseComments(*Else).empty() &&
                  !Wanted.Steps.contains(ownText(*Else)) &&
                  !Wanted.Barriers.contains(placeOf({Else, Point::Before})) &&
                  !Wanted.Barriers.contains(placeOf({Else, Point::After}));
@@ -106,6 +137,7 @@ Lines GuardMover::openIf(const Node &If, const Guard &G) {
   Lines Out;
   Guard Then = G;
   Guard Else = G;
+  dropImpliedBy(Condition, Then);
   Then.push_back({operand(Condition), &Condition});
   if (!IsCopied) {
     std::string Flag = Here->Source.freshName("active", Here->Names);
@@ -130,6 +162,19 @@ Lines GuardMover::openIf(const Node &If, const Guard &G) {
   return Out;
 }
 
+bool GuardMover::isUsedAfter(const Variable &Var, const Node &Statement) const {
+  // In a loop, what comes before it comes after it too.
+  uint32_t From = Statement.Site.End;
+  for (const Node *Up = Statement.Parent; Up; Up = Up->Parent)
+    if (isLoop(*Up))
+      From = Up->Site.Begin;
+  return anyNode(Here->In->Body, [&](const Node &N) {
+    return N.Kind == NodeKind::VariableRef && N.Var == &Var &&
+           N.Site.Begin >= From &&
+           (!isWithin(&N, &Statement) || From != Statement.Site.End);
+  });
+}
+
 /// Whether it matters what idle threads leave in a variable.
 bool GuardMover::outlivesRegion(const Variable &Var, const Guard &G) const {
   if (G.empty())
@@ -143,14 +188,7 @@ bool GuardMover::outlivesRegion(const Variable &Var, const Guard &G) const {
   auto Declares = [&](const Node &N) {
     return N.Kind == NodeKind::Declare && N.Var == &Var;
   };
-  if (anyNode(Scope, Declares))
-    return false;
-  bool IsRepeated = false;
-  for (const Node *Up = Scope; Up; Up = Up->Parent)
-    IsRepeated |= isLoop(*Up);
-  return IsRepeated || anyNode(Here->In->Body, [&](const Node &N) {
-           return N.Var == &Var && N.Site.Begin >= Scope->Site.End;
-         });
+  return !anyNode(Scope, Declares) && isUsedAfter(Var, *Scope);
 }
 
 /// The text of a `for` or a `while` up to its body.
@@ -193,7 +231,7 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
   StatementFacts Facts = Index.factsOf(Loop);
   bool Parts = G.empty() ? Facts.Diverges &&
                                Index.arrivalAt({bodyOf(Loop)}) > Wanted.Scope
-                         : Facts.DivergesForAll;
+                         : Facts.DivergesForAll || !isSteady(Condition);
   if (Parts && Wanted.MendsExisting) {
     append_range(Lead, padLoop(Loop, G));
     return Lead;

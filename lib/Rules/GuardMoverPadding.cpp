@@ -87,34 +87,37 @@ void Definitions::flatten(const Node *N,
   flatten((*N)[1], Terms);
 }
 
-/// The declaration in `for (T e = start; e < count; e += stride)`, if only the
-/// step changes the variable and nothing changes the count or the stride. Then
-/// a thread that has failed the test once fails it ever after.
-static const Node *counterOf(const Program &Code, const Node &Loop) {
+/// The variable in `for (e = start; e < count; e += stride)`, if only the step
+/// changes it and nothing changes the count or the stride.
+static const Variable *counterOf(const Program &Code, const Node &Loop) {
   if (Loop.Kind != NodeKind::For || !Loop[0] || !Loop[1] || !Loop[2] ||
-      Loop[0]->Kind != NodeKind::DeclGroup || Loop[0]->Children.size() != 1)
+      Loop[0]->Children.empty())
     return nullptr;
-  const Node *Declare = (*Loop[0])[0];
+  const Node &Init = *Loop[0];
   const Node &Test = *Loop[1];
   const Node &Step = *Loop[2];
+  const Variable *Counter = Init[0] ? Init[0]->Var : nullptr;
+  bool Starts = Init.Kind == NodeKind::DeclGroup
+                    ? Init.Children.size() == 1 && (*Init[0])[0]
+                    : Init.Kind == NodeKind::Assign;
   auto IsCounter = [&](const Node *N) {
-    return withoutCasts(N)->Var == Declare->Var;
+    return withoutCasts(N)->Var == Counter;
   };
   auto IsFixed = [&](const Node *Root) {
     return isHarmless(Code, Root) && !anyNode(Root, [&](const Node &N) {
              return N.Var && mayChange(&Loop, *N.Var);
            });
   };
-  bool Adds = Step.Kind == NodeKind::Assign && Step.Op == Operator::Add &&
-              IsFixed(Step[1]);
-  bool Increments =
-      Step.Op == Operator::PreIncrement || Step.Op == Operator::PostIncrement;
+  bool Adds = Step.Kind == NodeKind::Assign
+                  ? Step.Op == Operator::Add && IsFixed(Step[1])
+                  : Step.Op == Operator::PreIncrement ||
+                        Step.Op == Operator::PostIncrement;
   bool IsBounded =
       (Test.Op == Operator::Less || Test.Op == Operator::LessEqual) &&
       IsCounter(Test[0]) && IsFixed(Test[1]);
-  return (*Declare)[0] && IsBounded && (Adds || Increments) &&
-                 IsCounter(Step[0]) && !mayChange(bodyOf(Loop), *Declare->Var)
-             ? Declare
+  return Counter && Starts && IsBounded && Adds && IsCounter(Step[0]) &&
+                 !mayChange(bodyOf(Loop), *Counter)
+             ? Counter
              : nullptr;
 }
 
@@ -159,27 +162,39 @@ std::optional<std::string> GuardMover::uniformHead(const Node &Loop,
              {Step[0]->Spelled, First}});
 }
 
+/// Whether a thread that idles goes on failing the loop's test: only the
+/// guarded body and a step that adds to the counter can change it.
+bool GuardMover::staysFailed(const Node &Loop, const Guard &G) const {
+  const Node *Test = conditionOf(Loop);
+  if (Loop.Kind == NodeKind::While)
+    return isHarmless(Code, Test);
+  const Variable *Counter = counterOf(Code, Loop);
+  return Counter && (G.empty() || isSteadyUpdate(Loop[0], G)) &&
+         (Loop[0]->Kind == NodeKind::DeclGroup || !isUsedAfter(*Counter, Loop));
+}
+
 Lines GuardMover::padLoop(const Node &Loop, Guard G) {
-  const Node *Declare = counterOf(Code, Loop);
-  if (!Declare || (!G.empty() && !isHarmless(Code, (*Declare)[0])))
+  if (!staysFailed(Loop, G))
     return decline(Loop, "this loop does not count up to a fixed bound");
-  Guard Continues = G;
-  Continues.push_back({text(*Loop[1])});
+  if (!jumpsOutOf(Loop).empty())
+    return decline(*jumpsOutOf(Loop).front(), "this jump leaves the loop");
+  const Node &Test = *conditionOf(Loop);
+  G.push_back({operand(Test)});
   Lines Body;
   std::optional<std::string> Head;
-  if (isSteady((*Declare)[0]) && isSteady(Loop[1]) &&
+  if (Loop.Kind == NodeKind::For && Loop[0]->Kind == NodeKind::DeclGroup &&
+      isSteady(&Test) && isSteadyUpdate(Loop[0], {}) &&
       isSteadyUpdate(Loop[2], {}))
     Head = uniformHead(Loop, Body);
   if (!Head)
-    Head = headOf(Loop, Edit{Loop[1]->Spelled,
-                             "__syncthreads_or(" + textOf(Continues) + ")"});
+    Head =
+        headOf(Loop, Edit{Test.Spelled, "__syncthreads_or(" + textOf(G) + ")"});
   std::string Flag = Here->Source.freshName("active", Here->Names);
-  Body.push_back("const bool " + Flag + " = " + textOf(Continues) + ";");
-  if (!jumpsOutOf(Loop).empty())
-    return decline(*jumpsOutOf(Loop).front(), "this jump leaves the loop");
+  Body.push_back("const bool " + Flag + " = " + textOf(G) + ";");
 
   SaveAndRestore Inside(Here->Scope, bodyOf(Loop));
   SaveAndRestore Opening(Here->OpenBranches, 1U);
+  SaveAndRestore<decltype(Here->Counters)> Counting(Here->Counters, {});
   append_range(Body, emitArm(*bodyOf(Loop), {{Flag}}));
   return Here->Source.braced(*Head, std::move(Body));
 }

@@ -15,15 +15,25 @@ Lines GuardMover::emitStep(const Item &Each, const Step &Racing,
                            const Guard &G) {
   if (!jumpsOutOf(Each.front()).empty())
     return decline(Each.front(), "this step holds a jump");
-  Lines Out = Racing.Narrowed ? narrowStep(Each, *Racing.Narrowed, G)
-                              : splitStep(Each, Racing, G);
+  auto Narrowed = Wanted.Narrowed.find(&Each.front());
+  Lines Out = Narrowed != Wanted.Narrowed.end()
+                  ? narrowStep(Each, Narrowed->second, G)
+                  : splitStep(Each, Racing, G);
   markStale(Each.front());
   return Out;
 }
 
+/// Whether it is the same constant in every instance of a template.
+static bool isNumber(const Node &N) {
+  return N.IsConstant && !anyNode(&N, [](const Node &Part) {
+           return !Part.Name.empty() ||
+                  (Part.Var && Part.Var->Class != Storage::Global);
+         });
+}
+
 /// The most that a gap can be: a constant, or the start of a shrinking counter.
 static std::optional<int64_t> limitOf(const Node &Gap) {
-  if (Gap.IsConstant)
+  if (isNumber(Gap))
     return Gap.Value;
   for (const Node *Up = &Gap; Up && Gap.Var; Up = Up->Parent) {
     const Node &Loop = *Up;
@@ -33,7 +43,7 @@ static std::optional<int64_t> limitOf(const Node &Gap) {
       continue;
     const Node *Start = (*(*Loop[0])[0])[0];
     bool Shrinks = Loop[2]->Op == Operator::Shr || Loop[2]->Op == Operator::Div;
-    if (Start && Start->IsConstant && Shrinks &&
+    if (Start && isNumber(*Start) && Shrinks &&
         !mayChange(bodyOf(Loop), *Gap.Var))
       return Start->Value;
   }
@@ -47,23 +57,31 @@ static std::string nameOf(const Node *Thread) {
       .str();
 }
 
-Lines GuardMover::narrowStep(const Item &Each, const Narrowing &To, Guard G) {
-  std::string Thread = nameOf(To.Thread);
-  const Node &Gap = *withoutCasts(To.Gap);
-  bool IsInTemplate = Here->In->Pattern || Here->In->IsDependent;
-  std::optional<int64_t> Limit = limitOf(Gap);
-  if (IsInTemplate && anyNode(&Gap, [](const Node &N) {
-        return N.IsConstant && !N.Name.empty();
-      }))
-    Limit.reset();
-  // `tid < 16` makes `tid < 32` needless.
+/// Drops the clauses that `Thread < Limit` implies, as `tid < 16` does `tid <
+/// 32`.
+void GuardMover::dropImplied(Guard &G, StringRef Thread, int64_t Limit) {
   erase_if(G, [&](const Clause &Outer) {
-    if (!Outer.From || !Limit || Outer.From->Op != Operator::Less)
+    if (!Outer.From || Outer.From->Op != Operator::Less)
       return false;
-    const Node &Bound = *(*Outer.From)[1];
-    return Bound.IsConstant && *Limit <= Bound.Value &&
-           StringRef(Outer.Text).starts_with(Thread + " <");
+    const Node &Bound = *withoutCasts((*Outer.From)[1]);
+    return isNumber(Bound) && Limit <= Bound.Value &&
+           StringRef(Outer.Text).starts_with((Thread + " <").str());
   });
+}
+
+void GuardMover::dropImpliedBy(const Node &Test, Guard &G) {
+  if (Test.Op != Operator::Less && Test.Op != Operator::Equal)
+    return;
+  const Node &Bound = *withoutCasts(Test[1]);
+  if (isNumber(Bound) && Bound.Value >= 0)
+    dropImplied(G, text(*Test[0]), Bound.Value + (Test.Op == Operator::Equal));
+}
+
+Lines GuardMover::narrowStep(const Item &Each, const Narrowing &To, Guard G) {
+  std::string Thread = nameOf(To.Thread) + (To.InEachWarp ? " % 32" : "");
+  const Node &Gap = *withoutCasts(To.Gap);
+  if (std::optional<int64_t> Limit = limitOf(Gap))
+    dropImplied(G, Thread, *Limit);
   bool IsLoose = Gap.Kind == NodeKind::Conditional ||
                  (Gap.Kind == NodeKind::Binary && Gap.Op >= Operator::And);
   G.push_back({Thread + " < " + (IsLoose ? "(" + text(Gap) + ")" : text(Gap))});
@@ -137,7 +155,9 @@ Lines GuardMover::splitStep(const Item &Each, const Step &Racing,
         Read->Parent->Kind == NodeKind::Assign && Read == (*Read->Parent)[0];
     if (!Own || IsTarget)
       return decline(*Read, "this read cannot be made ahead of its step");
-    std::string Value = orElse(*Own, text(*Read), Read->Of, *Read);
+    std::string Value =
+        orElse(*Own, text(*Read), Read->Of, *Read,
+               Read->Kind == NodeKind::Index ? (*Read)[0]->Var : nullptr);
     std::string &Name = Names[Value];
     if (Name.empty()) {
       Name = Here->Source.freshName("peer", Here->Names);
@@ -148,9 +168,8 @@ Lines GuardMover::splitStep(const Item &Each, const Step &Racing,
   Out.push_back(Wanted.BarrierText);
   append_range(Out, guarded(G, copy(Each, Changes), !Statement.isExpression()));
   // Each use of a macro would declare the temporaries again.
-  bool IsInMacro =
-      !Statement.SiteIsExact && ownText(Statement) != Statement.Site;
-  return IsInMacro ? Here->Source.braced("", std::move(Out)) : Out;
+  return Here->Source.isInMacro() ? Here->Source.braced("", std::move(Out))
+                                  : Out;
 }
 
 } // namespace wavelift

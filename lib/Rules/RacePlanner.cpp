@@ -101,18 +101,20 @@ public:
 private:
   bool fail(const Node &At, StringRef Reason);
   const Node *stepOf(const Conflict &Race) const;
+  bool isInStep(const CallPath &Path) const;
   bool addStep(const Node &Statement, const Conflict &Race);
   bool addBarrier(ArrayRef<const Conflict *> Races);
   bool hold(const Node &Statement);
   bool lift(const Node &Statement, bool IsReached);
   bool liftCallers(const Function &Helper);
-  bool narrowSteps();
+  bool narrowSteps(bool Spills);
 
   const Program &Code;
   const StatementIndex &Index;
   RaceRepair &Repair;
   bool Narrows;
   Rewrite Plan;
+  DenseSet<const Node *> Held;
   std::map<Range, const Node *> Regions;
   std::map<Range, const Node *> StepStatements;
   /// Whether a helper is also called by all threads at once.
@@ -164,10 +166,17 @@ bool Planner::lift(const Node &Statement, bool IsReached) {
 
 /// Has a statement taken apart, with all threads passing through it.
 bool Planner::hold(const Node &Statement) {
-  if (!Plan.Holders.insert(ownText(Statement)).second)
+  Plan.Holders.insert(ownText(Statement));
+  if (!Held.insert(&Statement).second)
     return true;
   bool IsReached = Index.allArrive({&Statement}, Plan.Scope);
-  if (IsReached && Statement.Parent->Kind == NodeKind::Block) {
+  // A block on one line is laid out afresh, since it will need several.
+  const Node &Parent = *Statement.Parent;
+  if (Parent.Kind == NodeKind::Block && Parent.Parent && Parent.SiteIsExact &&
+      !Code.text(Parent.Site).contains('\n') &&
+      Code.text(Parent.Site).starts_with('{'))
+    return hold(Parent);
+  if (IsReached && Parent.Kind == NodeKind::Block) {
     Regions.emplace(ownText(Statement), &Statement);
     return Index.canHoldBarrier({&Statement}) ||
            fail(Statement, "this code cannot be changed");
@@ -198,6 +207,15 @@ const Node *Planner::stepOf(const Conflict &Race) const {
   return IsSimple && none_of(Race.Cuts, Reenters) ? Step : nullptr;
 }
 
+bool Planner::isInStep(const CallPath &Path) const {
+  auto IsIn = [&](const Node *N) {
+    while (N && !(isStatement(*N) && Plan.Steps.contains(ownText(*N))))
+      N = N->Parent;
+    return N != nullptr;
+  };
+  return IsIn(Path.At) || any_of(Path.Calls, IsIn);
+}
+
 bool Planner::addStep(const Node &Statement, const Conflict &Race) {
   if (Race.FirstWrites)
     return fail(Statement, "this step reads what it has just written");
@@ -215,6 +233,9 @@ bool Planner::addBarrier(ArrayRef<const Conflict *> Races) {
   if (!IsReached)
     Where = bestCut(Races, [&](const Cut &Each) {
       const Node *Parent = Each.Where.Statement->Parent;
+      for (const Node *Up = Parent; Up; Up = Up->Parent)
+        if (Plan.Steps.contains(ownText(*Up)))
+          return false;
       return isCandidate(Index, Race, Each) && isOnPath(Race.First, Parent) &&
              isOnPath(Race.Second, Parent);
     });
@@ -264,13 +285,17 @@ static std::optional<Narrowing> suggestGuard(const Program &Code,
                          return N.Kind == NodeKind::Declare && N.Var == Use.Var;
                        }));
   };
-  if (!isHarmless(Code, Guard.Gap) || anyNode(Guard.Gap, IsInner) ||
-      anyNode(Guard.Thread, IsInner))
+  auto IsThread = [&](const Node &N) {
+    return N.Name.starts_with("threadIdx") ||
+           (N.Var && Guard.Thread && N.Var == Guard.Thread->Var);
+  };
+  if (!isHarmless(Code, Guard.Gap) || anyNode(Guard.Gap, IsThread) ||
+      anyNode(Guard.Gap, IsInner) || anyNode(Guard.Thread, IsInner))
     return std::nullopt;
   return Guard;
 }
 
-bool Planner::narrowSteps() {
+bool Planner::narrowSteps(bool Spills) {
   for (bool FromBranch : {false, true}) {
     Narrowings Guards;
     for (auto &[Text, Racing] : Plan.Steps)
@@ -285,12 +310,13 @@ bool Planner::narrowSteps() {
         });
         if (!Guard)
           return false;
+        Guard->InEachWarp = Spills;
         Guards[Twin] = *Guard;
-        if (Twin == StepStatements[Text])
-          Racing.Narrowed = Guard;
       }
-    if (narrowingKeepsResults(Code, Guards))
+    if (narrowingKeepsResults(Code, Guards)) {
+      Plan.Narrowed = std::move(Guards);
       return true;
+    }
   }
   return false;
 }
@@ -313,7 +339,16 @@ bool Planner::run() {
       return false;
     erase_if(Rest, [&](auto *Race) { return separates(Plan.Barriers, *Race); });
   }
-  if (Narrows && !Plan.Steps.empty() && !narrowSteps())
+  // Warp barriers suffice only if narrowing keeps each warp to its own slots.
+  bool Spills = false;
+  for (const Conflict *Race : Repair.Races) {
+    if (Plan.Scope == Arrival::Block || !Race->Among.CrossesWarps)
+      continue;
+    Spills = true;
+    if (!Narrows || !(isInStep(Race->First) || isInStep(Race->Second)))
+      return false;
+  }
+  if (Narrows && !Plan.Steps.empty() && !narrowSteps(Spills))
     return false;
 
   std::vector<const Node *> Outermost;

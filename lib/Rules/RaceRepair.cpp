@@ -30,7 +30,7 @@ static std::vector<RaceList> groupRaces(const StatementIndex &Index,
       for (const Node *Site : Outward)
         for (const Node *N = statementOf(Site); N && IsPartial;
              N = statementOf(N->Parent)) {
-          Claim(ownText(*N));
+
           Claim(N->Site);
           IsPartial = !Index.allArrive({N}, Arrival::Block) ||
                       (N->Parent && N->Parent->Kind != NodeKind::Block);
@@ -61,6 +61,24 @@ static void planGroup(const Program &Code, RaceRepair &Repair) {
       if (planRepair(Code, Repair, Scope,
                      (Scope == Arrival::Block) != IsSecondTry))
         return;
+}
+
+/// Takes from \p Races the steps that every warp runs with all its lanes, so
+/// that the last lanes read the next warp's slots, and to no purpose.
+static void planSpillingTails(const Program &Code, RaceList &Races,
+                              std::vector<RaceRepair> &Repairs) {
+  RaceList Near;
+  copy_if(Races, std::back_inserter(Near),
+          [](auto *Race) { return !Race->Among.IsDistant; });
+  for (const RaceList &Group :
+       groupRaces(Code.facts<indexStatements>(), Near)) {
+    RaceRepair Repair{Group, true};
+    if (none_of(Group, [](auto *Race) { return Race->Among.CrossesWarps; }) ||
+        !planRepair(Code, Repair, Arrival::Warps, true))
+      continue;
+    erase_if(Races, [&](auto *Race) { return is_contained(Group, Race); });
+    Repairs.push_back(std::move(Repair));
+  }
 }
 
 /// Takes from \p Races those across warps that one more barrier mends.
@@ -98,6 +116,7 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
   const StatementIndex &Index = Code.facts<indexStatements>();
   RaceList Races(make_pointer_range(Facts.Conflicts).begin(),
                  make_pointer_range(Facts.Conflicts).end());
+  planSpillingTails(Code, Races, Repairs);
   planPlainBarriers(Code, Races, Repairs);
   // Hardening that has no safe place is not worth a report.
   erase_if(Races, [](const Conflict *Race) { return !Race->Second.At; });

@@ -28,7 +28,7 @@ static Finding &reportRace(RuleContext &Ctx, const Conflict &Race) {
           : "is read while another warp may still be writing it";
   Finding &New = Ctx.report(Level::Warning, Race.Second.At->Site,
                             "'" + Race.Buffer + "' " + Problem);
-  if (Race.First.Calls != Race.Second.Calls && !Race.Second.Calls.empty())
+  if (!Race.Second.Calls.empty())
     New.note(Race.Second.Calls.front()->Site, "in this call");
   return New.note(Race.First.At->Site, Race.FirstWrites
                                            ? "no barrier follows this write"

@@ -155,8 +155,9 @@ std::optional<std::string> SourceLines::text(Range Where, const Node &Near,
   }
   Text += Read(Rest);
   const Directive *Macro = macroOf(Where);
+  // One use's argument cannot go into the definition that all uses share.
   if (!Macro)
-    return Text;
+    return isInMacro() ? std::nullopt : std::optional(Text);
   Text = withoutSplices(Text);
   return Macro == macroOf(Level) ? Text : substitute(Text, *Macro, Near);
 }
@@ -270,6 +271,15 @@ Edit SourceLines::replace(Range Where, Range First, const Lines &New) const {
     Text += (IsPinned || Continues || Line.empty() ? "" : Base) + Line.str();
   }
   return {Where, Text};
+}
+
+Edit SourceLines::replaceBody(Range Block, Lines New) const {
+  std::string Break =
+      "\n" + Code.sources()[Block.File].indentAt(Block.Begin).str();
+  std::string Text = "{";
+  for (StringRef Line : indented(std::move(New)))
+    Text += Break + Line.ltrim(Pinned).str();
+  return {Block, Text + Break + "}"};
 }
 
 Edit SourceLines::insertAfter(Range Statement, const std::string &New) const {

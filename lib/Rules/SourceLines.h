@@ -24,6 +24,10 @@ public:
   /// Whether the range is written in the region's own file or macro, and not in
   /// a macro that the region uses.
   bool isAtLevel(Range Where) const;
+  bool isInMacro() const { return macroOf(Level); }
+  bool isOnOneLine(Range Where) const {
+    return !Code.text(Where).contains('\n');
+  }
   /// The range with the semicolon that follows it, if any.
   Range withSemicolon(Range Statement) const;
   /// Likewise, and with a comment on the rest of its line.
@@ -57,6 +61,8 @@ public:
   Edit replace(Range Where, Range First, const Lines &New) const;
   /// The `#pragma` lines before a statement.
   Lines pragmasOf(Range Statement) const;
+  /// Replaces a block, braces and all, that starts on another statement's line.
+  Edit replaceBody(Range Block, Lines New) const;
   Edit insertAfter(Range Statement, const std::string &New) const;
   Edit insertBefore(Range Statement, const std::string &New) const;
 

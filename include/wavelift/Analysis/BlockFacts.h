@@ -72,6 +72,8 @@ struct Conflict {
     /// Like CrossesWarps, but a wavefront in HIP code may have 64 lanes.
     bool CrossesWaves = false;
     bool LeavesFirstWave = false;
+    /// Whether a pair is a warp's width apart, or more.
+    bool IsDistant = false;
 
     bool operator==(const Extent &) const = default;
   };
@@ -158,11 +160,14 @@ struct Narrowing {
   /// Null stands for `threadIdx.x`.
   const Node *Thread = nullptr;
   const Node *Gap = nullptr;
+  /// Whether it is `Thread % 32` that is compared.
+  bool InEachWarp = false;
 };
 using Narrowings = llvm::DenseMap<const Node *, Narrowing>;
 
 /// Whether, with these guards on these statements, every kernel still stores
-/// the same values to global memory, and no such statement races with itself.
+/// the same values to global memory, and no such statement races with itself,
+/// nor with another warp if its guard is for each warp.
 bool narrowingKeepsResults(const Program &Code, const Narrowings &Guards);
 
 } // namespace wavelift
