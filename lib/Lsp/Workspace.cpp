@@ -91,14 +91,27 @@ Workspace::optionsFor(const Document &Open,
   return Options;
 }
 
+/// With the headers that it includes, but for those outside the root: these are
+/// another project's, and must not be edited.
+static Expected<Project> analyseWithHeaders(ProjectOptions Options) {
+  Options.PortsIncludedHeaders = true;
+  Expected<Project> Analysed = Project::analyse(Options);
+  if (!Analysed || Analysed->port().Root == Options.Root)
+    return Analysed;
+  for (const SourceFile &File : *Analysed->port().Sources)
+    if (File.path().starts_with(Options.Root + "/"))
+      Options.Paths.push_back(File.path());
+  Options.PortsIncludedHeaders = false;
+  return Project::analyse(Options);
+}
+
 void Workspace::analyse(Document &Open, const std::atomic<bool> &Cancelled) {
   Expected<Project> Analysed = [&]() -> Expected<Project> {
     Expected<ProjectOptions> Options = optionsFor(Open, Cancelled);
     if (!Options)
       return Options.takeError();
     Options->Port.SeesWholeProject = false;
-    Options->PortsIncludedHeaders = true;
-    return Project::analyse(*Options);
+    return analyseWithHeaders(std::move(*Options));
   }();
   if (!Analysed && Cancelled)
     return consumeError(Analysed.takeError());

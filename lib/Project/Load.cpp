@@ -111,7 +111,9 @@ Error Loader::addTree() {
 
 Error Loader::addHeader(const std::string &Path) {
   const FoundEntry *Entry = entryOf(Path);
-  bool Joins = !Entry && Options.PortsIncludedHeaders;
+  bool IsExcluded = Entry ? Entry->IsExcluded
+                          : Options.Port.PortsOneFile || Tree.isExcluded(Path);
+  bool Joins = !Entry && !IsExcluded && Options.PortsIncludedHeaders;
   // The output needs a generated header that git ignores all the same.
   if (Joins || (!Entry && Tree.isIgnored(Path)))
     Joined.push_back({.Path = Path});
@@ -120,8 +122,7 @@ Error Loader::addHeader(const std::string &Path) {
           add(Path, FileRole::Header, Entry ? !Entry->IsExcluded : Joins))
     return Failure;
   if (Out.Files.size() > Count)
-    Out.Files.back().IsExcluded =
-        Entry ? Entry->IsExcluded : Options.Port.PortsOneFile;
+    Out.Files.back().IsExcluded = IsExcluded;
   return Error::success();
 }
 

@@ -99,6 +99,7 @@ uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
     Key.text(join(*Rules, ","));
   for (const std::string &Path : Options.Paths)
     Key.text(realPath(Path));
+  Add(Options.Excludes);
   Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags, Options.CudaPath,
       Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode,
       Options.InlinesSupport);

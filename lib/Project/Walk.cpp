@@ -3,7 +3,6 @@
 #include "Paths.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -17,12 +16,10 @@ public:
   Expected<FoundTree> run();
 
 private:
-  bool isExcluded(StringRef Path) const;
   Error walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git);
 
   const ProjectOptions &Options;
   std::string Output;
-  std::vector<std::pair<GlobPattern, bool>> Excludes;
   FoundTree Tree;
 };
 
@@ -36,14 +33,6 @@ bool isGenerated(StringRef Folder) {
   return IsThere("cuda_to_hip.h") || IsThere(("../" + StateFolder).str()) ||
          any_of(supportHeaders(),
                 [&](const EmbeddedFile &Each) { return IsThere(Each.Name); });
-}
-
-bool Walker::isExcluded(StringRef Path) const {
-  return any_of(Excludes, [&](const auto &Exclude) {
-    const auto &[Glob, HasFolder] = Exclude;
-    return Glob.match(relativeTo(Path, Tree.Root)) ||
-           Glob.match(HasFolder ? Path : sys::path::filename(Path));
-  });
 }
 
 Error Walker::walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git) {
@@ -61,7 +50,7 @@ Error Walker::walk(StringRef Folder, bool IsExcluded, const GitIgnore &Git) {
       continue;
     }
     FoundEntry Entry{.Path = Path,
-                     .IsExcluded = IsExcluded || isExcluded(Path)};
+                     .IsExcluded = IsExcluded || Tree.matchesExclude(Path)};
     switch (It->type()) {
     case sys::fs::file_type::regular_file:
       break;
@@ -91,7 +80,7 @@ Expected<FoundTree> Walker::run() {
     if (!Glob)
       return createStringError("cannot exclude '" + Text +
                                "': " + toString(Glob.takeError()));
-    Excludes.emplace_back(std::move(*Glob), HasFolder);
+    Tree.Excludes.emplace_back(std::move(*Glob), HasFolder);
   }
   if (!Options.OutputFolder.empty())
     Output = realPath(Options.OutputFolder);
@@ -120,7 +109,7 @@ Expected<FoundTree> Walker::run() {
   }
   auto IsWithinExcluded = [&](StringRef Path) {
     for (; Path.size() > Tree.Root.size(); Path = sys::path::parent_path(Path))
-      if (isExcluded(Path) || isGenerated(Path))
+      if (Tree.matchesExclude(Path) || isGenerated(Path))
         return true;
     return false;
   };
@@ -138,6 +127,22 @@ Expected<FoundTree> Walker::run() {
 }
 
 } // namespace
+
+bool FoundTree::matchesExclude(StringRef Path) const {
+  return any_of(Excludes, [&](const auto &Exclude) {
+    const auto &[Glob, HasFolder] = Exclude;
+    return (isUnder(Path, Root) && Glob.match(relativeTo(Path, Root))) ||
+           Glob.match(HasFolder ? Path : sys::path::filename(Path));
+  });
+}
+
+bool FoundTree::isExcluded(StringRef Path) const {
+  for (; !Path.empty() && !isUnder(Root, Path);
+       Path = sys::path::parent_path(Path))
+    if (matchesExclude(Path))
+      return true;
+  return false;
+}
 
 bool FoundTree::isIgnored(StringRef Path) const {
   return any_of(Ignored, [&](StringRef Each) { return isUnder(Path, Each); });

@@ -4,6 +4,7 @@
 #define WAVELIFT_LIB_PROJECT_WALK_H
 
 #include "wavelift/Project/Project.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace wavelift {
 
@@ -26,7 +27,14 @@ struct FoundTree {
   /// The files and folders that were passed over because git ignores them.
   std::vector<std::string> Ignored;
 
+  /// Each glob, and whether it is for whole paths and not for names.
+  std::vector<std::pair<llvm::GlobPattern, bool>> Excludes;
+
   bool isIgnored(llvm::StringRef Path) const;
+  /// Whether a glob matches the path itself.
+  bool matchesExclude(llvm::StringRef Path) const;
+  /// Whether one matches it or a folder above it, other than the root's own.
+  bool isExcluded(llvm::StringRef Path) const;
 };
 
 llvm::Expected<FoundTree> walkPaths(const ProjectOptions &Options);

@@ -10,6 +10,7 @@
 #include "wavelift/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -53,10 +54,16 @@ static void printDiagnostic(const Report &Run, const Finding &Each,
 
 std::vector<FileId> printReplacements(const Report &Run, raw_ostream &OS) {
   std::map<Range, const Finding *> Owners;
+  std::set<FileId> BuildFiles;
   for (const Finding &Each : Run.Result.Findings)
     if (Run.isFixable(Each))
       for (const Edit &One : Each.Remedy->Edits)
         Owners[One.Where.start()] = &Each;
+  // The tool tidies each edited line as C++, which takes the comma out of
+  // Make's `ifeq ($(A),)`.
+  for (const auto &[Where, Owner] : Owners)
+    if (Owner->Rule == "build-file")
+      BuildFiles.insert(Where.File);
 
   // The edits that no finding owns add the includes that the others need.
   std::map<const Finding *, std::vector<Edit>> Owned;
@@ -66,7 +73,8 @@ std::vector<FileId> printReplacements(const Report &Run, raw_ostream &OS) {
       Owned.try_emplace(Each);
   for (ArrayRef<Edit> InFile : splitByFile(Run.Result.Applied.Edits)) {
     const SourceFile &File = Run.file(InFile.front().Where);
-    if (!is_contained({Encoding::Bytes, Encoding::Utf8WithBom},
+    if (BuildFiles.contains(File.id()) ||
+        !is_contained({Encoding::Bytes, Encoding::Utf8WithBom},
                       File.encoding())) {
       LeftOut.push_back(File.id());
       continue;

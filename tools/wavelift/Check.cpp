@@ -56,6 +56,9 @@ int runCheck(ArrayRef<const char *> Arguments) {
     Chosen->Baseline.clear();
   ProjectOptions Options = Chosen->forPaths(Line.operands());
   Options.Root = Chosen->rootFor(Options.Paths);
+  // A hazard in an included header counts, and has its fix. Only exported edits
+  // must stay within the paths.
+  Options.PortsIncludedHeaders = !Line.ExportFixes;
   ReportedRun Run(Line, *Chosen, /*AppliesFixes=*/false);
   if (Error Problem = Run.analyse(std::move(Options)))
     return fail(std::move(Problem));

@@ -107,16 +107,16 @@ Error ReportedRun::exportFixes() const {
   std::string Path = Line.ExportFixes.value(), Yaml;
   raw_string_ostream OS(Yaml);
   for (FileId Id : printReplacements(*Run, OS))
-    errs() << "'" << Run->pathOf({Id})
-           << "' is in UTF-16, so its fixes are not in '" << Path
-           << "'; `wavelift port` applies them.\n";
+    errs() << "clang-apply-replacements cannot edit '" << Run->pathOf({Id})
+           << "', so its fixes are left to `wavelift port`.\n";
   if (Error Problem = writeWithFolders(Path, Yaml))
     return Problem;
   std::vector<GeneratedFile> Files = placeBeside(Path, port().Applied.Files);
   if (Error Problem = addFiles(Files))
     return Problem;
   if (!Files.empty() && !Line.Quiet)
-    errs() << "Wrote " << plural(Files.size(), "support file") << " beside '" << Path << "'; the fixed code needs them.\n";
+    errs() << "Wrote " << plural(Files.size(), "support file") << " beside '"
+           << Path << "'; the fixed code needs them.\n";
   return Error::success();
 }
 

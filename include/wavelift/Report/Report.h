@@ -65,7 +65,7 @@ void printGitHub(const Report &Run, llvm::raw_ostream &OS);
 /// One page that needs no other file.
 void printHtml(const Report &Run, llvm::raw_ostream &OS);
 /// The port's edits, for clang-apply-replacements. Returns the files that it
-/// leaves out, because that tool cannot edit their encoding.
+/// leaves out, because that tool would damage them: UTF-16 and build files.
 std::vector<FileId> printReplacements(const Report &Run, llvm::raw_ostream &OS);
 
 /// "1 file", "2 files".

@@ -69,6 +69,18 @@ def port_file_takes_its_headers_along():
         assert_ported(root, "--warp=32", "--exclude=left.hip")
 
 
+def port_file_leaves_other_peoples_headers_alone():
+    client, root = start("foreign")
+    (root / ".wavelift").write_text("exclude: tuning.h\n")
+    outside = pathlib.Path(shutil.copy(root / "tuning.h", scratch / "outside.h"))
+    (root / "k.cu").write_text('#include "tuning.h"\n#include "../outside.h"\n'
+                               '__device__ int lanes() { return warpSize; }\n')
+    perform(client, root / "k.cu", "Port file to HIP")
+    client.close()
+    assert (root / "wavelift/warp.h").exists()
+    assert outside.read_text() == (root / "tuning.h").read_text() == (project / "tuning.h").read_text()
+
+
 def port_project_follows_the_configuration():
     for style, capabilities in ("hip", CREATES), ("dual", {}):
         client, root = start(f"project-{style}", capabilities)
@@ -137,6 +149,7 @@ def slow_work_is_cancelled_or_overtaken():
 
 
 port_file_takes_its_headers_along()
+port_file_leaves_other_peoples_headers_alone()
 port_project_follows_the_configuration()
 port_selection_keeps_the_meaning_of_the_rest()
 an_unsaved_header_counts_for_its_includers()
