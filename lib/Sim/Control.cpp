@@ -118,7 +118,7 @@ void ops::waveIndex(Wave &W, const Op &O) { W.broadcast(O.Out[0], W.Index); }
 void ops::clock(Wave &W, const Op &O) {
   // Time passes only when it is read, which keeps runs repeatable, and it
   // passes quickly, which keeps timed waits short.
-  constexpr uint64_t TicksPerRead = 1000;
+  constexpr uint64_t TicksPerRead = 1009;
   W.broadcast(O.Out[0], (W.Clock += TicksPerRead) & O.ResultMask);
 }
 

@@ -73,7 +73,10 @@ bool UseFinder::collect(const Value &V) {
     const auto *Call = dyn_cast<CallBase>(User);
     bool PassesOn = !User->mayReadOrWriteMemory() && !User->isTerminator() &&
                     !isa<PHINode>(User) && !(Call && Call->isConvergent());
-    return PassesOn && Budget && Budget-- && collect(*User);
+    if (!PassesOn || Budget == 0)
+      return false;
+    --Budget;
+    return collect(*User);
   });
 }
 

@@ -153,21 +153,22 @@ static bool decidesExit(const Value &V, const Loop &Around, unsigned Depth) {
          });
 }
 
-/// Whether an atomic operation soon checks what was loaded from Pointer, as in
+/// Whether an atomic operation soon checks what was loaded, as in
 /// a compare-and-swap loop. A stale value then does no harm.
-static bool isRechecked(const Value *Pointer, const Instruction *From,
+static bool isRechecked(const LoadInst &Load, const Instruction *From,
                         unsigned Blocks) {
+  const Value *Pointer = Load.getPointerOperand()->stripPointerCasts();
+  bool IsOnlyTested = all_of(Load.users(), IsaPred<CmpInst>);
   for (; !From->isTerminator(); From = From->getNextNode()) {
-    const auto *Update = dyn_cast<AtomicRMWInst>(From);
-    if (isa<AtomicCmpXchgInst>(From) ||
-        (Update && Update->getOperation() != AtomicRMWInst::Add))
-      if (From->getOperand(0)->stripPointerCasts() == Pointer)
-        return true;
+    bool Checks = isa<AtomicCmpXchgInst>(From) ||
+                  (IsOnlyTested && isa<AtomicRMWInst>(From));
+    if (Checks && From->getOperand(0)->stripPointerCasts() == Pointer)
+      return true;
     if (isa<FenceInst>(From))
       return false;
   }
   return Blocks && any_of(successors(From), [&](const BasicBlock *Next) {
-           return isRechecked(Pointer, &Next->front(), Blocks - 1);
+           return isRechecked(Load, &Next->front(), Blocks - 1);
          });
 }
 
@@ -178,7 +179,7 @@ Lowering::Lowered Lowering::lowerLoad(const LoadInst &I) {
       (Space == SharedSpace || Space == FlatSpace) &&
       decidesExit(I, *Around, 5))
     Code.PollsVolatile = true;
-  bool IsGuess = isRechecked(I.getPointerOperand()->stripPointerCasts(), &I, 3);
+  bool IsGuess = isRechecked(I, &I, 3);
   noteAlignment(Space, I.getAlign(), Layout.getTypeStoreSize(I.getType()));
   return load(valueOf(I.getPointerOperand())[0], Space, I.getType(),
               {.Reads = true,

@@ -115,9 +115,21 @@ void DeviceMemory::release(uint64_t Address) {
     discard(Gone.Bytes, alignTo(Gone.Size, PageSize));
   RecentlyFreed.push_back(Address);
   if (RecentlyFreed.size() > FreesRemembered) {
-    Allocations.erase(RecentlyFreed.front());
+    auto Oldest = Allocations.find(RecentlyFreed.front());
+    if (Oldest != Allocations.end() && Oldest->second.Freed)
+      Allocations.erase(Oldest);
     RecentlyFreed.pop_front();
   }
+}
+
+void DeviceMemory::reallocate(char *Bytes, uint64_t Size) {
+  std::unique_lock Guard(Lock);
+  auto Address = reinterpret_cast<uint64_t>(Bytes);
+  Allocation &Again = Allocations[Address];
+  if (Again.Freed || !Again.Bytes)
+    InUse += Size;
+  Again = {Address, Size, Bytes};
+  fillWithJunk(Bytes, Size);
 }
 
 void DeviceMemory::reset() {

@@ -11,12 +11,15 @@ namespace wavelift::sim {
 
 static constexpr size_t MaxCallersShown = 8;
 
-static bool hasLine(const Instruction &I) {
-  return I.getDebugLoc() && I.getDebugLoc().getLine();
+bool hasLine(const Instruction &I) {
+  const DILocation *At = I.getDebugLoc();
+  while (At && At->getLine() && At->getInlinedAt())
+    At = At->getInlinedAt();
+  return At && At->getLine();
 }
 
-/// The optimiser drops the line of an instruction that it moves or merges. A
-/// user's or a neighbour's line is then the best guess.
+/// For an instruction without a line, a user's or a neighbour's is the best
+/// guess.
 static const DILocation *locate(const Instruction *I) {
   if (!I)
     return nullptr;

@@ -8,6 +8,10 @@
 
 namespace wavelift::sim {
 
+/// Whether the instruction has a line, and so has each call that it was inlined
+/// from. The optimiser drops those that differ when it merges instructions.
+bool hasLine(const llvm::Instruction &I);
+
 /// The innermost line of the user's own code, and then the lines that called
 /// it. Never empty.
 std::vector<Remark> describeBacktrace(llvm::ArrayRef<const Op *> Trace);

@@ -1,4 +1,5 @@
 #include "Prepare.h"
+#include "Places.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
@@ -66,10 +67,9 @@ static void separateTrap(BranchInst &Branch, unsigned Side) {
     return;
   Function &F = *Branch.getFunction();
   IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F));
-  DebugLoc Place = Shared->front().getDebugLoc();
-  Builder.SetCurrentDebugLocation((Place && Place.getLine()) ||
-                                          !Branch.getDebugLoc()
-                                      ? Place
+  Instruction &Trap = Shared->front();
+  Builder.SetCurrentDebugLocation(hasLine(Trap) || !hasLine(Branch)
+                                      ? Trap.getDebugLoc()
                                       : Branch.getDebugLoc());
 
   Value *Mask = nullptr, *Ballot = nullptr;

@@ -36,7 +36,7 @@ __global__ void tail(int *out) {
 // RUN: %{narrow} %t mask | FileCheck %s --check-prefix MASK32
 // MASK32: result 1
 __global__ void mask(int *out) {
-  out[threadIdx.x] = __shfl_xor_sync(~0ull, int(threadIdx.x), 2);
+  out[threadIdx.x] = __shfl_down_sync(~0ull, int(threadIdx.x), 2);
   // MASK: faults.hip:[[@LINE+2]]:{{[0-9]+}}: error: trap: mask mismatch in __shfl_down_sync: the mask is 0xffffffffffffffff, but the active lanes are 0xffffffff [mask-mismatch]
   // MASK-NEXT: in kernel mask(int*), block (0,0,0), thread (0,0,0), on gfx90a
   if (threadIdx.x < 32) out[threadIdx.x] = __shfl_down_sync(~0ull, int(threadIdx.x), 1);

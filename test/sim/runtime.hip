@@ -190,6 +190,18 @@ void capture() {
   OK(hipStreamSynchronize(main));
   EXPECT(cells[0] == 11 && cells[1] == 11);
 
+  // Each launch allocates anew what the host has freed since the last.
+  int *fresh;
+  OK(hipStreamBeginCapture(main, hipStreamCaptureModeGlobal));
+  OK(hipMallocAsync((void **)&fresh, 4, main));
+  add<<<1, 1, 0, main>>>(fresh, 1);
+  OK(hipStreamEndCapture(main, &graph));
+  OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  for (int round = 0; round < 2; round++) {
+    OK(hipGraphLaunch(executable, main));
+    OK(hipFreeAsync(fresh, main));
+  }
+
   OK(hipStreamBeginCapture(main, hipStreamCaptureModeGlobal));
   FAILS(hipMalloc(&cells, 4), hipErrorStreamCaptureUnsupported);
   FAILS(hipStreamEndCapture(main, &graph), hipErrorStreamCaptureInvalidated);

@@ -5,6 +5,8 @@
 #include "RunBuild.h"
 #include "wavelift/Sim/Options.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 #include <csignal>
 #include <cstring>
 

@@ -3,6 +3,9 @@
 #include "RunPreamble.h"
 #include "wavelift/Project/Settings.h"
 #include "wavelift/Project/Staging.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;

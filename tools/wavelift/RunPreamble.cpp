@@ -1,5 +1,8 @@
 #include "RunPreamble.h"
 #include "wavelift/Project/Project.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;

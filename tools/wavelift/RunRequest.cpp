@@ -2,7 +2,9 @@
 #include "wavelift/Sim/Options.h"
 #include "wavelift/Sim/Target.h"
 #include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 

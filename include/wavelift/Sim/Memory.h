@@ -60,6 +60,8 @@ public:
   /// Gives host memory a device address, which differs from its own.
   uint64_t map(char *Host, uint64_t Size, unsigned Flags);
   void release(uint64_t Address);
+  /// Makes an earlier device allocation fresh, whether or not it was released.
+  void reallocate(char *Bytes, uint64_t Size);
   /// Releases all that the program allocated itself.
   void reset();
 

@@ -249,11 +249,16 @@ WAVELIFT_API Status hipStreamAttachMemAsync(Stream *, void *Pointer,
   return hipMemPrefetchAsync(Pointer, std::max<size_t>(Size, 1), 0);
 }
 
-/// A graph's allocation has its address from the start, and keeps it.
+/// A graph's allocation has its address from the start, and the same in each
+/// launch.
 Work allocationWork(Runtime &R, size_t Size, void **Pointer) {
   if (Status Problem = allocate(R, Pointer, Size, MemoryKind::Device))
     return Problem;
-  return {NodeType::MemAlloc, [] {}};
+  return {NodeType::MemAlloc,
+          [&R, Size, Bytes = static_cast<char *>(*Pointer)] {
+            if (Bytes)
+              R.Memory.reallocate(Bytes, Size);
+          }};
 }
 
 WAVELIFT_API Status hipMallocFromPoolAsync(void **Pointer, size_t Size,

@@ -134,8 +134,9 @@ WAVELIFT_API Status hipGraphAddMemFreeNode(Node **Into, Graph *Within,
                                            Node *const *After, size_t Count,
                                            void *Pointer) {
   return addNode(Into, Within, After, Count, [&](Runtime &R) {
-    return R.findMemory(Pointer) ? Work(NodeType::MemFree, [] {})
-                                 : InvalidValue;
+    return R.Memory.findNearest(addressOf(Pointer))
+               ? Work(NodeType::MemFree, [] {})
+               : InvalidValue;
   });
 }
 
