@@ -188,7 +188,8 @@ Error carryOut(const OutputPlan &Plan) {
   }
   std::string State = joinPath(Plan.Folder, StateFolder);
   std::string JournalPath = joinPath(Plan.Folder, OpenJournal);
-  if (std::error_code Problem = sys::fs::create_directory(State))
+  if (std::error_code Problem =
+          sys::fs::create_directory(State, true, sys::fs::all_all))
     return createFileError(State, Problem);
   if (Error Failure = createFile(JournalPath, Journal, 0644, /*Durable=*/true))
     return createFileError(JournalPath, std::move(Failure));
