@@ -304,7 +304,11 @@ Expected<OutputPlan> Planner::run() {
   StringSet<> Generated;
   for (const GeneratedFile &File : Result.Applied.Files) {
     Generated.insert(File.Path);
-    if (Error Failure = update({.Path = File.Path, .Content = File.Text}, true))
+    PlannedWrite New{.Path = File.Path,
+                     .Content = File.Text,
+                     .Permissions =
+                         File.Text.starts_with("#!") ? 0755U : 0644U};
+    if (Error Failure = update(std::move(New), /*IsGenerated=*/true))
       return Failure;
   }
   auto Mirror = [&](const TreeEntry &Entry) -> Error {

@@ -78,9 +78,11 @@ std::optional<bool> RuntimeSearch::isUsedFirst(FileId Id, bool IsCertain) {
       if (auto Result = isUsedFirst(To, IsRead && Code.file(To).IsEditable))
         return Result;
     } else if (const HeaderEntry *Header = File.toolkitHeader(*Line)) {
-      if (!is_contained(Header->Targets, Runtime))
-        continue;
-      return !IsRead;
+      if (is_contained(Header->Targets, Runtime))
+        return !IsRead;
+      // ROCm's libraries need the platform macro that HIP's own headers set.
+      if (!Header->Targets.empty() && !Header->Targets[0].starts_with("hip/"))
+        return true;
     } else if (is_contained(File.MissingIncludes, T.InDirective)) {
       return true;
     }
