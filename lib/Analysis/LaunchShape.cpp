@@ -11,7 +11,7 @@ namespace wavelift {
 namespace {
 
 constexpr int64_t MostThreads = 1024, MostLanes = 64;
-constexpr unsigned MostSteps = 2000;
+constexpr unsigned MostSteps = 2000, MostDepth = 100;
 
 /// What an atom stands for. The first is the warp size.
 struct Meaning {
@@ -79,7 +79,7 @@ private:
   const Polynomial Width = Polynomial::of(0);
   DenseMap<const Variable *, Polynomial> Arguments;
   SmallVector<Place> Loading;
-  unsigned Steps = 0;
+  unsigned Steps = 0, Depth = 0;
   unsigned FixedLoads = 0;
   bool HasInexactRead = false;
   /// The constants that count the block's warps, as found so far.
@@ -239,6 +239,9 @@ Polynomial Planner::compute(const Node &N, unsigned Axis) {
 }
 
 Polynomial Planner::evaluate(const Node &N, unsigned Axis) {
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MostDepth)
+    Steps = MostSteps;
   if (++Steps > MostSteps)
     return atom({Meaning::Unknown});
   Plan.Inputs.insert(N.Site);
@@ -385,6 +388,8 @@ LaunchPlan Planner::run() {
         doubt(Argument, "this argument depends on the warp size");
     }
   }
+  if (Steps > MostSteps)
+    doubt(nullptr, "this launch is too intricate to follow");
   if (HasInexactRead || Steps > MostSteps)
     Plan.WidthReads.clear();
   return std::move(Plan);

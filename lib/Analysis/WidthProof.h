@@ -104,6 +104,7 @@ private:
 
   // WidthProofValues.cpp
   void doubt(const Node &Where, const llvm::Twine &Why);
+  bool isTooLarge(const Node &N);
   Value fresh() { return {Algebra.fixed()}; }
   Value fresh(const Value &From);
   Value settle(Value Of, const Node &Where);
@@ -185,7 +186,7 @@ private:
   bool LanesTakeTurns = false;
   /// What the last shuffle of a reduction gives once all its steps are done.
   std::optional<Value> Reduced;
-  unsigned Steps = 0;
+  unsigned Steps = 0, Depth = 0;
   /// What was stored in each shared array, and how each dimension was indexed.
   llvm::DenseMap<const Variable *, Value> Shared;
   struct Dimension {

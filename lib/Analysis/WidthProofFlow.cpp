@@ -179,6 +179,9 @@ void WidthProver::compare(const Node &N, State &IfTrue, State &IfFalse) {
 
 /// Goes on where the condition holds, and returns the state where it does not.
 WidthProver::State WidthProver::test(const Node &Condition) {
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (isTooLarge(Condition))
+    return Now;
   const Node &N = Condition.Kind == NodeKind::Cast &&
                           Condition[0]->Of->Kind == TypeKind::Bool
                       ? *Condition[0]
@@ -249,7 +252,8 @@ void WidthProver::select(const Node &N) {
 }
 
 void WidthProver::execute(const Node *N) {
-  if (!N)
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (!N || isTooLarge(*N))
     return;
   if (N->isExpression()) {
     evaluate(*N);

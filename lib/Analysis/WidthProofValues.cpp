@@ -1,12 +1,13 @@
 // Expressions and memory.
 
 #include "WidthProof.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace wavelift {
 
-static constexpr unsigned MostSteps = 100'000;
+static constexpr unsigned MostSteps = 100'000, MostDepth = 200;
 /// The Depth of a pointer that no longer follows its array's subscripts.
 static constexpr unsigned Adrift = 100;
 
@@ -42,6 +43,13 @@ void WidthProver::Value::absorb(const Value &Other) {
 void WidthProver::doubt(const Node &Where, const Twine &Why) {
   if (!Proof.Doubt && !Now.IsDead)
     Proof.Doubt = Note{Where.Site, Why.str()};
+}
+
+bool WidthProver::isTooLarge(const Node &N) {
+  if (++Steps <= MostSteps && Depth <= MostDepth)
+    return false;
+  doubt(N, "this kernel is too large to follow");
+  return true;
 }
 
 WidthProver::Value WidthProver::fresh(const Value &From) {
@@ -247,10 +255,9 @@ static bool isCondition(const Node &N) {
 }
 
 WidthProver::Value WidthProver::evaluate(const Node &N) {
-  if (++Steps > MostSteps) {
-    doubt(N, "this kernel is too large to follow");
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (isTooLarge(N))
     return fresh();
-  }
   if (N.IsConstant)
     return {N.Value};
   if (N.Kind == NodeKind::Conditional || isCondition(N))
@@ -309,12 +316,12 @@ WidthProver::Value WidthProver::evaluate(const Node &N) {
 }
 
 void WidthProver::checkArrays() {
-  for (const auto &[Array, Depth, Uses] : Dimensions) {
+  for (const auto &[Array, Subscript, Uses] : Dimensions) {
     const auto &[Kind, Use] = *Uses.begin();
     if (Kind == Access::Other)
       continue;
     const Node *Extent =
-        Depth < Array->Extents.size() ? Array->Extents[Depth] : nullptr;
+        Subscript < Array->Extents.size() ? Array->Extents[Subscript] : nullptr;
     int64_t Slots = Extent && Extent->IsConstant ? Extent->Value : 0;
     int64_t Needed = Kind == Access::PerLane ? 64 : Shape.Threads / 32;
     if (Extent && Extent->Var && Extent->Var->Name == "max_warp_size")

@@ -115,23 +115,29 @@ bool needsCxx20(StringRef Name, StringRef Rest) {
                          "<source_location", "<span"},
                         Header);
   }
+  if (Name == "requires")
+    return Rest.starts_with(" ") &&
+           (!Rest.ltrim().take_while(isNamePart).empty() ||
+            Rest.starts_with(" ("));
   return Name == "consteval" || Name == "constinit" ||
          (Name == "concept" && Rest.starts_with(" ") &&
           Rest.ltrim().drop_while(isNamePart).ltrim().starts_with("= "));
 }
 
-/// Whether the rest of an #include line names a header of C++'s own library,
-/// other than those that come from C.
-bool isLibraryHeader(StringRef Rest) {
+/// The part of C++'s library that the rest of an #include line asks for.
+LibraryPart libraryPartOf(StringRef Rest) {
   Rest = Rest.ltrim(" \t");
-  if (!Rest.consume_front("<"))
-    return false;
-  StringRef Name = Rest.take_while(isNamePart);
-  return Rest.substr(Name.size()).starts_with(">") &&
-         !Name.starts_with("cstd") &&
-         !is_contained({"cassert", "cfloat", "climits", "cmath", "cstring",
-                        "ctime", "limits", "type_traits", "utility"},
-                       Name);
+  StringRef Name = Rest.substr(1).take_while(isNamePart);
+  if (!Rest.starts_with("<") ||
+      !Rest.substr(Name.size() + 1).starts_with(">") ||
+      Name.starts_with("cstd") ||
+      is_contained({"cassert", "cfloat", "climits", "cmath", "cstring", "ctime",
+                    "limits", "type_traits", "utility"},
+                   Name))
+    return LibraryPart::FromC;
+  bool IsRare = is_contained(
+      {"filesystem", "future", "ranges", "regex", "valarray", "variant"}, Name);
+  return IsRare ? LibraryPart::Whole : LibraryPart::Common;
 }
 
 void declareFields(const std::set<StringRef> &Fields, raw_ostream &OS) {
@@ -248,7 +254,8 @@ FileScan ToolkitNames::scan(StringRef Text) const {
     Scan.NeedsTextureReferences |= (Name == "texture" || Name == "surface") &&
                                    Scope.empty() &&
                                    Rest.ltrim().starts_with("<");
-    Scan.NeedsLibrary |= Name == "include" && isLibraryHeader(Rest);
+    if (Name == "include")
+      Scan.Library = std::max(Scan.Library, libraryPartOf(Rest));
     const NameEntry *Entry = entryOf(Name);
     Scan.MentionsGpu = Scan.MentionsGpu || Entry || isGpuKeyword(Name);
     if (!Entry || Declared.contains(Name))
@@ -260,6 +267,11 @@ FileScan ToolkitNames::scan(StringRef Text) const {
                                  Rest.starts_with("<"),
                                  Rest.starts_with(";") ? Tag : ""});
   });
+  // A host library that tests for the standard's features does without them.
+  if (Scan.NeedsCxx20 && !Scan.MentionsGpu)
+    Scan.NeedsCxx20 = !Text.contains("__cpp_") &&
+                      !Text.contains("__has_include") &&
+                      !Text.contains(" 202002");
   return Scan;
 }
 

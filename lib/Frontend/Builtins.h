@@ -36,6 +36,9 @@ struct Usage {
 
 using Usages = std::map<llvm::StringRef, Usage>;
 
+/// How much of C++'s library a prelude holds. Each part has those before it.
+enum class LibraryPart { FromC, Common, Whole };
+
 /// What a quick scan of a file's identifiers shows.
 struct FileScan {
   /// The toolkit names that no built-in header declares.
@@ -43,8 +46,7 @@ struct FileScan {
   /// The names that follow `.` or `->`.
   llvm::DenseSet<llvm::StringRef> Fields;
   bool MentionsGpu = false;
-  /// Whether it includes any of the larger headers of C++'s library.
-  bool NeedsLibrary = false;
+  LibraryPart Library = LibraryPart::FromC;
   bool NeedsCxx20 = false;
   bool NeedsTextureReferences = false;
 };

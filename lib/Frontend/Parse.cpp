@@ -87,7 +87,7 @@ bool Session::load(size_t Index, StringRef Entry) {
 
 /// Units are parsed without a prelude if there is none.
 Prelude Session::preludeOf(const UnitParser &Parser, Language Of) {
-  if (Of == Language::C)
+  if (Of.Standard == Language::C)
     return {};
   std::vector<std::string> Arguments = Parser.preludeArguments(Of);
   ByteWriter Key;

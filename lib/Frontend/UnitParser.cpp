@@ -123,7 +123,7 @@ std::vector<FileId> filesOf(const ParseJob &Job, const SourceSet &Sources) {
 }
 
 Language UnitParser::prepare(const ParseJob &Job) {
-  bool NeedsLibrary = false;
+  LibraryPart Library = LibraryPart::FromC;
   bool IsCxx20 = any_of(Job.Flags, [](StringRef Flag) {
     return Flag.starts_with("-std=") && Flag.contains("++2");
   });
@@ -132,14 +132,12 @@ Language UnitParser::prepare(const ParseJob &Job) {
     if (IsNew)
       Scan->second = Names.scan(parsedText(Input, File));
     IsCxx20 |= Scan->second.NeedsCxx20;
-    NeedsLibrary |= Scan->second.NeedsLibrary;
+    Library = std::max(Library, Scan->second.Library);
   }
   StringRef Path = (*Input.Sources)[Job.Main].path();
   if (!Job.HasDeviceCode && Path.ends_with(".c"))
-    return Language::C;
-  if (IsCxx20)
-    return Language::Cxx20WithLibrary;
-  return NeedsLibrary ? Language::Cxx17WithLibrary : Language::Cxx17;
+    return {Language::C};
+  return {IsCxx20 ? Language::Cxx20 : Language::Cxx17, Library};
 }
 
 std::vector<std::string> UnitParser::commonArguments(Language Of) const {
@@ -153,13 +151,13 @@ std::vector<std::string> UnitParser::commonArguments(Language Of) const {
                                         "-nostdsysteminc",
                                         "-nostdinc++",
                                         "-fdeclspec"};
-  if (Of == Language::C)
+  if (Of.Standard == Language::C)
     append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-extensions");
   else
     append_values(Arguments, "-x", "cuda", "-fgpu-rdc", "-fcxx-exceptions",
                   "-fexceptions", "-fno-access-control",
-                  Of == Language::Cxx20WithLibrary ? "-std=gnu++20"
-                                                   : "-std=gnu++17");
+                  Of.Standard == Language::Cxx20 ? "-std=gnu++20"
+                                                 : "-std=gnu++17");
   append_values(Arguments, "-iquote", folder::Quoted.str(), "-I",
                 folder::Angled.str(), "-I", folder::Toolkit.str(), "-idirafter",
                 folder::Last.str());
@@ -169,8 +167,8 @@ std::vector<std::string> UnitParser::commonArguments(Language Of) const {
 
 std::vector<std::string> UnitParser::preludeArguments(Language Of) const {
   std::vector<std::string> Arguments = commonArguments(Of);
-  if (Of != Language::Cxx17)
-    Arguments.emplace_back("-D__WAVELIFT_STANDARD_LIBRARY");
+  Arguments.push_back(
+      formatv("-D__WAVELIFT_LIBRARY_PART={0}", int(Of.Library)));
   append_values(Arguments, "-fpch-instantiate-templates", PreludeHeader.str());
   return Arguments;
 }
@@ -193,7 +191,7 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   if (!Plan.Prelude.empty()) {
     Files.addFile(PreludeFile, Plan.Prelude);
     append_values(Arguments, "-include-pch", PreludeFile.str());
-  } else if (Plan.Of != Language::C) {
+  } else if (Plan.Of.Standard != Language::C) {
     append_values(Arguments, "-D__WAVELIFT_NO_PRELUDE", "-include",
                   PreludeHeader.str());
   }

@@ -9,7 +9,12 @@ namespace wavelift {
 
 /// The units of one language start from the same precompiled prelude. It
 /// depends only on the unit's own text, so that no result depends on the cache.
-enum class Language { C, Cxx17, Cxx17WithLibrary, Cxx20WithLibrary };
+struct Language {
+  enum { C, Cxx17, Cxx20 } Standard = Cxx17;
+  LibraryPart Library = LibraryPart::FromC;
+
+  auto operator<=>(const Language &) const = default;
+};
 
 /// A job's files, the main one first, in an order that does not depend on how
 /// they are numbered.

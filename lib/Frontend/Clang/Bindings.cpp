@@ -102,10 +102,12 @@ private:
 
 } // namespace
 
-void bindNames(ASTContext &Context, Locations &Places, UnitSyntax &Unit) {
+void bindNames(ASTContext &Context, Locations &Places, UnitSyntax &Unit,
+               const llvm::DenseSet<FileId> &HostOnly) {
   Binder Visitor(Places);
   for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
-    if (Places.fileOf(D->getLocation()) != NoFile)
+    if (FileId File = Places.fileOf(D->getLocation());
+        File != NoFile && !HostOnly.contains(File))
       Visitor.TraverseDecl(D);
   for (auto [Where, IsUsers] : Visitor.Found)
     Unit.Bindings.push_back({Where, IsUsers});

@@ -68,7 +68,14 @@ void Lowering::visit(const Decl &D) {
   if (!isInProject(D))
     return;
   if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
-    if (!F->isImplicit() && !isUnusedInstance(*F))
+    // Of a host library, only what is used counts, and one skipped body to show
+    // that its file has some.
+    FileId File = Places.fileOf(F->getLocation());
+    bool IsIdle =
+        HostOnly.contains(File) && (!F->getBody() || F->isTemplated()) &&
+        !findMark(*F, "device") && !F->hasAttr<CUDAGlobalAttr>() &&
+        !(F->hasSkippedBody() && WithSkippedBodies.insert(File).second);
+    if (!F->isImplicit() && !isUnusedInstance(*F) && !IsIdle)
       functionOf(F);
   } else if (const auto *V = dyn_cast<VarDecl>(&D)) {
     variableOf(*V);

@@ -4,6 +4,7 @@
 #define WAVELIFT_FRONTEND_CLANG_LOWERING_H
 
 #include "Locations.h"
+#include "Run.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -17,17 +18,18 @@ namespace wavelift {
 /// "device" and "shared".
 const clang::AnnotateAttr *findMark(const clang::Decl &D, llvm::StringRef Mark);
 
-/// Fills the unit's Bindings.
-void bindNames(clang::ASTContext &Context, Locations &Places, UnitSyntax &Unit);
+/// Fills the unit's Bindings. The \p HostOnly headers have no toolkit names.
+void bindNames(clang::ASTContext &Context, Locations &Places, UnitSyntax &Unit,
+               const llvm::DenseSet<FileId> &HostOnly);
 
 class Lowering {
 public:
-  /// The unit's Errors must be complete. \p HasAssumptions says that values
-  /// were made up for macros which the build supplies.
+  /// The unit's Errors must be complete.
   Lowering(clang::ASTContext &Context, Locations &Places, UnitSyntax &Unit,
-           unsigned MostDepth, bool HasAssumptions)
+           const ClangRequest &Request)
       : Context(Context), Places(Places), Unit(Unit), Saver(Unit.Arena),
-        MostDepth(MostDepth), HasAssumptions(HasAssumptions) {}
+        MostDepth(Request.Limits.Depth), HasAssumptions(Request.HasAssumptions),
+        HostOnly(Request.HostOnly) {}
 
   void run();
 
@@ -114,8 +116,10 @@ private:
   llvm::UniqueStringSaver Saver;
   unsigned MostDepth;
   bool HasAssumptions;
+  const llvm::DenseSet<FileId> &HostOnly;
 
   unsigned Depth = 0;
+  llvm::DenseSet<FileId> WithSkippedBodies;
   llvm::DenseMap<void *, const Type *> Types;
   llvm::DenseMap<const clang::Decl *, llvm::StringRef> Names;
   llvm::DenseMap<const clang::Decl *, Variable *> Variables;

@@ -8,6 +8,8 @@ using namespace clang;
 namespace wavelift {
 namespace {
 
+constexpr unsigned MostInclusions = 50'000, MostErrors = 50'000;
+
 class PreprocessorObserver : public PPCallbacks {
 public:
   PreprocessorObserver(Locations &Places, UnitSyntax &Unit, unsigned Limit)
@@ -16,6 +18,9 @@ public:
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {
+    if (++FileChanges > 2 * MostInclusions)
+      abandonTask("headers are included more often than the limit of " +
+                  Twine(MostInclusions) + " times");
     FileId Id = Places.fileOf(File);
     if (Reason == LexedFileChangeReason::EnterFile && Id != NoFile &&
         Entered.insert(Id).second)
@@ -50,6 +55,7 @@ private:
   UnitSyntax &Unit;
   unsigned Limit;
   unsigned Expansions = 0;
+  unsigned FileChanges = 0;
   llvm::DenseSet<FileId> Entered;
 };
 
@@ -102,6 +108,8 @@ public:
 
 private:
   void error(const Diagnostic &Info) {
+    if (Result.Unit.Errors.size() >= MostErrors)
+      abandonTask("it has more errors than the limit of " + Twine(MostErrors));
     SourceLocation Where = Info.getLocation();
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);

@@ -80,10 +80,8 @@ public:
             !F->hasAttr<CUDAGlobalAttr>() && !isShort(*F));
   }
   void HandleTranslationUnit(ASTContext &Context) override {
-    Lowering(Context, Places, Unit, Request.Limits.Depth,
-             Request.HasAssumptions)
-        .run();
-    bindNames(Context, Places, Unit);
+    Lowering(Context, Places, Unit, Request).run();
+    bindNames(Context, Places, Unit, Request.HostOnly);
   }
 
 private:

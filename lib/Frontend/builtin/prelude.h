@@ -5,7 +5,7 @@
 
 #ifndef __WAVELIFT_NO_PRELUDE
 
-#if defined(__WAVELIFT_STANDARD_LIBRARY) && __has_include(<vector>)
+#if __WAVELIFT_LIBRARY_PART >= 1 && __has_include(<vector>)
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -29,6 +29,24 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
+#endif
+
+#if __WAVELIFT_LIBRARY_PART >= 2 && __has_include(<filesystem>)
+#include <any>
+#include <deque>
+#include <filesystem>
+#include <forward_list>
+#include <future>
+#include <iterator>
+#include <optional>
+#include <queue>
+#include <regex>
+#include <valarray>
+#include <variant>
+#if __cplusplus >= 202002L
+#include <ranges>
+#include <span>
+#endif
 #endif
 
 #include "cub.h"

@@ -43,6 +43,11 @@ TEST_F(IsolationTest, LimitsMacroExpansion) {
   EXPECT_THAT(parse(Text + "M39").Failure, Optional(HasSubstr("5000 times")));
 }
 
+TEST_F(IsolationTest, LimitsInclusion) {
+  EXPECT_THAT(parse("#include __FILE__\n#include __FILE__\n").Failure,
+              Optional(HasSubstr("than the limit of 50000")));
+}
+
 TEST_F(IsolationTest, LimitsNesting) {
   Input.Limits.Depth = 50;
   std::string Sum = "n";
