@@ -44,7 +44,11 @@ TEST_F(IsolationTest, LimitsMacroExpansion) {
 }
 
 TEST_F(IsolationTest, LimitsInclusion) {
-  EXPECT_THAT(parse("#include __FILE__\n#include __FILE__\n").Failure,
+  for (int I = 1; I < 30; ++I)
+    add(formatv("{0}.h", I),
+        formatv("#include \"{0}.h\"\n#include \"{0}.h\"\n", I - 1));
+  add("0.h", "");
+  EXPECT_THAT(parse("#include \"29.h\"\n").Failure,
               Optional(HasSubstr("than the limit of 50000")));
 }
 
