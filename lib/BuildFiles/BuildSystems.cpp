@@ -34,7 +34,8 @@ constexpr OtherSystem OtherSystems[] = {
     {".pro .pri", "qmake", UseClang},
     {"build.rs", "Cargo", UseClang},
     {".vcxproj", "Visual Studio",
-     "switch it to the HIP SDK's toolset, and link amdhip64 in place of cudart"},
+     "switch it to the HIP SDK's toolset, and link amdhip64 in place of "
+     "cudart"},
     {".sh .bash .bat", "scripted",
      "run `wavelift cc` in place of nvcc, or `clang++ -x hip`"},
 };
@@ -48,7 +49,8 @@ std::optional<TextSpan> findAny(StringRef Text,
       if (size_t At = Line.find(Needle); At != StringRef::npos &&
                                          !Code.starts_with("#") &&
                                          !Code.starts_with("//"))
-        return TextSpan{uint32_t(Begin + At), uint32_t(Begin + At + Needle.size())};
+        return TextSpan{uint32_t(Begin + At),
+                        uint32_t(Begin + At + Needle.size())};
     Begin += Line.size() + 1;
   }
   return std::nullopt;
@@ -63,8 +65,9 @@ std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
 } // namespace
 
 bool consumeTemplateSuffix(StringRef &Name) {
-  return any_of(std::array{".in", ".jinja", ".jinja2", ".j2", ".template", ".tmpl",
-                           ".tpl", ".mako", ".cmakein", ".erb", ".mustache"},
+  return any_of(std::array{".in", ".jinja", ".jinja2", ".j2", ".template",
+                           ".tmpl", ".tpl", ".mako", ".cmakein", ".erb",
+                           ".mustache"},
                 [&](StringRef Suffix) { return Name.consume_back(Suffix); });
 }
 
@@ -77,11 +80,13 @@ std::optional<BuildFileKind> buildFileKind(StringRef Path) {
   for (const OtherSystem &Each : OtherSystems)
     for (StringRef Known : split(Each.Names, ' '))
       if (Known == Name || Known == Suffix)
-        return BuildFileKind{BuildSystem::Other, IsTemplate, Each.Title, Each.Advice};
+        return BuildFileKind{BuildSystem::Other, IsTemplate, Each.Title,
+                             Each.Advice};
   if (Name == "cmakelists.txt" || Suffix == ".cmake")
     return BuildFileKind{BuildSystem::CMake, IsTemplate};
-  bool IsLeftover = is_contained({".bak", ".orig", ".rej", ".old", ".md", ".txt"}, Suffix) ||
-                    Name.ends_with("~");
+  bool IsLeftover =
+      is_contained({".bak", ".orig", ".rej", ".old", ".md", ".txt"}, Suffix) ||
+      Name.ends_with("~");
   if (!IsLeftover &&
       (Name == "gnumakefile" || Name == "makefile" || Name == "make.inc" ||
        Name.starts_with("makefile.") || Name.starts_with("makefile_") ||
@@ -92,11 +97,13 @@ std::optional<BuildFileKind> buildFileKind(StringRef Path) {
 
 BuildFacts inspectOtherBuildFile(StringRef Text) {
   // A script that only installs the toolkit, or looks for it, builds nothing.
-  if (!Regex("\\.cu([^a-z]|$)|CUDAExtension|'cuda'|-lcudart|cuda\\(true").match(Text))
+  if (!Regex("\\.cu([^a-z]|$)|CUDAExtension|'cuda'|-lcudart|cuda\\(true")
+           .match(Text))
     return {};
-  return {.Cuda = findAny(Text, {"nvcc ", "nvcc\"", "nvcc'", "NVCC", "CUDAExtension",
-                                 "cuda_library", "<CudaCompile", "'cuda'", "cudart",
-                                 ".cu\"", ".cu'", ".cuda(true)"}),
+  return {.Cuda = findAny(Text,
+                          {"nvcc ", "nvcc\"", "nvcc'", "NVCC", "CUDAExtension",
+                           "cuda_library", "<CudaCompile", "'cuda'", "cudart",
+                           ".cu\"", ".cu'", ".cuda(true)"}),
           .Hip = findAny(Text, {"hipcc", "-x hip", "amdhip64", "wavelift cc"})};
 }
 
@@ -113,7 +120,8 @@ std::string instantiateModule(StringRef Text, Style Spelling) {
   }
   std::string Result = replaceAll(Text, "@NVCC_OPTIONS@\n", nvccTableText());
   Result = replaceAll(Result, "@LIBRARIES@", Libraries);
-  return replaceAll(Result, "@STYLE@", Spelling == Style::Dual ? "dual" : "hip");
+  return replaceAll(Result, "@STYLE@",
+                    Spelling == Style::Dual ? "dual" : "hip");
 }
 
 } // namespace wavelift

@@ -105,13 +105,14 @@ std::optional<BuildProblem> problemWith(const CMakeCommand &Command) {
   auto Problem = [&](Level Severity, const Twine &Message) {
     return BuildProblem{Severity, Command.Where, Message.str()};
   };
-  if (is_contained({"cuda_compile_ptx", "cuda_compile_cubin",
-                    "cuda_compile_fatbin"},
-                   Name) ||
+  if (is_contained(
+          {"cuda_compile_ptx", "cuda_compile_cubin", "cuda_compile_fatbin"},
+          Name) ||
       (Name == "cuda_wrap_srcs" && Command.argument(1) != "OBJ") ||
       hasArgument(Command, [](StringRef Text) {
         return is_contained({"CUDA_PTX_COMPILATION", "CUDA_CUBIN_COMPILATION",
-                             "CUDA_FATBIN_COMPILATION", "CUDA_OPTIX_COMPILATION"},
+                             "CUDA_FATBIN_COMPILATION",
+                             "CUDA_OPTIX_COMPILATION"},
                             Text);
       }))
     return Problem(Level::Error,
@@ -124,7 +125,8 @@ std::optional<BuildProblem> problemWith(const CMakeCommand &Command) {
                    "this runs nvcc itself, which the HIP build does not have; "
                    "run ${CMAKE_HIP_COMPILER} -x hip there, or skip it");
   if ((Name == "try_compile" || Name == "try_run") &&
-      hasArgument(Command, [](StringRef Text) { return Text.ends_with(".cu"); }))
+      hasArgument(Command,
+                  [](StringRef Text) { return Text.ends_with(".cu"); }))
     return Problem(Level::Warning,
                    "the HIP build cannot try a .cu file; skip this test there");
   if (Name == "externalproject_add" && hasArgument(Command, [](StringRef Text) {
@@ -166,7 +168,8 @@ void Migrator::migrateArgument(const CMakeCommand &Command,
     uint32_t Begin = Argument.Where.Begin + Offset;
     Out.Edits.push_back({{Begin, Begin + 4}, (isDual() ? Dual : Hip).str()});
   };
-  if (Command.Name == "target_compile_features" && Text.starts_with("cuda_std_"))
+  if (Command.Name == "target_compile_features" &&
+      Text.starts_with("cuda_std_"))
     Replace(0, "hip", "$<LOWER_CASE:${GPU_LANGUAGE}>");
   else if (Command.Name != "set" && Text == "CMAKE_CUDA_COMPILER_LOADED")
     Replace(strlen("CMAKE_"), "HIP", "${GPU_LANGUAGE}");
@@ -218,7 +221,9 @@ void Migrator::loadModule() {
     if (At->Where.End <= First) {
       size_t End = File.Text.find_first_of("\r\n", At->Where.End);
       if (End > First || File.Text.slice(At->Where.End, End).contains("[["))
-        End = End == StringRef::npos && First == File.Text.size() ? First : At->Where.End;
+        End = End == StringRef::npos && First == File.Text.size()
+                  ? First
+                  : At->Where.End;
       Out.Edits.insert(Out.Edits.begin(),
                        {{uint32_t(End), uint32_t(End)},
                         "\n\n" + StringRef(moduleLines()).drop_back().str()});
@@ -245,10 +250,10 @@ void Migrator::loadModule() {
   bool NeedsBreak = !Before.empty() && !Before.ends_with("\n\n") &&
                     !Before.ends_with("\n\r\n") &&
                     (isDual() || !Before.ends_with("\n"));
-  Out.Edits.insert(Out.Edits.begin(),
-                   {{Begin, Begin},
-                    (NeedsBreak ? "\n" : "") +
-                        moduleLines() + (isDual() ? "\n" : "")});
+  Out.Edits.insert(
+      Out.Edits.begin(),
+      {{Begin, Begin},
+       (NeedsBreak ? "\n" : "") + moduleLines() + (isDual() ? "\n" : "")});
 }
 
 Migration Migrator::run(bool LoadsModule) {
@@ -278,10 +283,9 @@ BuildFacts inspectCMake(const CMakeFile &File) {
       Facts.Cuda = Command.Where;
     if (usesHip(Command))
       Facts.Hip = Command.Where;
-    Facts.IsMigrated |=
-        Command.Name == "include" &&
-        Command.argument(0).ends_with("/Hip.cmake") &&
-        Command.argument(0).contains_insensitive("wavelift");
+    Facts.IsMigrated |= Command.Name == "include" &&
+                        Command.argument(0).ends_with("/Hip.cmake") &&
+                        Command.argument(0).contains_insensitive("wavelift");
   }
   if (auto Sites = languageSites(File, "CUDA"); !Sites.empty())
     Facts.Cuda = Sites.front();

@@ -77,8 +77,11 @@ Words compileLine(const NvccCommand &Command, const NvccInput &Source,
   append_range(Line, PortFlags);
   append_range(Line, Command.Preprocessor);
   append_values(Line, "-D__HIP_PLATFORM_AMD__",
-                (Tools.Rocm == "/usr" ? "-idirafter" : "-isystem") + Tools.Rocm + "/include");
-  append_range(Line, NeedsClang ? hipBaseFlags() : Words{"-Wno-unused-result", "-Wno-unused-value"});
+                (Tools.Rocm == "/usr" ? "-idirafter" : "-isystem") +
+                    Tools.Rocm + "/include");
+  append_range(Line, NeedsClang
+                         ? hipBaseFlags()
+                         : Words{"-Wno-unused-result", "-Wno-unused-value"});
   for (const std::string &Flag : Command.HostFlags)
     for (std::string &Each : NeedsClang ? translateHostFlag(Flag) : Words{Flag})
       if (IsDevice || Each != "-Xarch_host")
@@ -86,7 +89,8 @@ Words compileLine(const NvccCommand &Command, const NvccInput &Source,
   if (IsDevice)
     addDeviceFlags(Line, Command, Tools);
   else if (!Command.Standard.empty() &&
-           StringRef(Command.Standard).contains("++") == (Source.Is == NvccInput::Cxx))
+           StringRef(Command.Standard).contains("++") ==
+               (Source.Is == NvccInput::Cxx))
     Line.push_back("-std=" + Command.Standard);
   append_range(Line, stageFlags(Command, IsDevice));
   append_values(Line, "-x",
@@ -135,7 +139,8 @@ Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
 std::string withoutDependenciesIn(StringRef Rules, StringRef Folder) {
   std::string Escaped = join(split(Folder, ' '), "\\ ");
   std::string Kept;
-  for (size_t At; !Folder.empty() && (At = Rules.find(Escaped)) != StringRef::npos;) {
+  for (size_t At;
+       !Folder.empty() && (At = Rules.find(Escaped)) != StringRef::npos;) {
     Kept += Rules.take_front(At);
     Rules = Rules.drop_front(At + Escaped.size()).drop_until(isSpace);
   }

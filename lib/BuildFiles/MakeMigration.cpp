@@ -10,108 +10,14 @@
 // What no variable stands for is edited in place, into a reference that expands
 // to the old text unless hip.mk is loaded.
 
-#include "wavelift/BuildFiles/Make.h"
+#include "MakeWords.h"
 #include "wavelift/BuildFiles/NvccTable.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace wavelift {
 namespace {
-
-/// The name in $(NAME) or ${NAME}; empty for any other word.
-StringRef referencedBy(StringRef Text) {
-  bool IsReference = (Text.consume_front("$(") && Text.consume_back(")")) ||
-                     (Text.consume_front("${") && Text.consume_back("}"));
-  return IsReference && Text.find_first_of(" $,:") == StringRef::npos ? Text : "";
-}
-
-StringRef programOf(StringRef Text) {
-  Text = Text.trim("\"'");
-  Text = Text.substr(Text.find_last_of("/)}") + 1);
-  Text.consume_back(".exe");
-  return Text;
-}
-
-/// Whether the word is nvcc, or a function whose result is.
-bool isNvcc(StringRef Text) {
-  static const Regex Search(
-      "^\\$[({](shell +(which|command -v|type -p) +[^ ]*nvcc[ )}]|"
-      "(wildcard|firstword|realpath|abspath|or|if) .*[ ,/]nvcc[ ,)}])");
-  if (Text.contains("HIP_NVCC") || Text.contains('='))
-    return false;
-  return programOf(Text) == "nvcc" || Text == "@NVCC@" ||
-         (Search.match(Text) && !Text.contains("$(dir") &&
-          !Text.contains("dirname") && !Text.contains('|'));
-}
-
-bool isHostCompiler(StringRef Text) {
-  static const Regex Name("^(.*-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+|icpc|"
-                          "icpx|icc|icx|mpicc|mpicxx|mpic\\+\\+)(-[0-9.]+)?$");
-  return !Text.starts_with("-") && Name.match(programOf(Text));
-}
-
-/// Whether the word holds one of CUDA's libraries.
-bool linksCuda(StringRef Text) {
-  for (StringRef Part : split(Text, ' ')) {
-    Part = Part.rtrim(")}");
-    if (StringRef Last = Part.rsplit(',').second; Last.starts_with("-l"))
-      Part = Last;
-    if ((Part.starts_with("-l") || Part.starts_with("/") ||
-         Part.starts_with("$")) &&
-        findCudaLibrary(libraryNamedBy(Part)))
-      return true;
-  }
-  return false;
-}
-
-bool isToolkitFlag(StringRef Text) {
-  if (Text.contains("hip_flags"))
-    return false;
-  return linksCuda(Text) ||
-         (Text.starts_with("-I") && Text.contains_insensitive("cuda"));
-}
-
-/// The words that a recipe's shell takes for programs, without make's prefixes.
-std::vector<Word> programsOf(const MakeLine &Line) {
-  std::vector<Word> Programs;
-  bool IsNext = true;
-  for (Word Each : Line.Words) {
-    if (IsNext && Each.Text != "@NVCC@") {
-      Each.Text = Each.Text.ltrim("@-+(");
-      Each.Where.Begin = Each.Where.End - Each.Text.size();
-    }
-    if (IsNext && !Each.Text.empty())
-      Programs.push_back(Each);
-    // A reference may be a prefix such as $(Q) or $(CCACHE).
-    IsNext = is_contained({";", "&&", "||", "|", "do", "then", "else"}, Each.Text) ||
-             (IsNext && (is_contained({"", "ccache", "sccache", "time", "env"}, Each.Text) ||
-                         Each.Text.contains('=') || !referencedBy(Each.Text).empty()));
-  }
-  return Programs;
-}
-
-bool isAssignment(const MakeLine &Line) {
-  return Line.Is == MakeLine::Assignment ||
-         Line.Is == MakeLine::TargetAssignment;
-}
-
-/// The words of a line that run nvcc or name it.
-std::vector<Word> nvccWords(const MakeLine &Line) {
-  std::vector<Word> Found;
-  if (Line.Is == MakeLine::Recipe || isAssignment(Line))
-    for (const Word &Each : programsOf(Line))
-      if (isNvcc(Each.Text))
-        Found.push_back(Each);
-  return Found;
-}
-
-/// Names that are nvcc's by convention, and may be set from outside only.
-bool isNvccVariable(StringRef Name) {
-  return is_contained({"NVCC", "CUDACC", "CUDACXX", "CUDA_NVCC"}, Name);
-}
 
 class Migrator {
 public:
@@ -139,7 +45,8 @@ private:
 
 bool Migrator::runsNvcc(const MakeLine &Line) const {
   return any_of(programsOf(Line), [&](const Word &Each) {
-    return isNvcc(Each.Text) || Variables.Nvcc.contains(referencedBy(Each.Text));
+    return isNvcc(Each.Text) ||
+           Variables.Nvcc.contains(referencedBy(Each.Text));
   });
 }
 
@@ -149,14 +56,17 @@ bool Migrator::canOverride(StringRef Variable) const {
     if (!isAssignment(Line) || Line.Variable != Variable || Line.Words.empty())
       return true;
     ArrayRef<Word> Value = Line.Words;
-    bool IsAlone = Value.size() == 1 || (Value.size() == 3 && Value[1].Text == "-ccbin");
+    bool IsAlone =
+        Value.size() == 1 || (Value.size() == 3 && Value[1].Text == "-ccbin");
     return IsAlone && (isNvcc(Value[0].Text) || isNvccVariable(Variable));
   });
 }
 
 void Migrator::migrateNvcc(const MakeLine &Line) {
-  bool IsGlobal = Line.Is == MakeLine::Assignment && !Line.Variable.contains('$');
-  // CC and CXX have a value already, which the assignment may be an exception to.
+  bool IsGlobal =
+      Line.Is == MakeLine::Assignment && !Line.Variable.contains('$');
+  // CC and CXX have a value already, which the assignment may be an exception
+  // to.
   bool IsBuiltIn = is_contained({"CC", "CXX", "LD"}, Line.Variable);
   for (const Word &Each : nvccWords(Line)) {
     if (IsGlobal && !IsBuiltIn && canOverride(Line.Variable))
@@ -186,8 +96,8 @@ void Migrator::migrateHostWords(const MakeLine &Line) {
       return;
     for (const Word &Each : Programs)
       if (isHostCompiler(Each.Text))
-        Out.Edits.push_back({{Each.Where.End, Each.Where.End},
-                             "$(HIP_HOST_FLAGS:%= %)"});
+        Out.Edits.push_back(
+            {{Each.Where.End, Each.Where.End}, "$(HIP_HOST_FLAGS:%= %)"});
   }
   for (const Word &Each : Line.Words) {
     if (!isToolkitFlag(Each.Text) || !linksCuda(Each.Text) ||
@@ -223,7 +133,8 @@ void Migrator::reportProblems(const MakeLine &Line) {
   if (Line.Is != MakeLine::Recipe)
     return;
   for (const Word &Each : programsOf(Line))
-    if (is_contained({"cuobjdump", "nvdisasm", "fatbinary", "ptxas", "nvlink", "nvprune"},
+    if (is_contained({"cuobjdump", "nvdisasm", "fatbinary", "ptxas", "nvlink",
+                      "nvprune"},
                      programOf(Each.Text)))
       Report(Level::Warning, Each.Where,
              "this recipe runs '" + programOf(Each.Text) +
@@ -235,8 +146,9 @@ std::string Migrator::openingLines() const {
   std::string Root = "$(dir $(lastword $(MAKEFILE_LIST)))" + Options.ToRoot;
   StringRef Indent = isDual() ? "  " : "";
   std::string Lines =
-      isDual() ? "# `make USE_HIP=1` builds for AMD GPUs.\nifeq ($(USE_HIP),1)\n"
-               : "# hip.mk runs the CUDA recipes with the HIP compiler.\n";
+      isDual()
+          ? "# `make USE_HIP=1` builds for AMD GPUs.\nifeq ($(USE_HIP),1)\n"
+          : "# hip.mk runs the CUDA recipes with the HIP compiler.\n";
   if (Options.IsTemplate)
     Lines += (Indent + "WAVELIFT_DIR ?= " + Root + "wavelift\n" + Indent +
               "include $(WAVELIFT_DIR)/hip.mk\n")
@@ -250,7 +162,8 @@ std::string Migrator::openingLines() const {
   // The environment brings the support headers in without a change of recipe.
   if (Options.Support == SupportUse::DeviceSources)
     Lines += "else\n  export NVCC_APPEND_FLAGS := $(NVCC_APPEND_FLAGS) "
-             "-Xcompiler -idirafter$(abspath " + Root + ")\n";
+             "-Xcompiler -idirafter$(abspath " +
+             Root + ")\n";
   else if (Options.Support == SupportUse::HostSources)
     Lines += "else\n  export CPATH := $(CPATH:%=%:)$(abspath " + Root + ")\n";
   return Lines + "endif\n";
@@ -289,54 +202,6 @@ Migration Migrator::run() {
 }
 
 } // namespace
-
-void MakeVariables::addFrom(const Makefile &File) {
-  for (const MakeLine &Line : File.Lines) {
-    std::vector<Word> Programs = programsOf(Line);
-    for (const Word &Each : Programs)
-      if (isNvccVariable(referencedBy(Each.Text)))
-        Nvcc.emplace(referencedBy(Each.Text));
-    if (Line.Is != MakeLine::Assignment || Line.Variable.empty() ||
-        Line.Variable.find_first_of("$,()") != StringRef::npos)
-      continue;
-    auto HoldsNvcc = [&](const Word &Each) {
-      return isNvcc(Each.Text) || Nvcc.contains(referencedBy(Each.Text));
-    };
-    auto HoldsCompiler = [&](const Word &Each) {
-      StringRef Name = referencedBy(Each.Text);
-      return isHostCompiler(Each.Text) || HostCompilers.contains(Name) ||
-             Name == "CC" || Name == "CXX";
-    };
-    if (any_of(Programs, HoldsNvcc))
-      Nvcc.emplace(Line.Variable);
-    else if (!Programs.empty() && HoldsCompiler(Programs.front()))
-      HostCompilers.emplace(Line.Variable);
-    if (any_of(Line.Words, [](const Word &Each) { return isToolkitFlag(Each.Text); }))
-      Toolkit.emplace(Line.Variable);
-  }
-}
-
-BuildFacts inspectMakefile(const Makefile &File) {
-  BuildFacts Facts;
-  for (const MakeLine &Line : reverse(File.Lines)) {
-    if (Line.Is == MakeLine::Include)
-      Facts.IsMigrated |= any_of(Line.Words, [](const Word &Each) {
-        return Each.Text.ends_with("/hip.mk") &&
-               Each.Text.contains_insensitive("wavelift");
-      });
-    if (is_contained({"HIPCC", "HIPCXX", "USE_HIP"}, Line.Variable))
-      Facts.Hip = Line.Where;
-    if (isNvccVariable(Line.Variable) || !nvccWords(Line).empty())
-      Facts.Cuda = Line.Where;
-    for (const Word &Each : Line.Words) {
-      if (programOf(Each.Text) == "hipcc" || Each.Text.contains("$(USE_HIP)"))
-        Facts.Hip = Line.Where;
-      if (linksCuda(Each.Text) || isNvccVariable(referencedBy(Each.Text.ltrim("@"))))
-        Facts.Cuda = Line.Where;
-    }
-  }
-  return Facts;
-}
 
 Migration migrateMakefile(const Makefile &File, const MakeVariables &Variables,
                           const MigrationOptions &Options) {

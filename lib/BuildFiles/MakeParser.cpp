@@ -75,7 +75,8 @@ void Parser::parseStatement(StringRef Code, MakeLine &Line) {
   size_t Semicolon = findOutside(Left, ";");
   bool HasTargets = Colon < Left.size();
   if (Equals < Code.size() && Semicolon == Left.size()) {
-    std::vector<Word> Names = wordsOf(HasTargets ? Left.substr(Colon + 1) : Left);
+    std::vector<Word> Names =
+        wordsOf(HasTargets ? Left.substr(Colon + 1) : Left);
     Line.Is = HasTargets ? MakeLine::TargetAssignment : MakeLine::Assignment;
     Line.Variable = Names.empty() ? "" : Names.back().Text;
     Line.Words = wordsOf(Code.substr(Equals + 1));

@@ -89,8 +89,9 @@ bool isWarningKind(StringRef Word) {
 /// The options of GCC and Clang whose value is the next word.
 bool takesNextWord(StringRef Flag) {
   return is_contained({"-MQ", "-Xclang", "-Xassembler", "-Xpreprocessor",
-                       "-mllvm", "-idirafter", "-imacros", "-isysroot", "-target",
-                       "--sysroot", "--param", "-Xarch_host", "-Xarch_device"},
+                       "-mllvm", "-idirafter", "-imacros", "-isysroot",
+                       "-target", "--sysroot", "--param", "-Xarch_host",
+                       "-Xarch_device"},
                       Flag);
 }
 
@@ -187,8 +188,9 @@ bool Parser::parseStage(StringRef Name) {
           .Cases({"--compile", "--device-c", "--device-w"}, NvccStage::Compile)
           .Cases({"--preprocess", "--cuda"}, NvccStage::Preprocess)
           .Cases({"--ptx", "--cubin", "--fatbin"}, NvccStage::DeviceCode)
-          .Cases({"--generate-dependencies", "--generate-nonsystem-dependencies"},
-                 NvccStage::Dependencies)
+          .Cases(
+              {"--generate-dependencies", "--generate-nonsystem-dependencies"},
+              NvccStage::Dependencies)
           .Case("--device-link", NvccStage::DeviceLink)
           .Case("--lib", NvccStage::Library)
           .Case("--link", NvccStage::Link)
@@ -268,7 +270,8 @@ Error Parser::parseOption(const NvccOption &Option, StringRef Value) {
           .Default("");
   if (!Dependencies.empty())
     Out.DependencyFlags.push_back(Dependencies.str());
-  if (parseStage(Name) || parseFileOption(Name, Value) || parseList(Name, Value))
+  if (parseStage(Name) || parseFileOption(Name, Value) ||
+      parseList(Name, Value))
     return Error::success();
 
   Out.IsVerbose |= Name == "--verbose";
@@ -306,8 +309,11 @@ Error Parser::parseWord(StringRef Word) {
   const NvccOption *Option = findNvccOption(Name);
   // GCC has these too, with no value or another one.
   if (Word == "-O" || Name == "-Werror") {
-    StringRef Next = HasValue ? Value : Rest.empty() ? "" : StringRef(Rest.front());
-    if (Word == "-O" ? Next.size() != 1 || !isDigit(Next[0]) : !isWarningKind(Next))
+    StringRef Next = HasValue       ? Value
+                     : Rest.empty() ? ""
+                                    : StringRef(Rest.front());
+    if (Word == "-O" ? Next.size() != 1 || !isDigit(Next[0])
+                     : !isWarningKind(Next))
       Option = nullptr;
   }
   bool NeedsNext = Option ? Option->TakesValue && !HasValue
@@ -325,7 +331,8 @@ Error Parser::parseWord(StringRef Word) {
   } else if (Word.size() > 2 && Word[1] == 't' && isDigit(Word[2])) {
     // The number of threads.
   } else {
-    for (StringRef Short : {"-isystem", "-MF", "-MT", "-I", "-D", "-U", "-l", "-L", "-o", "-x"})
+    for (StringRef Short :
+         {"-isystem", "-MF", "-MT", "-I", "-D", "-U", "-l", "-L", "-o", "-x"})
       if (Word.starts_with(Short))
         return parseOption(*findNvccOption(Short), Word.substr(Short.size()));
     addHostFlags({Word.str()});

@@ -1,5 +1,5 @@
-// LLVM's tokenizer is not used, since it reads a backslash in quotes as GCC does
-// in response files, and not as a shell does.
+// LLVM's tokenizer is not used, since it reads a backslash in quotes as GCC
+// does in response files, and not as a shell does.
 
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "llvm/ADT/StringExtras.h"

@@ -57,8 +57,12 @@ std::vector<BuildFile> readBuildFiles(const Program &Code) {
     std::optional<BuildFileKind> Kind = buildFileKind(Each.Source->path());
     if (!Kind)
       continue;
-    BuildFile &File = Files.emplace_back(Each.Source, *Kind);
     StringRef Text = Each.Source->text();
+    if (Kind->System == BuildSystem::Make &&
+        Text.contains_insensitive("\n!endif"))
+      Kind = {.Name = "NMAKE",
+              .Advice = "run the HIP compiler in place of nvcc"};
+    BuildFile &File = Files.emplace_back(Each.Source, *Kind);
     if (Kind->System == BuildSystem::CMake)
       File.Facts = inspectCMake(File.CMake = parseCMake(Text));
     else if (Kind->System == BuildSystem::Make)
@@ -116,7 +120,8 @@ MigrationOptions Migrator::optionsFor(const BuildFile &File) const {
   MigrationOptions Options{.Spelling = Context.options().Spelling,
                            .IsTemplate = File.Kind.IsTemplate,
                            .Support = Support};
-  for (StringRef Folder = File.folder(); Folder.size() > Context.Code.root().size();
+  for (StringRef Folder = File.folder();
+       Folder.size() > Context.Code.root().size();
        Folder = sys::path::parent_path(Folder))
     Options.ToRoot += "../";
   return Options;
@@ -154,9 +159,9 @@ void Migrator::apply(const BuildFile &File, const Migration &Result,
   for (const TextEdit &Each : Result.Edits)
     Remedy.replace(File.range(Each.Where), Each.Text);
   for (StringRef Name : Modules)
-    Remedy.Files.push_back({(SupportPrefix + Name).str(),
-                            instantiateModule(buildModule(Name),
-                                              Context.options().Spelling)});
+    Remedy.Files.push_back(
+        {(SupportPrefix + Name).str(),
+         instantiateModule(buildModule(Name), Context.options().Spelling)});
   if (File.Kind.IsTemplate && !Modules.empty())
     report(File, Level::Remark, First,
            "the build that this template generates needs the `wavelift` "
@@ -173,7 +178,8 @@ void Migrator::migrateCMakeFile(const BuildFile &File) {
       HasProjectAbove = true;
       HasHipAbove |= Other.hasOwnHipBuild();
     }
-    HasCudaBelow |= Other.Facts.Cuda && !Other.Facts.Hip && File.isAbove(Other) &&
+    HasCudaBelow |= Other.Facts.Cuda && !Other.Facts.Hip &&
+                    File.isAbove(Other) &&
                     (!Other.Kind.IsTemplate || &Other == &File);
   }
   if (File.hasOwnHipBuild() && File.Facts.Cuda)
@@ -185,9 +191,10 @@ void Migrator::migrateCMakeFile(const BuildFile &File) {
   if (consumeTemplateSuffix(Stem) && !File.isCMakeProject() &&
       Stem.ends_with_insensitive("config.cmake"))
     return;
-  bool LoadsModule = !File.Facts.IsMigrated &&
-                     (File.isCMakeProject() ? HasCudaBelow
-                                            : File.Facts.Cuda && !HasProjectAbove);
+  bool LoadsModule =
+      !File.Facts.IsMigrated &&
+      (File.isCMakeProject() ? HasCudaBelow
+                             : File.Facts.Cuda && !HasProjectAbove);
   SmallVector<StringRef, 1> Modules(LoadsModule, "Hip.cmake");
   apply(File, migrateCMake(File.CMake, optionsFor(File), LoadsModule), Modules);
 }
@@ -203,11 +210,14 @@ void Migrator::addIncluded(const BuildFile &File,
     if (Line.Is != MakeLine::Include)
       continue;
     for (const Word &Each : Line.Words) {
-      auto Known = ByName.find(Each.Text.substr(Each.Text.find_last_of("/)}") + 1));
+      auto Known =
+          ByName.find(Each.Text.substr(Each.Text.find_last_of("/)}") + 1));
       if (Known == ByName.end())
         continue;
       auto Nearness = [&](const BuildFile *Other) {
-        return Other == &File ? 0 : 1 + sharedFolders(File.Source->path(), Other->Source->path());
+        return Other == &File ? 0
+                              : 1 + sharedFolders(File.Source->path(),
+                                                  Other->Source->path());
       };
       addIncluded(*std::ranges::max(Known->second, {}, Nearness), Seen);
     }
@@ -225,7 +235,8 @@ void Migrator::migrateMake(const BuildFile &File) {
     return;
   if (File.hasOwnHipBuild())
     return reportOwnBuild(File);
-  if (any_of(Parts, [](const BuildFile *Part) { return Part->hasOwnHipBuild(); }))
+  if (any_of(Parts,
+             [](const BuildFile *Part) { return Part->hasOwnHipBuild(); }))
     return;
   MakeVariables Variables;
   for (const BuildFile *Part : Parts)
@@ -241,9 +252,10 @@ void Migrator::reportOther(const BuildFile &File) {
     return Other.Kind.System != BuildSystem::Other && Other.isAbove(File) &&
            (Other.Facts.Cuda || Other.Facts.IsMigrated);
   });
-  report(File, HasAlternative ? Level::Remark : Level::Warning, *File.Facts.Cuda,
-         "this " + File.Kind.Name + " build is for CUDA, and is not migrated; " +
-             File.Kind.Advice);
+  report(File, HasAlternative ? Level::Remark : Level::Warning,
+         *File.Facts.Cuda,
+         "this " + File.Kind.Name +
+             " build is for CUDA, and is not migrated; " + File.Kind.Advice);
 }
 
 void Migrator::run() {

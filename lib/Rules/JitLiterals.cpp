@@ -26,7 +26,9 @@ void LiteralRun::add(const SourceFile &Source, const Token &Literal) {
     if (!IsRaw && C == '\\') {
       Size = Rest.starts_with("\\\r\n") ? 3 : 2;
       // Other escapes spell nothing that a port looks at.
-      C = Rest[1] == 'n' ? '\n' : StringRef("\\\"'?").contains(Rest[1]) ? Rest[1] : ' ';
+      C = Rest[1] == 'n'                          ? '\n'
+          : StringRef("\\\"'?").contains(Rest[1]) ? Rest[1]
+                                                  : ' ';
     }
     if (Size == 1 || (Rest[1] != '\n' && Rest[1] != '\r')) {
       Text += C;
@@ -46,7 +48,8 @@ Range LiteralRun::spelling(uint32_t Begin, uint32_t End) const {
 
 std::optional<Edit> LiteralRun::translate(const Edit &Inner) const {
   auto [Unused, Begin, End] = Inner.Where;
-  const Character &First = Characters[std::min<size_t>(Begin, Characters.size() - 1)];
+  const Character &First =
+      Characters[std::min<size_t>(Begin, Characters.size() - 1)];
   if (End > Begin && Characters[End - 1].Literal != First.Literal)
     return std::nullopt;
   // New text must not end a raw literal that has no delimiter.

@@ -11,7 +11,8 @@ namespace wavelift {
 class LiteralRun {
 public:
   /// Reads the string literals from token \p First on.
-  LiteralRun(const SourceFile &Source, const TokenFile &Tokens, TokenIndex First);
+  LiteralRun(const SourceFile &Source, const TokenFile &Tokens,
+             TokenIndex First);
 
   TokenIndex end() const { return End; }
   llvm::StringRef text() const { return Text; }

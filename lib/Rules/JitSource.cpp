@@ -1,8 +1,9 @@
 // Ports the kernels in string literals, and has each run-time compilation carry
 // the support headers that ported text needs:
 //
-//   "v += __shfl_xor_sync(~0u, v, 1);"   "v += wavelift::shfl_xor_sync(~0u, v, 1);"
-//   nvrtcCreateProgram(&p, text, ...)    waveliftRtcCreateProgram(&p, text, ...)
+//   "v += __shfl_xor_sync(~0u, v, 1);"   "v += wavelift::shfl_xor_sync(~0u, v,
+//   1);" nvrtcCreateProgram(&p, text, ...)    waveliftRtcCreateProgram(&p,
+//   text, ...)
 //
 // Each literal becomes a file of a nested program, which is ported as templates
 // are: by its tokens, and pinned.
@@ -23,7 +24,8 @@ constexpr StringLiteral Wrapper = "waveliftRtcCreateProgram";
 constexpr StringLiteral WrapperHeader = "wavelift/rtc_program.h";
 
 bool declaresDeviceCode(StringRef Text) {
-  static const Regex Declaration("__(global|device)__[^(]*\\(.*[{;]|__global__ +void");
+  static const Regex Declaration(
+      "__(global|device)__[^(]*\\(.*[{;]|__global__ +void");
   return Declaration.match(Text);
 }
 
@@ -42,7 +44,8 @@ bool mayBeCompiledAtRunTime(const ProgramFile &File) {
   for (const Token &T : File.Tokens.tokens()) {
     HasDeviceCode |= T.isOneOf({"__global__", "__device__"});
     const NameEntry *Entry =
-        T.Text.starts_with("cu") || T.Text.starts_with("nv") ? findName(T.Text) : nullptr;
+        T.Text.starts_with("cu") || T.Text.starts_with("nv") ? findName(T.Text)
+                                                             : nullptr;
     if (T.is("<<<") || T.is("main") ||
         (Entry && Entry->Kind == NameKind::Function &&
          is_contained({"runtime", "driver", "nvrtc"}, Entry->Library)))
@@ -92,11 +95,12 @@ void Baggage::addAliases(const Fix &Remedy) {
 /// Text that is read or made at run time is out of view, so macros pin it.
 void Baggage::pinUnseenText() {
   HipPrelude.insert("wavelift/warp.h");
-  for (StringRef Name : {"shfl", "shfl_up", "shfl_down", "shfl_xor", "ballot",
-                         "any", "all", "uni", "match_any", "match_all",
-                         "reduce_add", "reduce_min", "reduce_max", "reduce_and",
-                         "reduce_or", "reduce_xor"})
-    Macros[("__" + Name + "_sync").str()] = ("wavelift::" + Name + "_sync").str();
+  for (StringRef Name :
+       {"shfl", "shfl_up", "shfl_down", "shfl_xor", "ballot", "any", "all",
+        "uni", "match_any", "match_all", "reduce_add", "reduce_min",
+        "reduce_max", "reduce_and", "reduce_or", "reduce_xor"})
+    Macros[("__" + Name + "_sync").str()] =
+        ("wavelift::" + Name + "_sync").str();
   for (StringRef Name : {"activemask", "syncwarp"})
     Macros[("__" + Name).str()] = ("wavelift::" + Name).str();
   // One name, so that it is also right after `wavelift::`.
@@ -181,13 +185,15 @@ void JitPorter::findLiterals(const ProgramFile &File) {
   std::vector<LiteralRun> Found;
   bool HasDeviceCode = false;
   for (TokenIndex I = 0; I < File.Tokens.size(); ++I) {
-    if (File.Tokens[I].Kind != TokenKind::String || Code.isHipCode({File.id(), I}))
+    if (File.Tokens[I].Kind != TokenKind::String ||
+        Code.isHipCode({File.id(), I}))
       continue;
     LiteralRun Run(*File.Source, File.Tokens, I);
     I = Run.end() - 1;
     bool Declares = declaresDeviceCode(Run.text());
     HasDeviceCode |= Declares;
-    if (Declares && Run.text().contains("__global__") && Run.text().contains('}'))
+    if (Declares && Run.text().contains("__global__") &&
+        Run.text().contains('}'))
       HaveKernels.insert(File.id());
     if (Declares || isFragment(Run.text()))
       Found.push_back(std::move(Run));
@@ -210,25 +216,29 @@ void JitPorter::adopt(const Finding &Inner) {
   Finding &Outer = Ctx.report(Inner.Severity, Where, Inner.Message);
   if (!Inner.hasSafeFix())
     return;
-  Fix Remedy{.Title = Inner.Remedy->Title, .BothVendors = Inner.Remedy->BothVendors};
+  Fix Remedy{.Title = Inner.Remedy->Title,
+             .BothVendors = Inner.Remedy->BothVendors};
   for (const Edit &Each : Inner.Remedy->Edits) {
     std::optional<Edit> Made = Literals[Each.Where.File].translate(Each);
     if (!Made) {
       Outer.Severity = Level::Error;
-      Outer.Message = "this part of a kernel's source needs porting, but cannot be edited "
-                      "across string literals; join them, and port again";
+      Outer.Message =
+          "this part of a kernel's source needs porting, but cannot be edited "
+          "across string literals; join them, and port again";
       return;
     }
     Remedy.Edits.push_back(std::move(*Made));
   }
   for (const HeaderNeed &Need : Inner.Remedy->Needs)
-    (StringRef(Need.Header).starts_with(SupportPrefix) ? Carried.Prelude : Carried.HipPrelude)
+    (StringRef(Need.Header).starts_with(SupportPrefix) ? Carried.Prelude
+                                                       : Carried.HipPrelude)
         .insert(Need.Header);
   for (const Edit &Each : Inner.Remedy->Edits)
     if (Inner.Rule == "include")
-      Carried.Included.insert(StringRef(Each.Text).take_until([](char C) {
-        return C == '"' || C == '>';
-      }).str());
+      Carried.Included.insert(
+          StringRef(Each.Text)
+              .take_until([](char C) { return C == '"' || C == '>'; })
+              .str());
   Carried.addAliases(*Inner.Remedy);
   Outer.Remedy = std::move(Remedy);
 }
@@ -237,14 +247,18 @@ void JitPorter::portLiterals() {
   SourceSet Sources;
   std::vector<ProgramFile> Files;
   for (const LiteralRun &Run : Literals) {
-    const SourceFile &Source = Sources.add(
-        formatv("{0}/literal-{1}.cu.in", Code.root(), Files.size()), Run.text().str());
-    Files.push_back({.Source = &Source, .Role = FileRole::Template, .Tokens = TokenFile(Source)});
+    const SourceFile &Source =
+        Sources.add(formatv("{0}/literal-{1}.cu.in", Code.root(), Files.size()),
+                    Run.text().str());
+    Files.push_back({.Source = &Source,
+                     .Role = FileRole::Template,
+                     .Tokens = TokenFile(Source)});
   }
   PortOptions Options = Code.options();
   Options.AllowNativeWidth = Options.SeesWholeProject = false;
   Options.DisabledRules.insert("jit-source");
-  for (const Finding &Each : runRules(Program(Sources, std::move(Files), Options, Code.root())))
+  for (const Finding &Each :
+       runRules(Program(Sources, std::move(Files), Options, Code.root())))
     if (Each.Where)
       adopt(Each);
 }
@@ -257,7 +271,8 @@ void JitPorter::packForFiles() {
       continue;
     Files.insert(File.id());
     for (const Directive &Line : File.Tokens.directives())
-      if (Line.Kind == DirectiveKind::Include && Line.Name.starts_with(SupportPrefix))
+      if (Line.Kind == DirectiveKind::Include &&
+          Line.Name.starts_with(SupportPrefix))
         Carried.Included.emplace(Line.Name);
   }
   for (const Finding &Each : Ctx.findings()) {
@@ -275,8 +290,11 @@ void JitPorter::packForFiles() {
 }
 
 void JitPorter::wrap(ArrayRef<TokenRef> Calls) {
-  auto IsSupport = [](StringRef Name) { return Name.starts_with(SupportPrefix); };
-  bool NvrtcNeedsIt = !Carried.Prelude.empty() || any_of(Carried.Included, IsSupport);
+  auto IsSupport = [](StringRef Name) {
+    return Name.starts_with(SupportPrefix);
+  };
+  bool NvrtcNeedsIt =
+      !Carried.Prelude.empty() || any_of(Carried.Included, IsSupport);
   GeneratedFile Sources{"wavelift/rtc_sources.h", Carried.header()};
   for (TokenRef At : Calls) {
     Range Where = Code.range(At);
@@ -297,7 +315,8 @@ void JitPorter::run() {
     findLiterals(File);
   portLiterals();
   packForFiles();
-  if (any_of(Calls, [&](TokenRef At) { return !HaveKernels.contains(At.File); }))
+  if (any_of(Calls,
+             [&](TokenRef At) { return !HaveKernels.contains(At.File); }))
     Carried.pinUnseenText();
   if (!Carried.isEmpty())
     wrap(Calls);

@@ -51,7 +51,8 @@ struct OwnOptions {
 };
 } // namespace
 
-static OwnOptions takeOwnOptions(ArrayRef<std::string> All, CcRequest &Request) {
+static OwnOptions takeOwnOptions(ArrayRef<std::string> All,
+                                 CcRequest &Request) {
   OwnOptions Own;
   while (!All.empty()) {
     StringRef Word = All.consume_front();
@@ -62,7 +63,8 @@ static OwnOptions takeOwnOptions(ArrayRef<std::string> All, CcRequest &Request) 
     if (Name == "--rocm-path")
       Own.Rocm = Value;
     else if (Name == "--disable")
-      append_range(Request.DisabledRules, map_range(split(Value, ','), std::mem_fn(&StringRef::str)));
+      append_range(Request.DisabledRules,
+                   map_range(split(Value, ','), std::mem_fn(&StringRef::str)));
     else if (Name == "--offload-arch")
       Own.Rest.push_back((Name + "=" + Value).str());
     else if (Word == "--simulator")
@@ -83,7 +85,8 @@ static std::string ask(ArrayRef<StringRef> Line) {
   if (sys::fs::createTemporaryFile("wavelift", "txt", Path))
     return "";
   scope_exit CleanUp([&] { std::ignore = sys::fs::remove(Path); });
-  if (sys::ExecuteAndWait(Line[0], Line, std::nullopt, {"", Path.str(), ""}) != 0)
+  if (sys::ExecuteAndWait(Line[0], Line, std::nullopt, {"", Path.str(), ""}) !=
+      0)
     return "";
   return expectedToOptional(readOptionsFile(Path)).value_or("");
 }
@@ -95,7 +98,8 @@ static Words findArchitectures(const CcRequest &Request, bool Probes) {
   if (Named.empty() && Request.Simulates)
     Named = "gfx90a gfx1100";
   if (Named.empty() && Probes)
-    Named = ask({(sys::path::parent_path(Request.Tools.Clang) + "/amdgpu-arch").str()});
+    Named = ask(
+        {(sys::path::parent_path(Request.Tools.Clang) + "/amdgpu-arch").str()});
   SmallVector<StringRef> Pieces;
   SplitString(Named, Pieces, " ,;\n");
   std::set<StringRef> Distinct(Pieces.begin(), Pieces.end());
@@ -117,8 +121,9 @@ static Error findTools(CcRequest &Request, StringRef Rocm, bool Links) {
     // Beyond those that every link needs, which name the library.
     Words Plain = simulatorLinkFlags(*Library, /*Relocatable=*/false);
     Tools.DeviceLinkFlags = simulatorLinkFlags(*Library, /*Relocatable=*/true);
-    erase_if(Tools.DeviceLinkFlags,
-             [&](const std::string &Flag) { return is_contained(Plain, Flag); });
+    erase_if(Tools.DeviceLinkFlags, [&](const std::string &Flag) {
+      return is_contained(Plain, Flag);
+    });
   }
   if (Tools.Rocm != "/usr" && sys::fs::exists(Tools.Rocm + "/lib"))
     Tools.LibraryFolders.push_back(Tools.Rocm + "/lib");
@@ -137,19 +142,25 @@ static Error checkRequest(CcRequest &Request) {
   for (const std::string &Name : Request.DisabledRules)
     if (!findRule(Name))
       return createStringError("--disable: there is no rule '" + Name + "'");
-  if (none_of(Nvcc.Inputs, [](auto &Each) { return Each.Is != NvccInput::LinkerFlag; }))
+  if (none_of(Nvcc.Inputs,
+              [](auto &Each) { return Each.Is != NvccInput::LinkerFlag; }))
     return createStringError("no input files; see `wavelift cc --help`");
-  bool Compiles = any_of(Nvcc.Inputs, [](auto &Each) { return Each.Is == NvccInput::Cuda; }) ||
-                  Nvcc.Stage == NvccStage::DeviceLink;
-  bool Reads = Nvcc.Stage == NvccStage::Preprocess || Nvcc.Stage == NvccStage::Dependencies;
-  Request.Tools.Architectures = findArchitectures(Request, Compiles || Nvcc.Stage == NvccStage::Link);
+  bool Compiles =
+      any_of(Nvcc.Inputs,
+             [](auto &Each) { return Each.Is == NvccInput::Cuda; }) ||
+      Nvcc.Stage == NvccStage::DeviceLink;
+  bool Reads = Nvcc.Stage == NvccStage::Preprocess ||
+               Nvcc.Stage == NvccStage::Dependencies;
+  Request.Tools.Architectures =
+      findArchitectures(Request, Compiles || Nvcc.Stage == NvccStage::Link);
   if (Compiles && !Reads && Request.Tools.Architectures.empty())
     return createStringError("found no AMD GPU to build for; name one, as in "
                              "--offload-arch=gfx90a or HIPARCH=gfx90a");
   if (Nvcc.Stage == NvccStage::Link)
     for (const std::string &Library : Nvcc.MissingLibraries)
       WithColor::warning(errs(), "wavelift")
-          << "ROCm has no counterpart of -l" << Library << ", so it is left out\n";
+          << "ROCm has no counterpart of -l" << Library
+          << ", so it is left out\n";
   return Error::success();
 }
 
@@ -160,7 +171,8 @@ static int runCc(ArrayRef<const char *> Line) {
   CcRequest Request;
   OwnOptions Own = takeOwnOptions(All, Request);
   NvccCommand &Nvcc = Request.Nvcc;
-  if (Error Failure = parseNvccCommand(Own.Rest, readOptionsFile).moveInto(Nvcc))
+  if (Error Failure =
+          parseNvccCommand(Own.Rest, readOptionsFile).moveInto(Nvcc))
     return fail(std::move(Failure));
   Nvcc.dropToolkitFolders();
   if (Nvcc.Stage == NvccStage::Help)
@@ -168,7 +180,8 @@ static int runCc(ArrayRef<const char *> Line) {
   else if (Nvcc.Stage == NvccStage::Version)
     outs() << "wavelift " << version() << ' ' << NvccVersion;
   else if (Nvcc.Stage == NvccStage::ListTargets)
-    outs() << (is_contained(All, "--list-gpu-code") ? "sm_90\n" : "compute_90\n");
+    outs() << (is_contained(All, "--list-gpu-code") ? "sm_90\n"
+                                                    : "compute_90\n");
   if (Nvcc.Stage >= NvccStage::Version)
     return ExitSuccess;
 

@@ -164,8 +164,9 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
   Words Line = compileLine(Nvcc, Source, Request.Tools, *PortFlags);
   // Clang would derive it from the flags, among which is a temporary path.
   if (Source.Is == NvccInput::Cuda)
-    Line.push_back("-cuid=" + utohexstr(xxh3_64bits(
-                                  currentFolder() + Source.Text + ":" + Target)));
+    Line.push_back(
+        "-cuid=" +
+        utohexstr(xxh3_64bits(currentFolder() + Source.Text + ":" + Target)));
   bool OnlyLists = Nvcc.Stage == NvccStage::Dependencies;
   if (!Output.empty() && !OnlyLists)
     append_values(Line, "-o", Output);
@@ -187,7 +188,8 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
       withoutDependenciesIn(readIfPresent(Listed).value_or(""), Scratch);
   SmallString<128> Path(Nvcc.DependencyFile);
   if (Path.empty())
-    Path = Target.empty() && !OnlyLists ? sys::path::filename(Source.Text) : StringRef(Target);
+    Path = Target.empty() && !OnlyLists ? sys::path::filename(Source.Text)
+                                        : StringRef(Target);
   if (Nvcc.DependencyFile.empty() && !OnlyLists)
     sys::path::replace_extension(Path, "d");
   if (!Path.empty())
@@ -200,8 +202,8 @@ Error Driver::compileToObjects(const std::string &Target) {
   for (auto [Index, Input] : enumerate(Nvcc.Inputs)) {
     if (!Input.isSource())
       continue;
-    std::string Object = formatv("{0}/{1}-{2}.o", Scratch, Index,
-                                 sys::path::stem(Input.Text));
+    std::string Object =
+        formatv("{0}/{1}-{2}.o", Scratch, Index, sys::path::stem(Input.Text));
     if (Error Failure = compile(Input, Object, Target))
       return Failure;
     Input = {NvccInput::Object, Object};
@@ -223,10 +225,9 @@ Words Driver::relocatableFiles() const {
   for (const NvccInput &Library : Nvcc.Inputs)
     for (const NvccInput &Folder : Nvcc.Inputs)
       if (Library.Text.starts_with("-l") && Folder.Text.starts_with("-L"))
-        Files.push_back(Folder.Text.substr(2) + "/lib" + Library.Text.substr(2) + ".a");
-  erase_if(Files, [](StringRef Path) {
-    return !fileHolds(Path, BundleMark);
-  });
+        Files.push_back(Folder.Text.substr(2) + "/lib" +
+                        Library.Text.substr(2) + ".a");
+  erase_if(Files, [](StringRef Path) { return !fileHolds(Path, BundleMark); });
   return Files;
 }
 
@@ -247,13 +248,15 @@ Error Driver::linkDevice(const std::string &Output) {
     }
   }
   if (Files.empty())
-    return start({Request.Tools.Clang, "-c", "-x", "c", "/dev/null", "-o", Output});
+    return start(
+        {Request.Tools.Clang, "-c", "-x", "c", "/dev/null", "-o", Output});
   std::string Archive = Scratch + "/linked.a";
   if (Error Failure = start(deviceLinkLine(Files, Request.Tools, Archive));
       Failure || Nvcc.IsDryRun)
     return Failure;
   Expected<Words> Members = membersOf(Archive);
-  return Members ? writeWithFolders(Output, Members->back()) : Members.takeError();
+  return Members ? writeWithFolders(Output, Members->back())
+                 : Members.takeError();
 }
 
 Error Driver::archive(const std::string &Output) {
@@ -261,7 +264,8 @@ Error Driver::archive(const std::string &Output) {
     if (std::error_code Problem = sys::fs::remove(Output))
       return createFileError(Output, Problem);
   // GNU ar's plug-in may be too old for the bitcode in Clang's objects.
-  std::string Own = (sys::path::parent_path(Request.Tools.Clang) + "/llvm-ar").str();
+  std::string Own =
+      (sys::path::parent_path(Request.Tools.Clang) + "/llvm-ar").str();
   Words Line{sys::fs::can_execute(Own) ? Own : "ar", "rcs", Output};
   append_range(Line, objects());
   return start(std::move(Line));
@@ -269,11 +273,11 @@ Error Driver::archive(const std::string &Output) {
 
 Error Driver::link(const std::string &Output) {
   Words Files = objects();
-  LinkNeeds Needs{
-      .DeviceLink = !relocatableFiles().empty() && none_of(Files, isDeviceLinkResult),
-      .ClangOpenMp = any_of(Files, [](StringRef Path) {
-        return fileHolds(Path, "__kmpc_");
-      })};
+  LinkNeeds Needs{.DeviceLink = !relocatableFiles().empty() &&
+                                none_of(Files, isDeviceLinkResult),
+                  .ClangOpenMp = any_of(Files, [](StringRef Path) {
+                    return fileHolds(Path, "__kmpc_");
+                  })};
   if (Error Failure = start(linkLine(Nvcc, Request.Tools, Needs, Output));
       Failure || Nvcc.Stage != NvccStage::Run)
     return Failure;
@@ -289,7 +293,8 @@ std::string Driver::outputOr(StringRef Default) const {
 }
 
 Error Driver::run() {
-  auto Finish = [&](StringRef Default, Error (Driver::*Step)(const std::string &)) {
+  auto Finish = [&](StringRef Default,
+                    Error (Driver::*Step)(const std::string &)) {
     std::string Output = outputOr(Default);
     Error Failure = compileToObjects(Output);
     return Failure ? std::move(Failure) : (this->*Step)(Output);
@@ -306,7 +311,8 @@ Error Driver::run() {
     return createStringError("none of the inputs is a source; use -x to name "
                              "the language of an unusual suffix");
   if (Sources > 1 && !Nvcc.Output.empty())
-    return createStringError("-o names one file, but there are several sources");
+    return createStringError(
+        "-o names one file, but there are several sources");
   for (const NvccInput &Input : Nvcc.Inputs)
     if (std::string Output = outputOf(Nvcc, Input); Input.isSource())
       if (Error Failure = compile(Input, Output, Output))
@@ -318,12 +324,15 @@ Error Driver::run() {
 
 int runCcRequest(CcRequest Request) {
   for (const NvccInput &Input : Request.Nvcc.Inputs)
-    if (Input.isSource() && sys::fs::equivalent(Input.Text, Request.Nvcc.Output))
+    if (Input.isSource() &&
+        sys::fs::equivalent(Input.Text, Request.Nvcc.Output))
       return fail(Input.Text + ": the output would overwrite this source");
   SmallString<128> Scratch;
-  if (std::error_code Problem = sys::fs::createUniqueDirectory("wavelift-cc", Scratch))
+  if (std::error_code Problem =
+          sys::fs::createUniqueDirectory("wavelift-cc", Scratch))
     return fail("cannot make a temporary folder: " + Problem.message());
-  scope_exit CleanUp([&] { std::ignore = sys::fs::remove_directories(Scratch); });
+  scope_exit CleanUp(
+      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
   int Status = ExitSuccess;
   handleAllErrors(
       Driver(std::move(Request), Scratch.str().str()).run(),

@@ -79,7 +79,8 @@ static Error linkRocmHeaders(StringRef Rocm, const std::string &Folder) {
   // The host compiler searches /usr/include anyway.
   for (sys::fs::directory_iterator Entry(Rocm + "/include", Problem), End;
        Rocm != "/usr" && !Problem && Entry != End; Entry.increment(Problem))
-    if (std::string Link = Folder + "/include/" + sys::path::filename(Entry->path()).str();
+    if (std::string Link =
+            Folder + "/include/" + sys::path::filename(Entry->path()).str();
         !sys::fs::exists(Link))
       if (std::error_code Failure = sys::fs::create_link(Entry->path(), Link))
         return createFileError(Link, Failure);
@@ -92,7 +93,8 @@ static Error writeToolkit(const FileMap &Files, StringRef Rocm,
     if (Error Failure = writeWithFolders(Folder + "/" + Name, Text))
       return Failure;
   if (std::error_code Problem = sys::fs::setPermissions(
-          Folder + "/bin/nvcc", sys::fs::owner_all | sys::fs::all_read | sys::fs::all_exe))
+          Folder + "/bin/nvcc",
+          sys::fs::owner_all | sys::fs::all_read | sys::fs::all_exe))
     return createFileError(Folder, Problem);
   return Rocm.empty() ? Error::success() : linkRocmHeaders(Rocm, Folder);
 }
@@ -107,8 +109,9 @@ Expected<std::string> standInToolkit(const CcRequest &Request) {
     Self.push_back("--rocm-path=" + Request.Tools.Rocm);
   if (Request.Simulates)
     Self.push_back("--simulator");
-  FileMap Files{{"bin/nvcc", "#!/bin/sh\nexec " + joinCommandLine(Self) + " \"$@\"\n"},
-                {"nvvm/libdevice/README", "CMake looks for this folder.\n"}};
+  FileMap Files{
+      {"bin/nvcc", "#!/bin/sh\nexec " + joinCommandLine(Self) + " \"$@\"\n"},
+      {"nvvm/libdevice/README", "CMake looks for this folder.\n"}};
   addHeaders(Files);
   addLibraries(Files, Request.Tools);
 
@@ -134,7 +137,8 @@ std::string describeToolkit(const CcRequest &Request, StringRef Toolkit) {
   return formatv("#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n"
                  "#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES={1}\n"
                  "#$ cicc -arch compute_90\n#$ {2} {1} -lcudart_static\n",
-                 Toolkit, Libraries, hostCompiler(Request.Nvcc, NvccInput::Cxx));
+                 Toolkit, Libraries,
+                 hostCompiler(Request.Nvcc, NvccInput::Cxx));
 }
 
 } // namespace wavelift

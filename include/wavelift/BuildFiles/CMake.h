@@ -1,5 +1,6 @@
 // Reads CMake files, and gives them a HIP build. The edits are few, because
-// wavelift/Hip.cmake translates flags, properties and libraries when CMake runs.
+// wavelift/Hip.cmake translates flags, properties and libraries when CMake
+// runs.
 
 #ifndef WAVELIFT_BUILDFILES_CMAKE_H
 #define WAVELIFT_BUILDFILES_CMAKE_H

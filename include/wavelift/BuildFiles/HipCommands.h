@@ -46,7 +46,8 @@ Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
                LinkNeeds Needs, llvm::StringRef Output);
 
 /// The rules without the files below \p Folder.
-std::string withoutDependenciesIn(llvm::StringRef Rules, llvm::StringRef Folder);
+std::string withoutDependenciesIn(llvm::StringRef Rules,
+                                  llvm::StringRef Folder);
 
 } // namespace wavelift
 

@@ -88,8 +88,8 @@ llvm::Expected<std::string> readOptionsFile(llvm::StringRef Path);
 /// \p Arguments are without the program's name. Options that nvcc does not have
 /// count as the host compiler's, so a command line of GCC or Clang is read too.
 /// \p Read supplies the text of `--options-file` and `@` files.
-llvm::Expected<NvccCommand> parseNvccCommand(llvm::ArrayRef<std::string> Arguments,
-                                             FileReader Read);
+llvm::Expected<NvccCommand>
+parseNvccCommand(llvm::ArrayRef<std::string> Arguments, FileReader Read);
 
 /// Splits as a POSIX shell would, without expanding anything.
 Words splitCommandLine(llvm::StringRef Line);

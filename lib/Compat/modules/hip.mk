@@ -7,7 +7,7 @@
 #
 # A Makefile runs $(HIP_NVCC) in place of nvcc, and ends with $(call hip_host_tools,CXX ...).
 
-ifndef HIP_NVCC
+ifneq ($(origin HIP_NVCC),file)
 
 hip_dir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 # Paths stay relative where the absolute ones have blanks, which make cannot hold.
@@ -20,6 +20,7 @@ hip_beside := $(if $(findstring /,$(firstword $(HIPCC))),$(dir $(firstword $(HIP
 hip_config := $(firstword $(wildcard $(hip_beside) $(hip_given:%=%/bin/hipconfig)) \
                 $(if $(hip_given),,$(shell command -v hipconfig 2>/dev/null)))
 hip_root := $(firstword $(hip_given) $(if $(hip_config),$(shell $(hip_config) --path 2>/dev/null)) \
+              $(if $(HIPCC),$(shell $(HIPCC) -v 2>&1 | sed -n 's/^Found HIP installation: \(.*\), .*/\1/p')) \
               $(wildcard /opt/rocm) /usr)
 hip_cpp := $(if $(hip_config),$(shell $(hip_config) --cpp_config 2>/dev/null))
 hip_spirv := $(findstring __HIP_PLATFORM_SPIRV__,$(hip_cpp))
@@ -44,7 +45,7 @@ else
   hip_platform := -D__HIP_PLATFORM_AMD__
   hip_targets := $(addprefix --offload-arch=,$(subst $(hip_comma), ,$(subst ;, ,$(HIPARCH))))
   # Without targets it is empty, and nvcc.sh stops; `make clean` still works.
-  HIP_DEVICE_FLAGS := $(if $(hip_targets),$(hip_targets) --rocm-path=$(hip_root) $(HIPFLAGS))
+  HIP_DEVICE_FLAGS := $(if $(hip_targets),$(hip_targets) $(patsubst %,--rocm-path=%,$(filter-out /usr,$(hip_root))) $(HIPFLAGS))
 endif
 
 HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
@@ -52,11 +53,11 @@ HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -Wno-unused-value -idirafte
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
 hip_search := $(if $(filter /usr,$(hip_root)),,-L$(hip_root)/lib -Wl$(hip_comma)-rpath$(hip_comma)$(hip_root)/lib)
 # The host side of bfloat16 calls functions that GCC's library lacks.
-hip_builtins := $(wildcard $(filter %.a,$(shell $(HIPCC) --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null)))
+hip_builtins := $(wildcard $(filter %.a,$(shell $(HIPCC) --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null; true)))
 HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime) $(hip_builtins)
 HIP_COMPILER = $(HIPCC)
 export HIP_COMPILER HIP_DEVICE_FLAGS HIP_HOST_FLAGS HIP_LINK_FLAGS
-HIP_NVCC := bash $(hip_dir)/nvcc.sh
+HIP_NVCC := $(strip $(shell test -x $(hip_dir)/nvcc.sh || echo bash) $(hip_dir)/nvcc.sh)
 
 # CUDA's libraries, each with what is linked in its place.
 hip_libraries := @LIBRARIES@

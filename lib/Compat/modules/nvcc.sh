@@ -29,6 +29,7 @@ done <<'TABLE'
 @NVCC_OPTIONS@
 TABLE
 
+declare -a compiler target support runtime
 eval "compiler=(${HIP_COMPILER:?is not set; run this through hip.mk})"
 eval "target=($HIP_DEVICE_FLAGS) support=($HIP_HOST_FLAGS) runtime=($HIP_LINK_FLAGS)"
 stage=--link output='' folder='' host=g++ language='' standard='' relocatable='' show='' dry=''

@@ -21,22 +21,29 @@ static Migration ofMake(StringRef Text, Style Spelling = Style::Dual) {
   return migrateMakefile(File, Variables, {Spelling});
 }
 
-static std::string cmake(StringRef Text) { return applyMigration(Text, ofCMake(Text)); }
-static std::string make(StringRef Text) { return applyMigration(Text, ofMake(Text)); }
+static std::string cmake(StringRef Text) {
+  return applyMigration(Text, ofCMake(Text));
+}
+static std::string make(StringRef Text) {
+  return applyMigration(Text, ofMake(Text));
+}
 
 static const std::string Include =
     "include(\"${CMAKE_CURRENT_LIST_DIR}/wavelift/Hip.cmake\")\n";
 
 TEST(CMake, EditsOnlyLanguages) {
-  EXPECT_EQ(cmake("# CUDA\nPROJECT(CUDA DESCRIPTION CUDA LANGUAGES \"CXX;CUDA\") #[[CUDA]]\n"
-                  "message([=[ enable_language(CUDA) ]=])\n"),
-            "# CUDA\n" + Include +
-                "PROJECT(CUDA DESCRIPTION CUDA LANGUAGES \"CXX;HIP\") #[[CUDA]]\n"
-                "message([=[ enable_language(CUDA) ]=])\n");
+  EXPECT_EQ(
+      cmake("# CUDA\nPROJECT(CUDA DESCRIPTION CUDA LANGUAGES \"CXX;CUDA\") "
+            "#[[CUDA]]\n"
+            "message([=[ enable_language(CUDA) ]=])\n"),
+      "# CUDA\n" + Include +
+          "PROJECT(CUDA DESCRIPTION CUDA LANGUAGES \"CXX;HIP\") #[[CUDA]]\n"
+          "message([=[ enable_language(CUDA) ]=])\n");
 }
 
 TEST(CMake, FollowsAListOfLanguagesOutOfItsBlock) {
-  EXPECT_EQ(cmake("set(L CXX)\nif(GPU)\n  list(APPEND L CUDA)\nendif()\nproject(p ${L})\n"),
+  EXPECT_EQ(cmake("set(L CXX)\nif(GPU)\n  list(APPEND L "
+                  "CUDA)\nendif()\nproject(p ${L})\n"),
             "set(L CXX)\n" + Include +
                 "if(GPU)\n  list(APPEND L HIP)\nendif()\nproject(p ${L})\n");
 }
@@ -58,19 +65,21 @@ TEST(CMake, LeavesAnUnfinishedFileAlone) {
 }
 
 TEST(Make, OverridesAVariableThatHoldsOnlyNvcc) {
-  for (std::string Value : {"nvcc", "$(CUDA)/bin/nvcc -ccbin $(CXX)",
-                            "$(shell which nvcc 2>/dev/null)", "\"/a/nvcc\" # why"})
+  for (std::string Value :
+       {"nvcc", "$(CUDA)/bin/nvcc -ccbin $(CXX)",
+        "$(shell which nvcc 2>/dev/null)", "\"/a/nvcc\" # why"})
     EXPECT_THAT(make("GPUCC := " + Value + "\n"),
                 AllOf(HasSubstr("override GPUCC = $(HIP_NVCC)\n"),
                       HasSubstr("GPUCC := " + Value + "\n")));
 }
 
 TEST(Make, EditsNvccWhereAnOverrideWouldLoseSomething) {
-  EXPECT_THAT(make("CU = ccache nvcc -O3\nCC = nvcc\na: b\n\t@cd x && nvcc b\n"),
-              AllOf(HasSubstr("CU = ccache $(or $(HIP_NVCC),nvcc) -O3\n"
-                              "CC = $(or $(HIP_NVCC),nvcc)\n"),
-                    HasSubstr("\t@cd x && $(or $(HIP_NVCC),nvcc) b\n"),
-                    Not(HasSubstr("override"))));
+  EXPECT_THAT(
+      make("CU = ccache nvcc -O3\nCC = nvcc\na: b\n\t@cd x && nvcc b\n"),
+      AllOf(HasSubstr("CU = ccache $(or $(HIP_NVCC),nvcc) -O3\n"
+                      "CC = $(or $(HIP_NVCC),nvcc)\n"),
+            HasSubstr("\t@cd x && $(or $(HIP_NVCC),nvcc) b\n"),
+            Not(HasSubstr("override"))));
 }
 
 TEST(Make, LeavesMentionsOfNvccAlone) {
@@ -80,14 +89,22 @@ TEST(Make, LeavesMentionsOfNvccAlone) {
 }
 
 TEST(Make, ReachesLibrariesThatNoVariableHolds) {
-  EXPECT_THAT(make("LIBS = -lm \\\n  -lcublas\na: b.o\n\tg++ b.o -lcudart $(LIBS)\n"),
-              AllOf(HasSubstr("g++$(HIP_HOST_FLAGS:%= %) b.o "
-                              "$(if $(HIP_NVCC),$(call hip_flags,-lcudart),-lcudart) "),
-                    EndsWith("$(call hip_host_tools,CC CXX,LIBS)\n")));
+  EXPECT_THAT(
+      make("LIBS = -lm \\\n  -lcublas\na: b.o\n\tg++ b.o -lcudart $(LIBS)\n"),
+      AllOf(HasSubstr("g++$(HIP_HOST_FLAGS:%= %) b.o "
+                      "$(if $(HIP_NVCC),$(call hip_flags,-lcudart),-lcudart) "),
+            EndsWith("$(call hip_host_tools,CC CXX,LIBS)\n")));
+}
+
+TEST(Make, FiltersWhatIsMadeFromCudasLibraries) {
+  EXPECT_THAT(make("LINK = $(addprefix -l,$(NAMES))\nNAMES = m cudart\n"
+                   "ALL := $(LINK) -s\nKIND = cuda\n"),
+              EndsWith("hip_host_tools,CC CXX,ALL LINK NAMES)\n"));
 }
 
 TEST(BuildSystems, GoByTheFilesName) {
-  EXPECT_EQ(buildFileKind("a/CMakeLists.txt.jinja")->System, BuildSystem::CMake);
+  EXPECT_EQ(buildFileKind("a/CMakeLists.txt.jinja")->System,
+            BuildSystem::CMake);
   EXPECT_EQ(buildFileKind("Makefile.config")->System, BuildSystem::Make);
   EXPECT_EQ(buildFileKind("Makefile.am")->Name, "Autotools");
   EXPECT_FALSE(buildFileKind("Makefile.orig"));
@@ -106,10 +123,23 @@ static void expectSound(const std::string &Text, Migration Result) {
 }
 
 TEST(Migration, AnyTextGetsSoundEdits) {
-  const StringRef Pieces[] = {
-      "project(", "enable_language(", "CUDA", "if(", "endif()", ")", "(", "\"",
-      "[[", "]]", "#", "\\", "\n", "\r\n", "\t", " ", " ", "nvcc", "g++", "=", ":",
-      ";", "$(", "${", "}", "NVCC", "-lcudart", "define ", "endef", "{%", "@", "-o", ","};
+  const StringRef Pieces[] = {"project(", "enable_language(",
+                              "CUDA",     "if(",
+                              "endif()",  ")",
+                              "(",        "\"",
+                              "[[",       "]]",
+                              "#",        "\\",
+                              "\n",       "\r\n",
+                              "\t",       " ",
+                              " ",        "nvcc",
+                              "g++",      "=",
+                              ":",        ";",
+                              "$(",       "${",
+                              "}",        "NVCC",
+                              "-lcudart", "define ",
+                              "endef",    "{%",
+                              "@",        "-o",
+                              ","};
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 3000; ++Round) {
     std::string Text;

@@ -19,9 +19,9 @@ static Expected<NvccCommand> tryParse(StringRef Line) {
 static NvccCommand parse(StringRef Line) { return cantFail(tryParse(Line)); }
 
 TEST(NvccCommand, DropsWhatSteersNvidiasToolsWithItsValue) {
-  NvccCommand Command =
-      parse("-gencode arch=compute_80,code=[sm_80,compute_80] -arch=sm_90 -t0 "
-            "--threads 2 -Xptxas -O3,-v -maxrregcount=64 -Werror all-warnings a.cu");
+  NvccCommand Command = parse(
+      "-gencode arch=compute_80,code=[sm_80,compute_80] -arch=sm_90 -t0 "
+      "--threads 2 -Xptxas -O3,-v -maxrregcount=64 -Werror all-warnings a.cu");
   EXPECT_THAT(Command.Inputs, ElementsAre(NvccInput{NvccInput::Cuda, "a.cu"}));
   EXPECT_THAT(Command.HostFlags, IsEmpty());
   EXPECT_THAT(Command.DeviceFlags, IsEmpty());
@@ -42,7 +42,8 @@ TEST(NvccCommand, KeepsMacroValuesWhole) {
 }
 
 TEST(NvccCommand, TellsGccsFlagsFromNvccsOfTheSameName) {
-  NvccCommand Command = parse("-Werror a.cpp -Werror=format -O -Ofast -O 2 -march=native");
+  NvccCommand Command =
+      parse("-Werror a.cpp -Werror=format -O -Ofast -O 2 -march=native");
   EXPECT_THAT(Command.HostFlags, ElementsAre("-Werror", "-Werror=format", "-O",
                                              "-Ofast", "-O2", "-march=native"));
   EXPECT_THAT(Command.Inputs, ElementsAre(NvccInput{NvccInput::Cxx, "a.cpp"}));
@@ -52,19 +53,23 @@ TEST(NvccCommand, ReplacesLibrariesInTheirOrder) {
   Words Texts;
   for (const NvccInput &Each :
        parse("a.o -lcublas,m -l cudadevrt -lineinfo -Xlinker -rpath,/x "
-             "/cuda/lib64/libcudart_static.a libcuda.a -lnvidia-ml").Inputs)
+             "/cuda/lib64/libcudart_static.a libcuda.a -lnvidia-ml")
+           .Inputs)
     Texts.push_back(Each.Text);
-  EXPECT_THAT(Texts, ElementsAre("a.o", "-lhipblas", "-lm", "-Wl,-rpath", "-Wl,/x",
-                                 "-lamdhip64", "libcuda.a"));
+  EXPECT_THAT(Texts, ElementsAre("a.o", "-lhipblas", "-lm", "-Wl,-rpath",
+                                 "-Wl,/x", "-lamdhip64", "libcuda.a"));
 }
 
 TEST(NvccCommand, ReadsOptionsFiles) {
-  for (StringRef Line : {"@more.rsp", "--options-file more.rsp", "-optf=more.rsp"})
+  for (StringRef Line :
+       {"@more.rsp", "--options-file more.rsp", "-optf=more.rsp"})
     EXPECT_THAT(parse(Line).Preprocessor, ElementsAre("-Iwith blank", "-DX=1"));
 }
 
 TEST(NvccCommand, NamesWhatIsWrong) {
-  auto ErrorOf = [](StringRef Line) { return toString(tryParse(Line).takeError()); };
+  auto ErrorOf = [](StringRef Line) {
+    return toString(tryParse(Line).takeError());
+  };
   EXPECT_THAT(ErrorOf("@loop.rsp"), HasSubstr("includes itself"));
   EXPECT_THAT(ErrorOf("a.cu -o"), HasSubstr("'-o' needs a value"));
   EXPECT_THAT(ErrorOf("-x fortran a.f"), HasSubstr("not 'fortran'"));
@@ -79,22 +84,26 @@ TEST(NvccCommand, TheParticularStageWins) {
 }
 
 TEST(HipCommands, FastHostMathStaysOffTheDevice) {
-  NvccCommand Command = parse("-c a.cu --use_fast_math -Xcompiler '-ffast-math -Werror' "
-                              "--default-stream per-thread -std=c++11");
-  std::string Line = joinCommandLine(
-      compileLine(Command, Command.Inputs[0], {"clang++", "/rocm", {"gfx90a"}}, {}));
+  NvccCommand Command =
+      parse("-c a.cu --use_fast_math -Xcompiler '-ffast-math -Werror' "
+            "--default-stream per-thread -std=c++11");
+  std::string Line = joinCommandLine(compileLine(
+      Command, Command.Inputs[0], {"clang++", "/rocm", {"gfx90a"}}, {}));
   EXPECT_THAT(Line, AllOf(HasSubstr(" -Xarch_host -ffast-math -std=gnu++17 "),
                           HasSubstr(" -fgpu-default-stream=per-thread "),
                           Not(HasSubstr("-Werror"))));
 }
 
 TEST(HipCommands, HostFilesStayWithTheHostCompiler) {
-  NvccCommand Command = parse("-ccbin g++-12 -c a.c -std=c++17 -Xcompiler -Werror");
+  NvccCommand Command =
+      parse("-ccbin g++-12 -c a.c -std=c++17 -Xcompiler -Werror");
   EXPECT_THAT(compileLine(Command, Command.Inputs[0], {"clang++", "/rocm"}, {}),
-              AllOf(Contains("g++-12"), Contains("-Werror"), Not(Contains("-std=c++17"))));
+              AllOf(Contains("g++-12"), Contains("-Werror"),
+                    Not(Contains("-std=c++17"))));
 }
 
 TEST(HipCommands, LeavesTemporaryFilesOutOfDependencies) {
-  EXPECT_EQ(withoutDependenciesIn("a.o: a.cu /t\\ x/w.h\n/t\\ x/w.h:\n", "/t x"),
-            "a.o: a.cu \n\n");
+  EXPECT_EQ(
+      withoutDependenciesIn("a.o: a.cu /t\\ x/w.h\n/t\\ x/w.h:\n", "/t x"),
+      "a.o: a.cu \n\n");
 }

@@ -37,8 +37,8 @@ def same_ptx(test, scratch):
     options = options_of(test)
     targets = [word for word in options if word.startswith("--target")]
     macros = re.findall(r"-D\w+", " ".join(options))
-    report = subprocess.run(["wavelift", "port", "--style=dual", "--format=json", *targets, before, "-o", after],
-                            capture_output=True, text=True).stdout
+    report = subprocess.run(["wavelift", "port", "--style=dual", "--format=json", *targets,
+                             before, "-o", after], capture_output=True, text=True).stdout
     new = ptx_of(after, test.name, macros)
     if any((each.get("fix") or {}).get("bothVendors") for each in json.loads(report)["findings"]):
         return
