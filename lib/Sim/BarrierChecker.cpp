@@ -17,7 +17,7 @@ public:
 
 private:
   Block &Observed;
-  DenseSet<const Op *> Reported;
+  DenseSet<std::pair<uint64_t, uint64_t>> Reported;
 };
 } // namespace
 
@@ -32,9 +32,11 @@ void BarrierChecker::barrierOpened() {
     LaneMask Missing = W.Launched & ~(IsHere ? W.active() : 0);
     if (!Missing)
       continue;
-    if (!Reported.insert(Barrier.back()).second)
-      return;
     LaneMask Elsewhere = IsWaiting(W) && !IsHere ? W.active() : 0;
+    if (!Reported
+             .insert({First.hashBacktrace(), Elsewhere ? W.hashBacktrace() : 0})
+             .second)
+      return;
     std::string Thread = toString(Observed.Context.Request.Block.locate(
         W.threadOf(countr_zero(Elsewhere ? Elsewhere : Missing))));
     Report Fault = First.describe(

@@ -16,8 +16,6 @@ Block::Block(LaunchContext &Context) : Context(Context) {
                        std::min(WaveSize, Threads - First));
   Shared.resize(Request.Function->SharedLayout[DynamicSharedSlot].Offset +
                 Request.DynamicSharedBytes);
-  if (Request.Function->UsesHostcalls)
-    Hostcalls = std::make_unique<Mailbox>(Context.Machine.Memory);
   writeLaunchData();
 
   const Checks &Enabled = Context.Machine.Settings.Enabled;
@@ -52,7 +50,7 @@ void Block::writeLaunchData() {
   Put(PacketAddress + 2, uint16_t(3));
   Put(PacketAddress + 28, uint32_t(Shared.size()));
   Put(HiddenArgumentsAddress + 64, uint16_t(3));
-  Put(HiddenArgumentsAddress + 80, Hostcalls ? Hostcalls->address() : 0);
+  Put(HiddenArgumentsAddress + 80, MailboxAddress);
   Put(HiddenArgumentsAddress + 88, Context.GridInfo);
   Put(HiddenArgumentsAddress + 96, Context.Heap);
   Put(HiddenArgumentsAddress + 120, Request.DynamicSharedBytes);
@@ -137,6 +135,11 @@ Region Block::regionAt(Wave &W, uint64_t Address) {
       return {PrivateAperture + Slot->Address, Slot->Size,
               W.Stack.bytes() + Slot->Address, W.Stack.laneStride()};
     return {};
+  case MailboxAddress:
+    if (!Hostcalls)
+      Hostcalls = std::make_unique<Mailbox>(Context.Machine.Memory);
+    return {MailboxAddress, Hostcalls->bytes().size(),
+            Hostcalls->bytes().data()};
   case PacketAddress:
     return {PacketAddress, LaunchData.size(), LaunchData.data()};
   default:

@@ -75,6 +75,7 @@ public:
   uint64_t Number = 0;
   std::vector<Wave> Waves;
   std::vector<char> Shared;
+  /// Made on first use.
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.
   Outcome Result;

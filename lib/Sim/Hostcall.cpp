@@ -20,9 +20,9 @@ struct Mailbox::Layout {
 
   // The part that the device library knows. The stacks hold packet numbers,
   // with a tag above IndexMask.
-  Header *HeaderTable;
-  Payload *PayloadTable;
-  uint64_t *Doorbell;
+  uint64_t HeaderTable;
+  uint64_t PayloadTable;
+  uint64_t Doorbell;
   uint64_t FreeStack;
   uint64_t ReadyStack;
   uint64_t IndexMask;
@@ -33,17 +33,20 @@ struct Mailbox::Layout {
 };
 
 Mailbox::Mailbox(DeviceMemory &Memory)
-    : Memory(Memory), Shared(reinterpret_cast<Layout *>(Memory.allocate(
-                          sizeof(Layout), MemoryKind::Internal))) {
-  Shared->HeaderTable = Shared->Headers;
-  Shared->PayloadTable = Shared->Payloads;
-  Shared->Doorbell = Shared->Signal;
+    : Memory(Memory), Shared(std::make_unique<Layout>()) {
+  Shared->HeaderTable = MailboxAddress + offsetof(Layout, Headers);
+  Shared->PayloadTable = MailboxAddress + offsetof(Layout, Payloads);
+  Shared->Doorbell = MailboxAddress + offsetof(Layout, Signal);
   Shared->IndexMask = PacketCount - 1;
   for (uint64_t Packet = 1; Packet < PacketCount; ++Packet)
     Shared->Headers[Packet].Next = std::exchange(Shared->FreeStack, Packet);
 }
 
-Mailbox::~Mailbox() { Memory.release(address()); }
+Mailbox::~Mailbox() = default;
+
+MutableArrayRef<char> Mailbox::bytes() {
+  return {reinterpret_cast<char *>(Shared.get()), sizeof(Layout)};
+}
 
 /// The first word has a begin flag, an end flag, the number of words that
 /// follow in bits 5 to 7, and above them the message's number.

@@ -10,12 +10,15 @@
 
 namespace wavelift::sim {
 
+/// Each block sees its own mailbox here.
+constexpr uint64_t MailboxAddress = uint64_t(4) << 60;
+
 class Mailbox {
 public:
   explicit Mailbox(DeviceMemory &Memory);
   ~Mailbox();
 
-  uint64_t address() const { return reinterpret_cast<uint64_t>(Shared); }
+  llvm::MutableArrayRef<char> bytes();
   /// Answers the posted packets, and returns whether there were any.
   llvm::Expected<bool> serve(std::vector<Printed> &Output);
 
@@ -25,7 +28,7 @@ private:
   void exchangeMemory(uint64_t *Words);
 
   DeviceMemory &Memory;
-  Layout *Shared;
+  std::unique_ptr<Layout> Shared;
   /// The `printf` calls whose arguments are still arriving.
   std::map<uint64_t, std::vector<uint64_t>> Messages;
   uint64_t NextMessage = 0;

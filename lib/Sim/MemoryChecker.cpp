@@ -21,7 +21,7 @@ private:
   std::string nameOfShared(uint32_t Address) const;
 
   Block &Observed;
-  /// Host memory is reported once for each registration.
+  /// The places that have used registered memory through a host pointer.
   DenseSet<uint64_t> Reported;
 };
 } // namespace
@@ -80,8 +80,8 @@ void MemoryChecker::strayed(Wave &W, unsigned Lane, uint64_t Address,
   }
 
   const DeviceMemory &Memory = Observed.Context.Machine.Memory;
-  if (std::optional<Allocation> Host = Memory.findRegistered(Address)) {
-    if (Reported.insert(Host->Address).second)
+  if (Memory.findRegistered(Address)) {
+    if (Reported.insert(W.hashBacktrace()).second)
       Observed.Result.Reports.push_back(W.describe(
           Lane, "host-pointer",
           What + " through a host pointer to registered memory; a kernel needs "

@@ -162,7 +162,6 @@ const Kernel *Program::findKernel(StringRef Name) {
       F->getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
   if (Bounds.split(',').second.getAsInteger(10, Result.MaxThreads))
     Result.MaxThreads = MaxBlockThreads;
-  Result.UsesHostcalls = !F->hasFnAttribute("amdgpu-no-hostcall-ptr");
   Result.UsesHeap = !F->hasFnAttribute("amdgpu-no-heap-ptr");
 
   SetVector<unsigned> Slots;

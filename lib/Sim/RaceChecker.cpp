@@ -114,7 +114,7 @@ uint32_t RaceChecker::valueOf(size_t Index) const {
 
 uint32_t RaceChecker::currentTrace(const Wave &W) {
   auto [Entry, IsNew] =
-      TraceNumbers.try_emplace(W.hashBacktrace() >> 1, Traces.size());
+      TraceNumbers.try_emplace(W.hashBacktrace(), Traces.size());
   if (IsNew)
     Traces.push_back(W.backtrace());
   return Entry->second;

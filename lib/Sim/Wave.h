@@ -99,8 +99,9 @@ public:
   /// The operation that is running or that ran last, and then the calls that
   /// led to it.
   llvm::SmallVector<const Op *> backtrace() const;
+  /// The top bit is clear, so that it can be the key of a DenseMap.
   uint64_t hashBacktrace() const {
-    return Frames.back().CallersHash * 31 + reinterpret_cast<uintptr_t>(Next);
+    return (Frames.back().CallersHash + reinterpret_cast<uintptr_t>(Next)) >> 1;
   }
   /// A report about a lane at the current operation.
   Report describe(unsigned Lane, llvm::StringRef Kind,

@@ -175,5 +175,5 @@ int main() {
   ordered<<<300, 64>>>(sum, managed<int>(1));
   // CHECK-COUNT-3: block {{[0-9]+}}
   // CHECK-NEXT: PASS
-  printf("PASS %a\n", *sum);
+  printf("PASS %a %p\n", *sum, managed<int>(1));
 }

@@ -45,7 +45,6 @@ struct Kernel {
   unsigned SharedCellBytes = 4;
   /// Whether a loop waits for a volatile variable to change.
   bool PollsVolatile = false;
-  bool UsesHostcalls = false;
   bool UsesHeap = false;
 };
 
