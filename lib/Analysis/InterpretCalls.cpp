@@ -91,6 +91,16 @@ Value Interpreter::inlineCall(const Node &Call, const Function &Callee) {
 /// address of, and returns some function of its operands.
 Value Interpreter::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
   Value Returned = opaque(hashText(Call.Name), Operands);
+  // Nothing shows that threads get the same from the project's function, or
+  // from the toolkit's view of where and when a thread runs.
+  bool MayDiffer =
+      Call.Callee || Call.Name.empty() ||
+      any_of(
+          std::array{"clock", "lanemask", "warpid", "workitem", "mbcnt"},
+          [&](StringRef Part) { return Call.Name.contains_insensitive(Part); });
+  if (MayDiffer)
+    Returned = opaque(
+        0, {Returned, perThread([](unsigned Lane) { return Term{0, Lane}; })});
   bool HasEffects = Call.Of->Kind == TypeKind::Void || Call.Name == "printf";
   for (auto [Argument, Operand] : zip(Call.Children, Operands)) {
     if (!Argument || !typeOf(*Argument)->Element)

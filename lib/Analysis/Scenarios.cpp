@@ -1,4 +1,5 @@
 #include "Scenarios.h"
+#include "HostConstants.h"
 #include "LaneValue.h"
 #include "wavelift/Analysis/Effects.h"
 
@@ -48,10 +49,18 @@ static bool isRoot(const Program &Code, const Function &F) {
   bool IsFirst = *find_if(Copies, IsSame) == &F;
   if (F.IsKernel)
     return IsUsed(&F) || IsFirst;
-  return F.IsDevice && !F.IsHost && IsFirst && none_of(Copies, IsUsed) &&
-         !F.Name.starts_with("wavelift::") && !F.Name.ends_with("operator()") &&
-         (F.HasExternalLinkage ||
-          Code.file(F.Where.File).Role == FileRole::Header) &&
+  if (!F.IsDevice || F.IsHost || !IsFirst || F.Name.starts_with("wavelift::") ||
+      F.Name.ends_with("operator()"))
+    return false;
+  bool IsInHeader = Code.file(F.Where.File).Role == FileRole::Header;
+  auto IsGenerated = [&](TokenRef Use) {
+    return Code.file(Use.File).Role == FileRole::Template;
+  };
+  if (IsInHeader &&
+      any_of(Code.occurrences(F.Name.substr(F.Name.rfind(':') + 1)),
+             IsGenerated))
+    return true;
+  return (IsInHeader || F.HasExternalLinkage) && none_of(Copies, IsUsed) &&
          !isNamedElsewhere(Code, F);
 }
 
@@ -83,95 +92,6 @@ std::vector<const Function *> findRoots(const Program &Code) {
         }))
       Roots.push_back(F);
   return Roots;
-}
-
-namespace {
-/// Follows the host's variables from a launch back to constants.
-class HostConstants {
-public:
-  HostConstants(const Program &Code, const Function *In) : Code(Code), In(In) {}
-
-  /// A number, or one of the three in a `dim3`.
-  std::optional<int64_t> valueOf(const Node *N, unsigned Axis = 0) const;
-
-private:
-  std::optional<int64_t> valueOf(const Variable &Var, unsigned Axis) const;
-  std::optional<int64_t> argumentFor(size_t Index, unsigned Axis) const;
-
-  const Program &Code;
-  const Function *In;
-  unsigned Depth = 0;
-};
-} // namespace
-
-std::optional<int64_t> HostConstants::argumentFor(size_t Index,
-                                                  unsigned Axis) const {
-  std::optional<int64_t> Common;
-  for (const FunctionUse &Use : Code.usesOf(*In)) {
-    if (Use.Site->Kind != NodeKind::Call || Depth == 4 ||
-        Index >= Use.Site->arguments().size())
-      return std::nullopt;
-    HostConstants Caller(Code, Use.In);
-    Caller.Depth = Depth + 1;
-    std::optional<int64_t> Given =
-        Caller.valueOf(Use.Site->arguments()[Index], Axis);
-    if (!Given || (Common && Common != Given))
-      return std::nullopt;
-    Common = Given;
-  }
-  return Common;
-}
-
-std::optional<int64_t> HostConstants::valueOf(const Variable &Var,
-                                              unsigned Axis) const {
-  if (Var.Class == Storage::Global)
-    return Var.Of->IsConst ? valueOf(Var.Init, Axis) : std::nullopt;
-  if (!In || mayChange(In->Body, Var))
-    return std::nullopt;
-  if (const auto *It = find(In->Parameters, &Var); It != In->Parameters.end())
-    return argumentFor(It - In->Parameters.begin(), Axis);
-  const Node *Init = nullptr;
-  forEachNode(In->Body, [&](const Node &N) {
-    if (N.Kind == NodeKind::Declare && N.Var == &Var)
-      Init = N[0];
-  });
-  auto IsItself = [&](const Node &N) { return N.Var == &Var; };
-  return anyNode(Init, IsItself) ? std::nullopt : valueOf(Init, Axis);
-}
-
-std::optional<int64_t> HostConstants::valueOf(const Node *N,
-                                              unsigned Axis) const {
-  if (!N)
-    return std::nullopt;
-  if (Axis != 0 && N->Of->Kind == TypeKind::Integer)
-    return 1;
-  if (N->IsConstant)
-    return N->Value;
-  switch (N->Kind) {
-  case NodeKind::Cast:
-    return valueOf((*N)[0], Axis);
-  case NodeKind::VariableRef:
-    return valueOf(*N->Var, Axis);
-  case NodeKind::Member:
-    if ((*N)[0]->Of->Name != "dim3" || N->FieldOffset < 0)
-      return std::nullopt;
-    return valueOf((*N)[0], N->FieldOffset / 4);
-  case NodeKind::Call:
-    if (N->Name != "dim3::dim3")
-      return std::nullopt;
-    if (N->arguments().size() == 1)
-      return valueOf(N->arguments()[0], Axis);
-    return Axis < N->arguments().size() ? valueOf(N->arguments()[Axis]) : 1;
-  case NodeKind::Binary: {
-    std::optional<int64_t> A = valueOf((*N)[0]);
-    std::optional<int64_t> B = A ? valueOf((*N)[1]) : std::nullopt;
-    if (!B || N->Op > Operator::Xor)
-      return std::nullopt;
-    return apply(N->Op, known(*A), known(*B))->constant();
-  }
-  default:
-    return std::nullopt;
-  }
 }
 
 /// Likely shapes for a kernel that uses these axes.
@@ -213,12 +133,26 @@ static std::vector<Scenario> completeShape(const Program &Code, Scenario Base,
   return Likely.empty() ? std::vector{Base} : Likely;
 }
 
+/// Whether a use of a kernel's address may be a launch, as in a graph's node.
+static bool mayLaunchByAddress(const Node &Use) {
+  const Node *User = Use.Parent;
+  while (User &&
+         (User->Kind == NodeKind::Cast || User->Op == Operator::AddressOf))
+    User = User->Parent;
+  bool IsQuery =
+      User && (User->Name.contains("Func") || User->Name.contains("Occupancy"));
+  return Use.Kind == NodeKind::FunctionRef && !IsQuery &&
+         !(User && User->Kind == NodeKind::Launch);
+}
+
 std::vector<std::vector<Scenario>> proposeScenarios(const Program &Code,
                                                     const Function &Root) {
   std::map<Shape, Scenario> Launches;
   Scenario Base{.Root = &Root,
                 .LockStepWidth = Code.unitOf(Root).IsHip ? 64U : 32U};
   for (const FunctionUse &Use : Code.usesOf(Root)) {
+    if (mayLaunchByAddress(*Use.Site))
+      Launches.try_emplace({}, Base);
     if (Use.Site->Kind != NodeKind::Launch)
       continue;
     HostConstants Host(Code, Use.In);

@@ -56,6 +56,15 @@ static void planGroup(const Program &Code, RaceRepair &Repair) {
     Scopes.insert(Any(&Conflict::Extent::LeavesFirstWave) ? Scopes.begin()
                                                           : Scopes.end(),
                   Arrival::Warps);
+  // Steps that already have their barriers need only be narrowed where they
+  // are.
+  if (RaceRepair InPlace = Repair;
+      !Any(&Conflict::Extent::LeavesFirstWave) &&
+      planRepair(Code, InPlace, Arrival::Warps, true) &&
+      InPlace.Plan->Barriers.empty()) {
+    Repair = std::move(InPlace);
+    return;
+  }
   for (Arrival Scope : Scopes)
     for (bool IsSecondTry : {false, true})
       if (planRepair(Code, Repair, Scope,

@@ -1,4 +1,5 @@
-// RUN: %fixture --style=both
+// RUN: %fixture
+// RUN: %fixture --style=dual --text-only
 // Tails of many shapes. Each folds a block's values with an operation that is neither commutative
 // nor associative, so any change of pairs or of their order shows.
 #include "check.h"
@@ -15,7 +16,7 @@ __device__ void start(unsigned *s, const unsigned *in) {
 }
 
 // FINDING: warning: 's' is overwritten while {{.*}} [shared-reuse]
-// FINDING-COUNT-17: warning: the lanes of a warp pass data through '{{.*}}' with no barrier {{.*}} [warp-tail]
+// FINDING-COUNT-18: warning: the lanes of a warp pass data through '{{.*}}' with no barrier {{.*}} [warp-tail]
 // FINDING-NOT: {{warning|error}}:
 
 // CHECK-LABEL: void inlineSteps(
@@ -273,6 +274,25 @@ __global__ void guardUnderDirective(const unsigned *in, unsigned *out) {
   if (t == 0) out[blockIdx.x] = s[0];
 }
 
+// The barriers are there, but each step still reads the slots that it writes.
+// CHECK-LABEL: void racesWithinStep(
+// CHECK:      if (t < 32) {
+// CHECK:        if (t < gap) s[t] = fold(s[t], s[t + gap]);
+// CHECK-NEXT:   wavelift::syncwarp();
+// CHECK-NEXT: }
+__global__ void racesWithinStep(const unsigned *in, unsigned *out) {
+  __shared__ unsigned s[kThreads];
+  int t = threadIdx.x;
+  start(s, in);
+  if (t < 32) {
+    for (int gap = 32; gap > 0; gap /= 2) {
+      s[t] = fold(s[t], s[t + gap]);
+      __syncwarp();
+    }
+  }
+  if (t == 0) out[blockIdx.x] = s[0];
+}
+
 struct Pair {
   unsigned value, count;
 };
@@ -340,6 +360,7 @@ int main(int argc, char **) {
   RUN(everyWarp, kThreads, out.ptr)
   RUN(spills, kThreads, out.ptr)
   RUN(guardUnderDirective, kThreads, out.ptr)
+  RUN(racesWithinStep, kThreads, out.ptr)
   RUN(records, kThreads, out.ptr)
   RUN(runTimeSize, threads, out.ptr, threads)
   puts("PASS");
