@@ -58,7 +58,9 @@ void Connection::cancel(const json::Value &Id) {
   if (CurrentId && *CurrentId == Id)
     Interrupted = true;
   // One that has not started is answered now, not after the work in hand.
-  if (std::erase_if(Waiting, [&](const Message &Each) { return Each.Id && *Each.Id == Id; }))
+  if (std::erase_if(Waiting, [&](const Message &Each) {
+        return Each.Id && *Each.Id == Id;
+      }))
     refuse(Id, {ErrorCode::RequestCancelled, "cancelled"});
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 TEST(Positions, CountUtf16Units) {
   SourceFile File(0, "/f", "x\r\né😀\xFFz\r\n", Encoding::Bytes);
-  for (auto [Offset, Unit] : {std::pair(3U, 0U), {5, 1}, {9, 3}, {10, 4}, {11, 5}}) {
+  for (auto [Offset, Unit] :
+       {std::pair(3U, 0U), {5, 1}, {9, 3}, {10, 4}, {11, 5}}) {
     EXPECT_EQ(utf16PositionOf(File, Offset), (Utf16Position{1, Unit}));
     EXPECT_EQ(offsetOf(File, {1, Unit}), Offset);
   }

@@ -38,7 +38,8 @@ TEST(Config, HoldsTheCommandLinesOptions) {
   EXPECT_FALSE(Options.Port.AllowNativeWidth);
   EXPECT_TRUE(Options.Port.TargetsSpirv);
   EXPECT_THAT(Options.Port.DisabledRules, ElementsAre("guard", "include"));
-  EXPECT_THAT(Options.Excludes, ElementsAre("*.gen.cu", "/p\\[1\\]/third_party/old"));
+  EXPECT_THAT(Options.Excludes,
+              ElementsAre("*.gen.cu", "/p\\[1\\]/third_party/old"));
   EXPECT_THAT(Options.Flags, ElementsAre("-I/p[1]/inc", "-I/abs", "-DN=4"));
   EXPECT_EQ(Options.Jobs, 3U);
   EXPECT_FALSE(Read.UsesCache);
@@ -54,8 +55,10 @@ TEST(Config, MayBeEmptyOrComeFromWindows) {
 
 TEST(Config, ErrorsNameThePlaceAndTheCause) {
   const std::pair<std::string, const char *> Cases[] = {
-      {"warp: 32\nstile: hip", ".wavelift:2:1: unknown key 'stile'; did you mean 'style'?"},
-      {"disable: [gaurd]", ":1:11: disable: unknown rule 'gaurd'; did you mean 'guard'?"},
+      {"warp: 32\nstile: hip",
+       ".wavelift:2:1: unknown key 'stile'; did you mean 'style'?"},
+      {"disable: [gaurd]",
+       ":1:11: disable: unknown rule 'gaurd'; did you mean 'guard'?"},
       {"warp: 1024", "the choices are auto, 32"},
       {"version: 2", "this wavelift reads version 1"},
       {"style: hip\nstyle: dual", "'style' is given twice"},
@@ -76,7 +79,8 @@ TEST(Config, DamagedTextIsReadOrRefusedByName) {
   for (int Round = 0; Round < 3000; ++Round) {
     std::string Text = Full.str();
     for (int Count = 0; Count < 3; ++Count)
-      Text.replace(Random() % Text.size(), Random() % 3, 1, Marks[Random() % Marks.size()]);
+      Text.replace(Random() % Text.size(), Random() % 3, 1,
+                   Marks[Random() % Marks.size()]);
     std::string Problem = problemIn(Text);
     EXPECT_TRUE(Problem.empty() || Problem.starts_with(Path)) << Text;
   }

@@ -19,7 +19,8 @@ std::string randomText(std::mt19937 &Random, unsigned MostPieces) {
 
 std::vector<Edit> randomEdits(std::mt19937 &Random, uint32_t Size) {
   std::vector<Edit> Edits;
-  for (uint32_t At = Random() % 20; At <= Size; At += Random() % 3 * (Random() % 20)) {
+  for (uint32_t At = Random() % 20; At <= Size;
+       At += Random() % 3 * (Random() % 20)) {
     uint32_t End = std::min<uint32_t>(Size, At + Random() % 4);
     Edits.push_back({{0, std::exchange(At, End), End}, randomText(Random, 3)});
   }
@@ -38,7 +39,9 @@ std::string patch(const SourceFile &File, ArrayRef<Hunk> Hunks) {
     Done = Start;
     for (const auto &[Mark, Line] : Each.Lines) {
       if (Mark != '+') {
-        EXPECT_EQ(File.text().slice(Done, File.offsetOfLine(File.locate(Done).Line + 1)), Line);
+        EXPECT_EQ(File.text().slice(
+                      Done, File.offsetOfLine(File.locate(Done).Line + 1)),
+                  Line);
         Done += Line.size();
       }
       if (Mark != '-') {
@@ -55,14 +58,16 @@ TEST(Hunks, GiveTheSameTextAsTheEdits) {
   for (int Round = 0; Round < 3000; ++Round) {
     SourceFile File(0, "/f", randomText(Random, 60), Encoding::Bytes);
     std::vector<Edit> Edits = randomEdits(Random, File.text().size());
-    ASSERT_EQ(patch(File, hunksOf(File, Edits, Round % 4)), applyEdits(File, Edits))
+    ASSERT_EQ(patch(File, hunksOf(File, Edits, Round % 4)),
+              applyEdits(File, Edits))
         << "round " << Round;
   }
 }
 
 TEST(Hunks, ShowAnAddedLineAsJustThat) {
   SourceFile File(0, "/f", "a\nb\n", Encoding::Bytes);
-  for (const Edit &Each : {Edit{{0, 1, 1}, "\nnew"}, Edit{{0, 2, 2}, "new\n"}}) {
+  for (const Edit &Each :
+       {Edit{{0, 1, 1}, "\nnew"}, Edit{{0, 2, 2}, "new\n"}}) {
     std::vector<Hunk> Hunks = hunksOf(File, Each, 0);
     ASSERT_EQ(Hunks.size(), 1U);
     ASSERT_EQ(Hunks[0].Lines.size(), 1U);
@@ -72,7 +77,8 @@ TEST(Hunks, ShowAnAddedLineAsJustThat) {
 
 TEST(EditRuns, JoinOnlyWhatTouches) {
   SourceFile File(0, "/f", "abc\r\n", Encoding::Bytes);
-  std::vector<Edit> Edits = {{{0, 0, 0}, "1\n"}, {{0, 0, 1}, "2"}, {{0, 2, 3}, "3"}};
+  std::vector<Edit> Edits = {
+      {{0, 0, 0}, "1\n"}, {{0, 0, 1}, "2"}, {{0, 2, 3}, "3"}};
   EXPECT_EQ(joinEdits(File, Edits),
             (std::vector<Edit>{{{0, 0, 1}, "1\r\n2"}, {{0, 2, 3}, "3"}}));
 }

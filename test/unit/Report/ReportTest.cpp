@@ -45,13 +45,16 @@ TEST_F(ReportTest, DualStyleListsTheFixesThatChangeBothBuilds) {
   EXPECT_THAT(print(printSummary), Not(HasSubstr("NVIDIA")));
   IsDualStyle = true;
   EXPECT_THAT(print(printSummary),
-              HasSubstr("NVIDIA build too:\n  k.cu:2  add a barrier (some-rule)\n  some-rule"));
+              HasSubstr("NVIDIA build too:\n  k.cu:2  add a barrier "
+                        "(some-rule)\n  some-rule"));
 }
 
 TEST_F(ReportTest, AFixThatNeedsReviewIsOfferedUntilItIsApplied) {
   Fix &Remedy = addFix(Level::Error, 4, "try this");
   Remedy.Applies = Safety::NeedsReview;
-  EXPECT_THAT(print(printText), HasSubstr("`wavelift port --apply=some-rule` fixes this: try this"));
+  EXPECT_THAT(
+      print(printText),
+      HasSubstr("`wavelift port --apply=some-rule` fixes this: try this"));
   EXPECT_THAT(print(printHtml), HasSubstr(">int x;<"));
   EXPECT_THAT(print(printHtml), HasSubstr("must mend 1 place"));
   Result.Applied.Edits = Remedy.Edits;
@@ -69,9 +72,11 @@ TEST_F(ReportTest, EveryFormatTakesBadBytesAndFindingsWithNoPlace) {
 }
 
 TEST_F(ReportTest, KernelsComeWithTheirWidthAndItsCause) {
-  Result.Kernels.push_back({KernelWidth::Pinned, "k<int>", {0, 4, 5}, "it uses 32", {0, 11, 12}});
+  Result.Kernels.push_back(
+      {KernelWidth::Pinned, "k<int>", {0, 4, 5}, "it uses 32", {0, 11, 12}});
   EXPECT_THAT(print(printHtml), HasSubstr("k&lt;int&gt;"));
-  EXPECT_THAT(print(printHtml), HasSubstr("it uses 32 <span class=\"place\">k.cu:2<"));
+  EXPECT_THAT(print(printHtml),
+              HasSubstr("it uses 32 <span class=\"place\">k.cu:2<"));
   EXPECT_THAT(print(printJson), HasSubstr("\"width\": \"pinned\""));
 }
 
