@@ -141,7 +141,9 @@ Expected<Settings> ConfigParser::run() {
   } else if (!isa_and_nonnull<yaml::NullNode>(Root)) {
     reject(Root, "expected lines of the form `key: value`");
   }
-  if (FirstProblem.empty() && ++Document != Stream.end() &&
+  if (FirstProblem.empty())
+    ++Document;
+  if (FirstProblem.empty() && Document != Stream.end() &&
       !isa_and_nonnull<yaml::NullNode>(Document->getRoot()))
     reject(Document->getRoot(), "expected only one YAML document");
   if (!FirstProblem.empty())

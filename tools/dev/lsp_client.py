@@ -17,7 +17,7 @@ class Client:
         self.send("initialized")
 
     def send(self, method: str, number: int | None = None, /, **params: Json) -> None:
-        message = {"jsonrpc": "2.0", "method": method, "params": params}
+        message: Json = {"jsonrpc": "2.0", "method": method, "params": params}
         body = json.dumps(message if number is None else {**message, "id": number}).encode()
         assert self.server.stdin
         self.server.stdin.write(b"Content-Length: %d\r\n\r\n" % len(body) + body)
@@ -54,7 +54,8 @@ class Client:
 
     def diagnostics(self, path: pathlib.Path, version: int = 0) -> Json:
         wanted = {"uri": path.as_uri(), "version": version}
-        return self.wait(lambda each: wanted.items() <= each.get("params", {}).items())["params"]["diagnostics"]
+        published = self.wait(lambda each: wanted.items() <= dict(each.get("params", {})).items())
+        return published["params"]["diagnostics"]
 
     def close(self) -> None:
         self.call("shutdown")

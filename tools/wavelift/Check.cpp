@@ -49,6 +49,8 @@ int runCheck(ArrayRef<const char *> Arguments) {
     return *Done;
   if (Line.operands().empty())
     return Line.misuse("name the files or folders to check");
+  if (Line.NewBaseline && (Line.Page || Line.ExportFixes))
+    return Line.misuse("--write-baseline writes no other file");
   Expected<Settings> Chosen = Line.settings();
   if (!Chosen)
     return fail(Chosen.takeError());

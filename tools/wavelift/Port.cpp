@@ -190,6 +190,8 @@ StringRef findMisuse(const PortLine &Line, const Settings &Chosen) {
     return "--verify-up-to-date needs files to compare: -o or --in-place";
   if (UsesStdout && Chosen.Format != ReportFormat::Text)
     return "the port and the report of --format cannot both go to stdout";
+  if (Line.Verify && (Line.Page || Line.ExportFixes))
+    return "--verify-up-to-date writes no files";
   if (Line.Diff && Chosen.RenamesToHip)
     return "--diff cannot rename files";
   return "";

@@ -12,7 +12,8 @@ wanted = source.replace("cudaDevice", "hipDevice")
 def replace(line, begin, end, text, encoding, unit):
     lines = source.split("\n")
     old = lines[line - 1].encode(encoding)
-    lines[line - 1] = old[:(begin - 1) * unit].decode(encoding) + text + old[(end - 1) * unit:].decode(encoding)
+    new = old[:(begin - 1) * unit] + text.encode(encoding) + old[(end - 1) * unit:]
+    lines[line - 1] = new.decode(encoding)
     return "\n".join(lines)
 
 

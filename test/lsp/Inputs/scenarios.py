@@ -23,7 +23,8 @@ def edit_file(uri, edits):
     for line in path.read_text().split("\n"):
         starts.append(starts[-1] + len(line.encode("utf-16-le")) + 2)
     for edit in reversed(edits):
-        begin, end = (starts[at["line"]] + 2 * at["character"] for at in map(edit["range"].get, ("start", "end")))
+        ends = edit["range"]["start"], edit["range"]["end"]
+        begin, end = (starts[at["line"]] + 2 * at["character"] for at in ends)
         data = data[:begin] + edit["newText"].encode("utf-16-le") + data[end:]
     path.write_text(data.decode("utf-16-le"))
 
@@ -109,7 +110,8 @@ def an_unsaved_header_counts_for_its_includers():
     client, root = start("header")
     client.open(root / "scale.cu")
     [error] = (each for each in client.diagnostics(root / "scale.cu") if each["severity"] == 1)
-    assert error["message"].startswith("in tuning.h: ") and error["range"]["start"] == {"line": 0, "character": 10}
+    assert error["message"].startswith("in tuning.h: ")
+    assert error["range"]["start"] == {"line": 0, "character": 10}
     assert error["relatedInformation"][0]["location"]["uri"] == (root / "tuning.h").as_uri()
     client.open(root / "tuning.h", "#pragma once\n")
     assert all(each["severity"] != 1 for each in client.diagnostics(root / "scale.cu"))
@@ -132,7 +134,9 @@ def slow_work_is_cancelled_or_overtaken():
     client, root = start("cancel")
     path = root / "slow.cu"
     # Its parse would go on until the limit on CPU time.
-    slow = """template <int N, long P> struct T { static constexpr int v = T<N - 1, 2 * P>::v + T<N - 1, 2 * P + 1>::v; };
+    slow = """template <int N, long P> struct T {
+          static constexpr int v = T<N - 1, 2 * P>::v + T<N - 1, 2 * P + 1>::v;
+        };
         template <long P> struct T<0, P> { static constexpr int v = 0; };
         __global__ void k(int *p) { __shared__ int s; s = T<40, 1>::v; __syncthreads(); *p = s; }"""
     client.open(path, slow)

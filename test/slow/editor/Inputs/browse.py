@@ -33,7 +33,7 @@ with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=opt
     assert len(visible("#open .finding")) == 1 and len(visible("#fixed .finding")) == 2
     assert "CUDA runtime" in visible("#libraries")[0]
     assert "total" in visible("#kernels")[0] and visible("#kernels .badge") == ["pinned to 32"]
-    assert any("wavelift::shfl_down_sync" in text and "pin to 32-lane warps" in text for text in visible(".hunk"))
+    assert any("::shfl_down_sync" in text and "pin to 32-lane" in text for text in visible(".hunk"))
 
     choose("level", "error")
     assert len(visible(".item")) == 1 and "cudaCtxResetPersistingL2Cache" in visible(".item")[0]

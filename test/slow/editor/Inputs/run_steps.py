@@ -8,6 +8,7 @@ import yaml
 
 with open(sys.argv[1], encoding="utf-8") as file:
     workflow = yaml.safe_load(file)
+os.environ.update(workflow["env"])
 for step in workflow["jobs"]["amd"]["steps"]:
     if "id" in step:
-        subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=os.environ | workflow["env"], check=True)
+        subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], check=True)
