@@ -152,6 +152,10 @@ bool GuardMover::standsAlone(const Item &Each, uint32_t RunEnd,
 }
 
 Lines GuardMover::emitDeclaration(const Item &Each, const Guard &G) {
+  auto IsNumber = [](const Node *N) {
+    return N->Of->Kind == TypeKind::Integer ||
+           N->Of->Kind == TypeKind::Floating;
+  };
   std::vector<Edit> Changes;
   for (const Node *Group : Each.Statements) {
     if (Group->Kind != NodeKind::DeclGroup)
@@ -164,6 +168,15 @@ Lines GuardMover::emitDeclaration(const Item &Each, const Guard &G) {
       bool IsAlias = Var.Of->Kind == TypeKind::Reference && Init;
       if (IsAlias ? isHarmlessAddress(Code, Init) : isHarmless(Code, Init))
         continue;
+      if (Init->Kind == NodeKind::InitList &&
+          all_of(Init->Children, IsNumber)) {
+        for (const Node *Element : Init->Children)
+          if (!isHarmless(Code, Element))
+            Changes.push_back(
+                {Element->Spelled,
+                 orElse(G, operand(*Element), Element->Of, *Declare)});
+        continue;
+      }
       const TokenFile &Tokens = Code.tokens(Var.Where.File);
       if (!Tokens.after(Code.tokenAt(Var.Where).Index).is("=") ||
           Init->Kind == NodeKind::InitList || !Init->Spelled)

@@ -87,19 +87,15 @@ void Definitions::flatten(const Node *N,
   flatten((*N)[1], Terms);
 }
 
-/// The variable in `for (e = start; e < count; e += stride)`, if only the step
+/// The variable in `for (...; e < count; e += stride)`, if only the step
 /// changes it and nothing changes the count or the stride.
 static const Variable *counterOf(const Program &Code, const Node &Loop) {
-  if (Loop.Kind != NodeKind::For || !Loop[0] || !Loop[1] || !Loop[2] ||
-      Loop[0]->Children.empty())
+  if (Loop.Kind != NodeKind::For || !Loop[1] || !Loop[2] ||
+      (Loop[1]->Op != Operator::Less && Loop[1]->Op != Operator::LessEqual))
     return nullptr;
-  const Node &Init = *Loop[0];
   const Node &Test = *Loop[1];
   const Node &Step = *Loop[2];
-  const Variable *Counter = Init[0] ? Init[0]->Var : nullptr;
-  bool Starts = Init.Kind == NodeKind::DeclGroup
-                    ? Init.Children.size() == 1 && (*Init[0])[0]
-                    : Init.Kind == NodeKind::Assign;
+  const Variable *Counter = withoutCasts(Test[0])->Var;
   auto IsCounter = [&](const Node *N) {
     return withoutCasts(N)->Var == Counter;
   };
@@ -108,17 +104,24 @@ static const Variable *counterOf(const Program &Code, const Node &Loop) {
              return N.Var && mayChange(&Loop, *N.Var);
            });
   };
-  bool Adds = Step.Kind == NodeKind::Assign
-                  ? Step.Op == Operator::Add && IsFixed(Step[1])
-                  : Step.Op == Operator::PreIncrement ||
-                        Step.Op == Operator::PostIncrement;
-  bool IsBounded =
-      (Test.Op == Operator::Less || Test.Op == Operator::LessEqual) &&
-      IsCounter(Test[0]) && IsFixed(Test[1]);
-  return Counter && Starts && IsBounded && Adds && IsCounter(Step[0]) &&
+  bool Adds =
+      Step.Op == Operator::PreIncrement || Step.Op == Operator::PostIncrement;
+  if (Step.Kind == NodeKind::Assign) {
+    const Node &Sum = *withoutCasts(Step[1]);
+    Adds = Step.Op == Operator::None
+               ? Sum.Op == Operator::Add && IsCounter(Sum[0]) && IsFixed(Sum[1])
+               : Step.Op == Operator::Add && IsFixed(&Sum);
+  }
+  return Counter && Adds && IsCounter(Step[0]) && IsFixed(Test[1]) &&
                  !mayChange(bodyOf(Loop), *Counter)
              ? Counter
              : nullptr;
+}
+
+static bool declaresOnly(const Node *Init, const Variable *Counter) {
+  return Init && Init->Kind == NodeKind::DeclGroup &&
+         Init->Children.size() == 1 && (*Init)[0]->Var == Counter &&
+         (*(*Init)[0])[0];
 }
 
 /// The head of a loop that counts from the block's first element, with the
@@ -170,7 +173,9 @@ bool GuardMover::staysFailed(const Node &Loop, const Guard &G) const {
     return isHarmless(Code, Test);
   const Variable *Counter = counterOf(Code, Loop);
   return Counter && (G.empty() || isSteadyUpdate(Loop[0], G)) &&
-         (Loop[0]->Kind == NodeKind::DeclGroup || !isUsedAfter(*Counter, Loop));
+         Counter->Class <= Storage::Local &&
+         Counter->Of->Kind != TypeKind::Reference &&
+         (declaresOnly(Loop[0], Counter) || !isUsedAfter(*Counter, Loop));
 }
 
 Lines GuardMover::padLoop(const Node &Loop, Guard G) {
@@ -182,9 +187,10 @@ Lines GuardMover::padLoop(const Node &Loop, Guard G) {
   G.push_back({operand(Test)});
   Lines Body;
   std::optional<std::string> Head;
-  if (Loop.Kind == NodeKind::For && Loop[0]->Kind == NodeKind::DeclGroup &&
-      isSteady(&Test) && isSteadyUpdate(Loop[0], {}) &&
-      isSteadyUpdate(Loop[2], {}))
+  if (Loop.Kind == NodeKind::For &&
+      declaresOnly(Loop[0], counterOf(Code, Loop)) &&
+      Loop[2]->Op != Operator::None && isSteady(&Test) &&
+      isSteadyUpdate(Loop[0], {}) && isSteadyUpdate(Loop[2], {}))
     Head = uniformHead(Loop, Body);
   if (!Head)
     Head =

@@ -6,7 +6,7 @@
 constexpr int kCols = 32, kSlices = 4;
 #define AT(row) (row) * kCols + threadIdx.x
 
-// FINDING-COUNT-9: warning: not every thread of the block reaches this barrier, so the kernel hangs on SPIR-V [divergent-barrier]
+// FINDING-COUNT-10: warning: not every thread of the block reaches this barrier, so the kernel hangs on SPIR-V [divergent-barrier]
 // FINDING-NOT: {{warning|error}}:
 
 // CHECK-LABEL: int mirror(int v, bool active = true);
@@ -50,6 +50,18 @@ __global__ void whileLoop(const int *in, int *out, int rows) {
     int v = mirror(in[AT(row)]);
     out[AT(row)] += v;
     row += gridDim.x * kSlices;
+  }
+}
+
+// CHECK-LABEL: void counterOutside(
+// CHECK:      for (; __syncthreads_or(row < rows); row = row + gridDim.x * kSlices) {
+// CHECK:        int pair[2] = {active ? in[AT(row)] : 0, 0};
+__global__ void counterOutside(const int *in, int *out, int rows) {
+  int row = blockIdx.x * kSlices + threadIdx.y;
+  for (; row < rows; row = row + gridDim.x * kSlices) {
+    int pair[2] = {in[AT(row)], 0};
+    pair[1] = mirror(pair[0]);
+    out[AT(row)] += pair[1];
   }
 }
 
@@ -151,6 +163,7 @@ int main() {
     out.expect(#kernel, want);                                          \
   }
   RUN(startInVariable, 2) RUN(ownRange, 2) RUN(whileLoop, 2) RUN(continues, 2) RUN(breaks, 2)
+  RUN(counterOutside, 2)
   RUN(branches, 4) RUN(returnsBeforeLoop, 4) RUN(returnsInHelper, 4) RUN(accumulates, 4) RUN(padded, 3)
   puts("PASS");
 }
