@@ -1,3 +1,8 @@
+# No fuzzer reaches the simulator, and their counters would slow it down.
+if(WAVELIFT_SANITIZE)
+  add_compile_options(-fno-sanitize=fuzzer-no-link)
+endif()
+
 wavelift_library(Sim PRECOMPILE
   <cmath> <map> <mutex> <shared_mutex> <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h>
   <llvm/IR/IntrinsicInst.h> <llvm/IR/IntrinsicsAMDGPU.h> <llvm/IR/Module.h>
@@ -5,7 +10,8 @@ wavelift_library(Sim PRECOMPILE
 
 # The interpreter is optimised in every build type, since all tests that run a kernel wait for
 # it. Each operation must round by itself, as the IR says.
-target_compile_options(wavelift-Sim PRIVATE -O2 -ffp-contract=off -fno-math-errno)
+target_compile_options(wavelift-Sim PRIVATE $<IF:$<BOOL:${WAVELIFT_SANITIZE}>,-O0,-O2>
+                       -ffp-contract=off -fno-math-errno)
 set_target_properties(wavelift-Sim PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(Runtime)

@@ -91,6 +91,9 @@ Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
                   "-rpath=" + sys::path::parent_path(Library).str(),
                   "--rtlib=compiler-rt",
                   "--unwindlib=libgcc"};
+#ifdef WAVELIFT_SANITIZE
+  append_values(Flags, "-fsanitize=" WAVELIFT_SANITIZE, "-fno-gpu-sanitize");
+#endif
   if (Relocatable)
     append_values(Flags, "-fgpu-rdc", "--hip-link", "-flto-partitions=1",
                   "-Xoffload-linker",

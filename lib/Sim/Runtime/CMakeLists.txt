@@ -3,7 +3,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(wavelift-hip SHARED ${sources})
 target_link_libraries(wavelift-hip PRIVATE wavelift-Sim "${CMAKE_CURRENT_SOURCE_DIR}/Aliases.ld")
-target_link_options(wavelift-hip PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+target_link_options(wavelift-hip PRIVATE LINKER:-z,nodelete)
+# A sanitizer's runtime comes from the program.
+if(NOT WAVELIFT_SANITIZE)
+  target_link_options(wavelift-hip PRIVATE LINKER:--no-undefined)
+endif()
 target_precompile_headers(wavelift-hip PRIVATE Runtime.h)
 set_target_properties(wavelift-hip PROPERTIES
   OUTPUT_NAME amdhip64
