@@ -90,6 +90,13 @@ void Program::findUnits() {
       if (File.Units.empty() && File.Role != FileRole::BuildFile &&
           (InCycle || File.IncludedBy.empty()))
         addUnit(File.id());
+  // Templates are never parsed, so a header that only they reach stands alone.
+  auto IsTemplate = [&](uint32_t Index) {
+    return Files[Units[Index].Main].Role == FileRole::Template;
+  };
+  for (const ProgramFile &File : Files)
+    if (File.Role == FileRole::Header && all_of(File.Units, IsTemplate))
+      addUnit(File.id());
 }
 
 /// A unit that includes HIP's header only behind a test for HIP, and CUDA's
