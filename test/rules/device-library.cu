@@ -1,4 +1,4 @@
-// RUN: %fixture --style=both --disable analysis
+// RUN: %fixture --style=both
 #include "check.h"
 #include <cub/warp/warp_reduce.cuh>
 #include <cuda/atomic>

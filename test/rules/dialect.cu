@@ -1,4 +1,4 @@
-// RUN: %fixture --style=both --disable analysis
+// RUN: %fixture --style=both
 #include "check.h"
 #include <cuComplex.h>
 #include <cuda_fp16.h>

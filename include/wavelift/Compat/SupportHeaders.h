@@ -18,8 +18,7 @@ llvm::ArrayRef<EmbeddedFile> supportHeaders();
 
 /// The support headers among \p Included, and those that they include in turn,
 /// each after what it depends on.
-std::vector<EmbeddedFile>
-supportClosure(llvm::ArrayRef<std::string> Included);
+std::vector<EmbeddedFile> supportClosure(llvm::ArrayRef<std::string> Included);
 
 /// The header's text without its includes of other support headers, for
 /// pasting after them into a single file.
