@@ -83,24 +83,29 @@ static bool isRenamedFunction(StringRef Name) {
   return Entry && Entry->Kind == NameKind::Function && Entry->Target != Name;
 }
 
-/// A look-up whose name is a string, or which stands in front of the library.
 static void reportSymbolLookup(RuleContext &Ctx, TokenRef At) {
   const TokenFile &File = Ctx.Code.tokens(At.File);
   std::optional<CallTokens> Call = File.callAfter(At.Index);
   if (!Call || Call->Arguments.size() < 2)
     return;
   const Token &Name = File[Call->Arguments[1].First];
-  auto IsToolkits = [](const Token &T) { return isRenamedFunction(T.Text); };
   if (Name.Kind == TokenKind::String && isRenamedFunction(Name.Text.trim('"')))
     Ctx.report(Level::Error, Ctx.Code.range(At),
                "ROCm's libraries export no " + Name.Text +
                    "; call the function directly, or look up HIP's name");
-  else if (Name.Kind != TokenKind::String &&
-           File[Call->Arguments[0].First].is("RTLD_NEXT") &&
-           any_of(File.tokens(), IsToolkits))
-    Ctx.report(Level::Error, Ctx.Code.range(At),
-               "this may intercept CUDA's functions, which ROCm exports under "
-               "other names; use ROCprofiler-SDK's callbacks");
+}
+
+/// A library that stands in front of CUDA's finds the originals with RTLD_NEXT.
+static void reportInterception(RuleContext &Ctx) {
+  auto IsToolkits = [](const Token &T) { return isRenamedFunction(T.Text); };
+  for (TokenRef At : Ctx.Code.toolkitUses("RTLD_NEXT")) {
+    const TokenFile &File = Ctx.Code.tokens(At.File);
+    if (File.after(At.Index, 2).Kind != TokenKind::String &&
+        any_of(File.tokens(), IsToolkits))
+      Ctx.report(Level::Error, Ctx.Code.range(At),
+                 "this may intercept CUDA's functions, which ROCm exports "
+                 "under other names; use ROCprofiler-SDK's callbacks");
+  }
 }
 
 void reportLookups(RuleContext &Ctx) {
@@ -112,6 +117,7 @@ void reportLookups(RuleContext &Ctx) {
                "function directly, or look up HIP's name");
   for (TokenRef At : usesOfAny(Code, {"dlsym", "dlvsym", "GetProcAddress"}))
     reportSymbolLookup(Ctx, At);
+  reportInterception(Ctx);
 
   if (usesOfAny(Code, {"dlopen", "LoadLibrary", "LoadLibraryA", "LoadLibraryW",
                        "LoadLibraryExA", "LoadLibraryExW"})

@@ -83,3 +83,6 @@ void *lookUp() {
 
 __global__ void edge(cudaSurfaceObject_t surface) { surf1Dwrite(0, surface, -4, cudaBoundaryModeClamp); }
 // CHECK: [[@LINE-1]]:81: error: HIP's surfaces have no boundary modes{{.*}}
+
+void *original(const char *name) { return dlsym(RTLD_NEXT, name); }
+// CHECK: [[@LINE-1]]:49: error: this may intercept CUDA's functions{{.*}}
