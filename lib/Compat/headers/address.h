@@ -11,7 +11,8 @@ typedef unsigned long long waveliftDeviceptr_t;
 
 namespace wavelift {
 
-// A call that fits one of HIP's own functions needs neither conversion, and so still takes that one.
+// A call that fits one of HIP's own functions needs neither conversion, and so still takes that
+// one.
 struct In {
   In(waveliftDeviceptr_t address) : pointer(reinterpret_cast<void *>(address)) {}
   void *pointer;
@@ -27,9 +28,7 @@ struct Out {
 // An address as the fields of HIP's structs take it.
 #define WAVELIFT_DEVICE_POINTER(address) ((hipDeviceptr_t)(address))
 
-inline hipError_t hipMalloc(wavelift::Out a, size_t bytes) {
-  return hipMalloc(a.pointer, bytes);
-}
+inline hipError_t hipMalloc(wavelift::Out a, size_t bytes) { return hipMalloc(a.pointer, bytes); }
 inline hipError_t hipMallocAsync(wavelift::Out a, size_t bytes, hipStream_t stream) {
   return hipMallocAsync(a.pointer, bytes, stream);
 }
@@ -44,9 +43,7 @@ inline hipError_t hipMemAllocPitch(wavelift::Out a, size_t *pitch, size_t width,
                                    unsigned element) {
   return hipMemAllocPitch(a.pointer, pitch, width, height, element);
 }
-inline hipError_t hipFree(wavelift::In a) {
-  return hipFree(a.pointer);
-}
+inline hipError_t hipFree(wavelift::In a) { return hipFree(a.pointer); }
 inline hipError_t hipFreeAsync(wavelift::In a, hipStream_t stream) {
   return hipFreeAsync(a.pointer, stream);
 }
@@ -202,9 +199,7 @@ inline hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *handle, wavelift::In a) 
 inline hipError_t hipIpcOpenMemHandle(wavelift::Out a, hipIpcMemHandle_t handle, unsigned flags) {
   return hipIpcOpenMemHandle(a.pointer, handle, flags);
 }
-inline hipError_t hipIpcCloseMemHandle(wavelift::In a) {
-  return hipIpcCloseMemHandle(a.pointer);
-}
+inline hipError_t hipIpcCloseMemHandle(wavelift::In a) { return hipIpcCloseMemHandle(a.pointer); }
 inline hipError_t hipMemPoolExportPointer(hipMemPoolPtrExportData *data, wavelift::In a) {
   return hipMemPoolExportPointer(data, a.pointer);
 }

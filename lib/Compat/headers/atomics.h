@@ -17,13 +17,12 @@ template <int Scope, class T, class Update>
 WAVELIFT_DEVICE T atomic_update(T *address, Update update) {
   using Bits = typename std::conditional<
       sizeof(T) == 2, unsigned short,
-      typename std::conditional<sizeof(T) == 4, unsigned,
-                                unsigned long long>::type>::type;
+      typename std::conditional<sizeof(T) == 4, unsigned, unsigned long long>::type>::type;
   Bits *bits = reinterpret_cast<Bits *>(address);
   Bits old = __hip_atomic_load(bits, __ATOMIC_RELAXED, Scope);
-  while (!__hip_atomic_compare_exchange_strong(
-      bits, &old, bit_cast<Bits>(T(update(bit_cast<T>(old)))), __ATOMIC_RELAXED,
-      __ATOMIC_RELAXED, Scope)) {
+  while (!__hip_atomic_compare_exchange_strong(bits, &old,
+                                               bit_cast<Bits>(T(update(bit_cast<T>(old)))),
+                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED, Scope)) {
   }
   return bit_cast<T>(old);
 }
@@ -31,12 +30,10 @@ WAVELIFT_DEVICE T atomic_update(T *address, Update update) {
 } // namespace detail
 } // namespace wavelift
 
-#define WAVELIFT_BLOCK_ATOMIC(name, builtin)                                   \
-  template <class T,                                                           \
-            wavelift::detail::only_if<std::is_arithmetic<T>::value> = 0>       \
-  WAVELIFT_DEVICE T name(T *address, wavelift::detail::same<T> value) {        \
-    return __hip_atomic_##builtin(address, value, __ATOMIC_RELAXED,            \
-                                  __HIP_MEMORY_SCOPE_WORKGROUP);               \
+#define WAVELIFT_BLOCK_ATOMIC(name, builtin)                                                       \
+  template <class T, wavelift::detail::only_if<std::is_arithmetic<T>::value> = 0>                  \
+  WAVELIFT_DEVICE T name(T *address, wavelift::detail::same<T> value) {                            \
+    return __hip_atomic_##builtin(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP); \
   }
 
 WAVELIFT_BLOCK_ATOMIC(atomicAdd_block, fetch_add)
@@ -50,12 +47,10 @@ WAVELIFT_BLOCK_ATOMIC(atomicExch_block, exchange)
 #undef WAVELIFT_BLOCK_ATOMIC
 
 template <class T, wavelift::detail::only_if<std::is_integral<T>::value> = 0>
-WAVELIFT_DEVICE T atomicCAS_block(T *address,
-                                  wavelift::detail::same<T> expected,
+WAVELIFT_DEVICE T atomicCAS_block(T *address, wavelift::detail::same<T> expected,
                                   wavelift::detail::same<T> value) {
-  __hip_atomic_compare_exchange_strong(address, &expected, value,
-                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED,
-                                       __HIP_MEMORY_SCOPE_WORKGROUP);
+  __hip_atomic_compare_exchange_strong(address, &expected, value, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
   return expected;
 }
 
@@ -74,30 +69,27 @@ WAVELIFT_FALLBACK unsigned atomicInc_system(unsigned *address, unsigned limit) {
 }
 WAVELIFT_FALLBACK unsigned atomicDec_system(unsigned *address, unsigned limit) {
   return wavelift::detail::atomic_update<__HIP_MEMORY_SCOPE_SYSTEM>(
-      address,
-      [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
+      address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 
 // As in CUDA, a vector is atomic element by element.
-#define WAVELIFT_VECTOR_ADD(name)                                              \
-  WAVELIFT_FALLBACK float2 name(float2 *address, float2 value) {               \
-    return make_float2(name(&address->x, value.x),                             \
-                       name(&address->y, value.y));                            \
-  }                                                                            \
-  WAVELIFT_FALLBACK float4 name(float4 *address, float4 value) {               \
-    return make_float4(name(&address->x, value.x), name(&address->y, value.y), \
-                       name(&address->z, value.z),                             \
-                       name(&address->w, value.w));                            \
+#define WAVELIFT_VECTOR_ADD(name)                                                                  \
+  WAVELIFT_FALLBACK float2 name(float2 *address, float2 value) {                                   \
+    return make_float2(name(&address->x, value.x), name(&address->y, value.y));                    \
+  }                                                                                                \
+  WAVELIFT_FALLBACK float4 name(float4 *address, float4 value) {                                   \
+    return make_float4(name(&address->x, value.x), name(&address->y, value.y),                     \
+                       name(&address->z, value.z), name(&address->w, value.w));                    \
   }
 WAVELIFT_VECTOR_ADD(atomicAdd)
 WAVELIFT_VECTOR_ADD(atomicAdd_block)
 WAVELIFT_VECTOR_ADD(atomicAdd_system)
 #undef WAVELIFT_VECTOR_ADD
 
-#define WAVELIFT_SIGNED_BITWISE(name)                                          \
-  WAVELIFT_FALLBACK long long name(long long *address, long long value) {      \
-    return name(reinterpret_cast<unsigned long long *>(address),               \
-                static_cast<unsigned long long>(value));                       \
+#define WAVELIFT_SIGNED_BITWISE(name)                                                              \
+  WAVELIFT_FALLBACK long long name(long long *address, long long value) {                          \
+    return name(reinterpret_cast<unsigned long long *>(address),                                   \
+                static_cast<unsigned long long>(value));                                           \
   }
 WAVELIFT_SIGNED_BITWISE(atomicAnd)
 WAVELIFT_SIGNED_BITWISE(atomicOr)

@@ -10,11 +10,15 @@
 // The precision of a product, from the data type that named it before cuBLAS 11.
 static inline hipblasComputeType_t waveliftComputeType(hipDataType type) {
   switch (type) {
-  case HIP_R_16F: return HIPBLAS_COMPUTE_16F;
-  case HIP_R_32I: return HIPBLAS_COMPUTE_32I;
+  case HIP_R_16F:
+    return HIPBLAS_COMPUTE_16F;
+  case HIP_R_32I:
+    return HIPBLAS_COMPUTE_32I;
   case HIP_R_64F:
-  case HIP_C_64F: return HIPBLAS_COMPUTE_64F;
-  default: return HIPBLAS_COMPUTE_32F;
+  case HIP_C_64F:
+    return HIPBLAS_COMPUTE_64F;
+  default:
+    return HIPBLAS_COMPUTE_32F;
   }
 }
 
@@ -65,24 +69,24 @@ inline hipblasStatus_t hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOpera
 
 // hipBLAS's own form takes no constant arrays. As a template, this one yields to it.
 template <class = void>
-hipblasStatus_t hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA,
-                                     hipblasOperation_t opB, int m, int n, int k, const void *alpha,
-                                     const void *const a[], hipDataType typeA, int lda,
-                                     const void *const b[], hipDataType typeB, int ldb,
-                                     const void *beta, void *const c[], hipDataType typeC, int ldc,
-                                     int count, hipblasComputeType_t precision,
-                                     hipblasGemmAlgo_t algorithm) {
+hipblasStatus_t
+hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, int m,
+                     int n, int k, const void *alpha, const void *const a[], hipDataType typeA,
+                     int lda, const void *const b[], hipDataType typeB, int ldb, const void *beta,
+                     void *const c[], hipDataType typeC, int ldc, int count,
+                     hipblasComputeType_t precision, hipblasGemmAlgo_t algorithm) {
   return hipblasGemmBatchedEx(handle, opA, opB, m, n, k, alpha, const_cast<const void **>(a), typeA,
                               lda, const_cast<const void **>(b), typeB, ldb, beta,
                               const_cast<void **>(c), typeC, ldc, count, precision, algorithm);
 }
 
-inline hipblasStatus_t hipblasGemmStridedBatchedEx(
-    hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, int m, int n, int k,
-    const void *alpha, const void *a, hipDataType typeA, int lda, hipblasStride strideA,
-    const void *b, hipDataType typeB, int ldb, hipblasStride strideB, const void *beta, void *c,
-    hipDataType typeC, int ldc, hipblasStride strideC, int count, hipDataType precision,
-    hipblasGemmAlgo_t algorithm) {
+inline hipblasStatus_t
+hipblasGemmStridedBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB,
+                            int m, int n, int k, const void *alpha, const void *a,
+                            hipDataType typeA, int lda, hipblasStride strideA, const void *b,
+                            hipDataType typeB, int ldb, hipblasStride strideB, const void *beta,
+                            void *c, hipDataType typeC, int ldc, hipblasStride strideC, int count,
+                            hipDataType precision, hipblasGemmAlgo_t algorithm) {
   return hipblasGemmStridedBatchedEx(handle, opA, opB, m, n, k, alpha, a, typeA, lda, strideA, b,
                                      typeB, ldb, strideB, beta, c, typeC, ldc, strideC, count,
                                      waveliftComputeType(precision), algorithm);

@@ -49,8 +49,7 @@ template <bool Streaming, class T> WAVELIFT_DEVICE T load(const T *address) {
   return bit_cast<T>(value);
 }
 
-template <bool Streaming, class T>
-WAVELIFT_DEVICE void store(T *address, const T &value) {
+template <bool Streaming, class T> WAVELIFT_DEVICE void store(T *address, const T &value) {
   typedef typename chunks<T>::type Chunk;
   Chunk *to = reinterpret_cast<Chunk *>(address);
   const chunks<T> parts = bit_cast<chunks<T>>(value);
@@ -65,14 +64,11 @@ WAVELIFT_DEVICE void store(T *address, const T &value) {
 } // namespace wavelift
 
 // For bfloat16, which HIP's overloads leave out.
-template <class T, class = typename std::enable_if<std::is_class<T>::value &&
-                                                   sizeof(T) <= 4>::type>
+template <class T, class = typename std::enable_if<std::is_class<T>::value && sizeof(T) <= 4>::type>
 WAVELIFT_DEVICE T __ldg(const T *address) {
   return *address;
 }
-template <class T> WAVELIFT_DEVICE T __ldca(const T *address) {
-  return *address;
-}
+template <class T> WAVELIFT_DEVICE T __ldca(const T *address) { return *address; }
 template <class T> WAVELIFT_DEVICE T __ldcg(const T *address) {
   return wavelift::detail::load<false>(address);
 }
@@ -86,21 +82,17 @@ template <class T> WAVELIFT_DEVICE T __ldlu(const T *address) {
   return wavelift::detail::load<true>(address);
 }
 
-template <class T>
-WAVELIFT_DEVICE void __stwb(T *address, wavelift::detail::same<T> value) {
+template <class T> WAVELIFT_DEVICE void __stwb(T *address, wavelift::detail::same<T> value) {
   *address = value;
 }
 // Every store is written through to the cache that all blocks share.
-template <class T>
-WAVELIFT_DEVICE void __stcg(T *address, wavelift::detail::same<T> value) {
+template <class T> WAVELIFT_DEVICE void __stcg(T *address, wavelift::detail::same<T> value) {
   *address = value;
 }
-template <class T>
-WAVELIFT_DEVICE void __stcs(T *address, wavelift::detail::same<T> value) {
+template <class T> WAVELIFT_DEVICE void __stcs(T *address, wavelift::detail::same<T> value) {
   wavelift::detail::store<true>(address, value);
 }
-template <class T>
-WAVELIFT_DEVICE void __stwt(T *address, wavelift::detail::same<T> value) {
+template <class T> WAVELIFT_DEVICE void __stwt(T *address, wavelift::detail::same<T> value) {
   wavelift::detail::store<false>(address, value);
 }
 

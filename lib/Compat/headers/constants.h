@@ -20,7 +20,7 @@
 
 #define cudaInitDeviceFlagsAreValid 1
 #define cudaPeerAccessDefault 0
-#define CUFFT_PLAN_NULL ((hipfftHandle)-1)
+#define CUFFT_PLAN_NULL ((hipfftHandle) - 1)
 
 // The libraries of CUDA 12.9, so that tests of their versions select the current interfaces.
 #define CUBLAS_VER_MAJOR 12

@@ -30,17 +30,12 @@ template <rounding R> WAVELIFT_HOST_DEVICE double integral(double x) {
 template <class Int> WAVELIFT_HOST_DEVICE constexpr Int highest() {
   return Int(~0ull >> (64 - 8 * sizeof(Int) + std::is_signed<Int>::value));
 }
-template <class Int> WAVELIFT_HOST_DEVICE constexpr Int lowest() {
-  return Int(~highest<Int>());
-}
+template <class Int> WAVELIFT_HOST_DEVICE constexpr Int lowest() { return Int(~highest<Int>()); }
 
 /// A NaN gives zero, or just the top bit if either type has 64 bits.
-template <class Int, rounding R, class Real>
-WAVELIFT_HOST_DEVICE Int to_integer(Real x) {
+template <class Int, rounding R, class Real> WAVELIFT_HOST_DEVICE Int to_integer(Real x) {
   if (x != x)
-    return sizeof(Real) == 8 || sizeof(Int) == 8
-               ? Int(1ull << (8 * sizeof(Int) - 1))
-               : Int(0);
+    return sizeof(Real) == 8 || sizeof(Int) == 8 ? Int(1ull << (8 * sizeof(Int) - 1)) : Int(0);
   x = integral<R>(x);
   return x >= Real(highest<Int>())  ? highest<Int>()
          : x <= Real(lowest<Int>()) ? lowest<Int>()
@@ -85,15 +80,15 @@ WAVELIFT_HOST_DEVICE Int to_integer(Real x) {
 #define __double2ull_rd wavelift_double2ull_rd
 #define __double2ull_ru wavelift_double2ull_ru
 
-#define WAVELIFT_CONVERT(From, name, To, mode)                                 \
-  WAVELIFT_FALLBACK To __##From##2##name##_##mode(From x) {                    \
-    return wavelift::detail::to_integer<To, wavelift::rounding::mode>(x);      \
+#define WAVELIFT_CONVERT(From, name, To, mode)                                                     \
+  WAVELIFT_FALLBACK To __##From##2##name##_##mode(From x) {                                        \
+    return wavelift::detail::to_integer<To, wavelift::rounding::mode>(x);                          \
   }
 
-#define WAVELIFT_CONVERT_MODE(From, mode)                                      \
-  WAVELIFT_CONVERT(From, int, int, mode)                                       \
-  WAVELIFT_CONVERT(From, uint, unsigned, mode)                                 \
-  WAVELIFT_CONVERT(From, ll, long long, mode)                                  \
+#define WAVELIFT_CONVERT_MODE(From, mode)                                                          \
+  WAVELIFT_CONVERT(From, int, int, mode)                                                           \
+  WAVELIFT_CONVERT(From, uint, unsigned, mode)                                                     \
+  WAVELIFT_CONVERT(From, ll, long long, mode)                                                      \
   WAVELIFT_CONVERT(From, ull, unsigned long long, mode)
 
 WAVELIFT_CONVERT_MODE(float, rn)
@@ -110,9 +105,7 @@ WAVELIFT_CONVERT_MODE(double, ru)
 
 // HIP's lets a NaN and a negative zero through.
 #define __saturatef wavelift_saturatef
-WAVELIFT_FALLBACK float __saturatef(float x) {
-  return x > 0 ? (x < 1 ? x : 1) : 0;
-}
+WAVELIFT_FALLBACK float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 
 #endif
 #endif

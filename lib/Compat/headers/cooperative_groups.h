@@ -31,7 +31,9 @@ WAVELIFT_DEVICE thread_block_tile<1> this_thread() {
 }
 
 template <class Group> WAVELIFT_DEVICE void sync(const Group &group) { group.sync(); }
-template <class Group> WAVELIFT_DEVICE auto thread_rank(const Group &group) { return group.thread_rank(); }
+template <class Group> WAVELIFT_DEVICE auto thread_rank(const Group &group) {
+  return group.thread_rank();
+}
 template <class Group> WAVELIFT_DEVICE auto group_size(const Group &group) { return group.size(); }
 
 // Partitions
@@ -53,8 +55,8 @@ WAVELIFT_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, u
   const unsigned lanes = access::mask(parent), tile = parent.thread_rank() / size;
   const unsigned end = (tile + 1) * size;
   const unsigned below_end = end < parent.size() ? (1u << nth_lane(lanes, end)) - 1 : ~0u;
-  return access::make<coalesced_group>(lanes & below_end & ~0u << nth_lane(lanes, tile * size), tile,
-                                       (parent.size() + size - 1) / size);
+  return access::make<coalesced_group>(lanes & below_end & ~0u << nth_lane(lanes, tile * size),
+                                       tile, (parent.size() + size - 1) / size);
 }
 WAVELIFT_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned size) {
   using namespace wavelift::groups;
@@ -78,7 +80,8 @@ WAVELIFT_DEVICE coalesced_group binary_partition(const coalesced_group &parent, 
   using namespace wavelift::groups;
   const unsigned lanes = access::mask(parent), yes = wavelift::ballot_sync(lanes, side);
   const bool both = yes != 0 && yes != lanes;
-  return access::make<coalesced_group>(side ? yes : lanes & ~yes, unsigned(both && side), 1u + both);
+  return access::make<coalesced_group>(side ? yes : lanes & ~yes, unsigned(both && side),
+                                       1u + both);
 }
 WAVELIFT_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, bool side) {
   return binary_partition(parent, side);
@@ -86,14 +89,14 @@ WAVELIFT_DEVICE coalesced_group labeled_partition(const coalesced_group &parent,
 
 // Reductions and scans
 
-#define WAVELIFT_GROUP_OPERATION(name, result)                                 \
-  template <class T> struct name {                                             \
-    WAVELIFT_DEVICE T operator()(T a, T b) const { return result; }            \
+#define WAVELIFT_GROUP_OPERATION(name, result)                                                     \
+  template <class T> struct name {                                                                 \
+    WAVELIFT_DEVICE T operator()(T a, T b) const { return result; }                                \
   };
 WAVELIFT_GROUP_OPERATION(plus, a + b)
 WAVELIFT_GROUP_OPERATION(less, b < a ? b : a)
 WAVELIFT_GROUP_OPERATION(greater, a < b ? b : a)
-WAVELIFT_GROUP_OPERATION(bit_and, a & b)
+WAVELIFT_GROUP_OPERATION(bit_and, a &b)
 WAVELIFT_GROUP_OPERATION(bit_or, a | b)
 WAVELIFT_GROUP_OPERATION(bit_xor, a ^ b)
 #undef WAVELIFT_GROUP_OPERATION
@@ -104,8 +107,7 @@ template <class Group, class T, class Op>
 WAVELIFT_DEVICE T scan(const Group &group, T value, Op &op, const coalesced_group *) {
   for (unsigned distance = 1; distance < group.size(); distance *= 2) {
     const T other = group.shfl_up(value, distance);
-    if (distance <= group.thread_rank())
-      value = op(value, other);
+    if (distance <= group.thread_rank()) value = op(value, other);
   }
   return value;
 }
@@ -146,8 +148,7 @@ WAVELIFT_DEVICE T reduce(const wavelift_warp_tile<Size> &tile, T value, Op &op) 
 
 template <class T, class Op>
 WAVELIFT_DEVICE T reduce(const coalesced_group &group, T value, Op &op) {
-  if (group.size() == 32)
-    return reduce(tiled_partition<32>(group), value, op);
+  if (group.size() == 32) return reduce(tiled_partition<32>(group), value, op);
   return group.shfl(scan(group, value, op, &group), group.size() - 1);
 }
 
@@ -179,16 +180,14 @@ WAVELIFT_DEVICE auto exclusive_scan(const Group &group, T value, Op &&op = Op())
 
 template <class Group, class Function, class... Arguments>
 WAVELIFT_DEVICE void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
-  if (group.thread_rank() == 0)
-    function(static_cast<Arguments &&>(arguments)...);
+  if (group.thread_rank() == 0) function(static_cast<Arguments &&>(arguments)...);
 }
 
 template <class Group, class Function, class... Arguments>
 WAVELIFT_DEVICE auto invoke_one_broadcast(const Group &group, Function &&function,
                                           Arguments &&...arguments) {
   typename std::decay<decltype(function(arguments...))>::type result{};
-  if (group.thread_rank() == 0)
-    result = function(static_cast<Arguments &&>(arguments)...);
+  if (group.thread_rank() == 0) result = function(static_cast<Arguments &&>(arguments)...);
   return group.shfl(result, 0);
 }
 
@@ -202,15 +201,15 @@ WAVELIFT_DEVICE T fetch_update(Atomic &atomic, T value, Op &op) {
   }
   return old;
 }
-template <class Atomic, class T> WAVELIFT_DEVICE T fetch_update(Atomic &atomic, T value, plus<T> &) {
+template <class Atomic, class T>
+WAVELIFT_DEVICE T fetch_update(Atomic &atomic, T value, plus<T> &) {
   return atomic.fetch_add(value);
 }
 
 /// Adds the group's total, and gives every thread what was there before.
 template <class Group, class Atomic, class T, class Op>
 WAVELIFT_DEVICE T claim(const Group &group, Atomic &atomic, T scanned, Op &op) {
-  if (group.thread_rank() == group.size() - 1)
-    scanned = fetch_update(atomic, scanned, op);
+  if (group.thread_rank() == group.size() - 1) scanned = fetch_update(atomic, scanned, op);
   return group.shfl(scanned, group.size() - 1);
 }
 } // namespace details
@@ -218,32 +217,31 @@ WAVELIFT_DEVICE T claim(const Group &group, Atomic &atomic, T scanned, Op &op) {
 template <class Group, class Atomic, class T, class Op>
 WAVELIFT_DEVICE void reduce_update_async(const Group &group, Atomic &&atomic, T value, Op &&op) {
   value = cooperative_groups::reduce(group, value, op);
-  if (group.thread_rank() == 0)
-    details::fetch_update(atomic, value, op);
+  if (group.thread_rank() == 0) details::fetch_update(atomic, value, op);
 }
 
 template <class Group, class Target, class T, class Op>
 WAVELIFT_DEVICE auto reduce_store_async(const Group &group, Target &&target, T value, Op &&op)
     -> decltype(target.store(value)) {
   value = cooperative_groups::reduce(group, value, op);
-  if (group.thread_rank() == 0)
-    target.store(value);
+  if (group.thread_rank() == 0) target.store(value);
 }
 template <class Group, class Target, class T, class Op>
 WAVELIFT_DEVICE void reduce_store_async(const Group &group, Target *target, T value, Op &&op) {
   value = cooperative_groups::reduce(group, value, op);
-  if (group.thread_rank() == 0)
-    *target = value;
+  if (group.thread_rank() == 0) *target = value;
 }
 
 template <class Group, class Atomic, class T, class Op = plus<T>>
-WAVELIFT_DEVICE T inclusive_scan_update(const Group &group, Atomic &&atomic, T value, Op &&op = Op()) {
+WAVELIFT_DEVICE T inclusive_scan_update(const Group &group, Atomic &&atomic, T value,
+                                        Op &&op = Op()) {
   value = cooperative_groups::inclusive_scan(group, value, op);
   return op(details::claim(group, atomic, value, op), value);
 }
 
 template <class Group, class Atomic, class T, class Op = plus<T>>
-WAVELIFT_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value, Op &&op = Op()) {
+WAVELIFT_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value,
+                                        Op &&op = Op()) {
   value = cooperative_groups::inclusive_scan(group, value, op);
   const T old = details::claim(group, atomic, value, op);
   return op(old, details::previous(group, value, &group));
@@ -259,12 +257,15 @@ WAVELIFT_DEVICE void memcpy_async(const Group &group, To *to, const From *from, 
 template <class Group, class T, class ToCount, class FromCount>
 WAVELIFT_DEVICE void memcpy_async(const Group &group, T *to, const ToCount &to_count, const T *from,
                                   const FromCount &from_count) {
-  const size_t count = size_t(to_count) < size_t(from_count) ? size_t(to_count) : size_t(from_count);
+  const size_t count =
+      size_t(to_count) < size_t(from_count) ? size_t(to_count) : size_t(from_count);
   cooperative_groups::memcpy_async(group, to, from, count * sizeof(T));
 }
 
 template <class Group> WAVELIFT_DEVICE void wait(const Group &group) { group.sync(); }
-template <unsigned Pending, class Group> WAVELIFT_DEVICE void wait_prior(const Group &group) { group.sync(); }
+template <unsigned Pending, class Group> WAVELIFT_DEVICE void wait_prior(const Group &group) {
+  group.sync();
+}
 
 // CUDA 11 had wide tiles here.
 namespace experimental {

@@ -23,7 +23,8 @@ namespace warp32 {
 
 template <class T, int Lanes = 32> using WarpReduce = hipcub::WarpReduce<T, Lanes>;
 template <class T, int Lanes = 32> using WarpScan = hipcub::WarpScan<T, Lanes>;
-template <class T, int Items, int Lanes = 32> using WarpExchange = hipcub::WarpExchange<T, Items, Lanes>;
+template <class T, int Items, int Lanes = 32>
+using WarpExchange = hipcub::WarpExchange<T, Items, Lanes>;
 template <class T, int Items, WarpLoadAlgorithm How = WARP_LOAD_DIRECT, int Lanes = 32>
 using WarpLoad = hipcub::WarpLoad<T, Items, How, Lanes>;
 template <class T, int Items, WarpStoreAlgorithm How = WARP_STORE_DIRECT, int Lanes = 32>
@@ -50,37 +51,51 @@ template <int Lanes> WAVELIFT_WARP_FUNCTION unsigned WarpMask(unsigned index) {
 }
 
 WAVELIFT_WARP_FUNCTION void WARP_SYNC(unsigned mask) { wavelift::syncwarp(mask); }
-WAVELIFT_WARP_FUNCTION int WARP_ANY(int predicate, unsigned mask) { return wavelift::any_sync(mask, predicate); }
-WAVELIFT_WARP_FUNCTION int WARP_ALL(int predicate, unsigned mask) { return wavelift::all_sync(mask, predicate); }
-WAVELIFT_WARP_FUNCTION int WARP_BALLOT(int predicate, unsigned mask) { return wavelift::ballot_sync(mask, predicate); }
+WAVELIFT_WARP_FUNCTION int WARP_ANY(int predicate, unsigned mask) {
+  return wavelift::any_sync(mask, predicate);
+}
+WAVELIFT_WARP_FUNCTION int WARP_ALL(int predicate, unsigned mask) {
+  return wavelift::all_sync(mask, predicate);
+}
+WAVELIFT_WARP_FUNCTION int WARP_BALLOT(int predicate, unsigned mask) {
+  return wavelift::ballot_sync(mask, predicate);
+}
 
-template <int Lanes, class T> WAVELIFT_WARP_FUNCTION T ShuffleIndex(T value, int lane, unsigned mask) {
+template <int Lanes, class T>
+WAVELIFT_WARP_FUNCTION T ShuffleIndex(T value, int lane, unsigned mask) {
   return wavelift::shfl_sync(mask, value, lane, Lanes);
 }
-template <int Lanes, class T> WAVELIFT_WARP_FUNCTION T ShuffleUp(T value, int delta, int first, unsigned mask) {
+template <int Lanes, class T>
+WAVELIFT_WARP_FUNCTION T ShuffleUp(T value, int delta, int first, unsigned mask) {
   const int lane = LaneId() % Lanes;
   return ShuffleIndex<Lanes>(value, lane - delta < first ? lane : lane - delta, mask);
 }
-template <int Lanes, class T> WAVELIFT_WARP_FUNCTION T ShuffleDown(T value, int delta, int last, unsigned mask) {
+template <int Lanes, class T>
+WAVELIFT_WARP_FUNCTION T ShuffleDown(T value, int delta, int last, unsigned mask) {
   const int lane = LaneId() % Lanes;
   return ShuffleIndex<Lanes>(value, lane + delta > last ? lane : lane + delta, mask);
 }
 
 // In a warp-striped arrangement, a thread's items are 32 apart.
 template <class Iterator, class T, int Items>
-WAVELIFT_WARP_FUNCTION void LoadDirectWarpStriped(int thread, Iterator from, T (&items)[Items], int valid = ~0u >> 1) {
-  for (int i = 0, at = thread / 32 * 32 * Items + thread % 32; i < Items && at < valid; ++i, at += 32)
+WAVELIFT_WARP_FUNCTION void LoadDirectWarpStriped(int thread, Iterator from, T (&items)[Items],
+                                                  int valid = ~0u >> 1) {
+  for (int i = 0, at = thread / 32 * 32 * Items + thread % 32; i < Items && at < valid;
+       ++i, at += 32)
     items[i] = from[at];
 }
 template <class Iterator, class T, int Items, class Default>
-WAVELIFT_WARP_FUNCTION void LoadDirectWarpStriped(int thread, Iterator from, T (&items)[Items], int valid, Default fill) {
+WAVELIFT_WARP_FUNCTION void LoadDirectWarpStriped(int thread, Iterator from, T (&items)[Items],
+                                                  int valid, Default fill) {
   for (T &item : items)
     item = fill;
   warp32::LoadDirectWarpStriped(thread, from, items, valid);
 }
 template <class Iterator, class T, int Items>
-WAVELIFT_WARP_FUNCTION void StoreDirectWarpStriped(int thread, Iterator to, T (&items)[Items], int valid = ~0u >> 1) {
-  for (int i = 0, at = thread / 32 * 32 * Items + thread % 32; i < Items && at < valid; ++i, at += 32)
+WAVELIFT_WARP_FUNCTION void StoreDirectWarpStriped(int thread, Iterator to, T (&items)[Items],
+                                                   int valid = ~0u >> 1) {
+  for (int i = 0, at = thread / 32 * 32 * Items + thread % 32; i < Items && at < valid;
+       ++i, at += 32)
     to[at] = items[i];
 }
 

@@ -27,10 +27,10 @@ using ::std::memory_order_relaxed;
 using ::std::memory_order_release;
 using ::std::memory_order_seq_cst;
 
-WAVELIFT_STD void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
+WAVELIFT_STD void atomic_thread_fence(memory_order order,
+                                      thread_scope scope = thread_scope_system) {
 #if defined(__HIP_DEVICE_COMPILE__)
-  if (order == memory_order_relaxed || scope == thread_scope_thread)
-    return;
+  if (order == memory_order_relaxed || scope == thread_scope_thread) return;
   scope == thread_scope_block    ? __threadfence_block()
   : scope == thread_scope_device ? __threadfence()
                                  : __threadfence_system();
@@ -41,7 +41,8 @@ WAVELIFT_STD void atomic_thread_fence(memory_order order, thread_scope scope = t
 }
 
 template <class T, thread_scope Scope = thread_scope_system> class atomic_ref {
-  template <size_t Size, class Then, class Else> using if_size = std::conditional_t<sizeof(T) == Size, Then, Else>;
+  template <size_t Size, class Then, class Else>
+  using if_size = std::conditional_t<sizeof(T) == Size, Then, Else>;
   using Bits = if_size<1, uint8_t, if_size<2, uint16_t, if_size<4, uint32_t, uint64_t>>>;
   using Step = std::conditional_t<std::is_pointer<T>::value, ptrdiff_t, T>;
 
@@ -66,7 +67,8 @@ public:
     WAVELIFT_ATOMIC(store, store_n, bits_, std::bit_cast<Bits>(value), int(order));
   }
   WAVELIFT_STD T exchange(T value, WAVELIFT_ORDER) const {
-    return std::bit_cast<T>(WAVELIFT_ATOMIC(exchange, exchange_n, bits_, std::bit_cast<Bits>(value), int(order)));
+    return std::bit_cast<T>(
+        WAVELIFT_ATOMIC(exchange, exchange_n, bits_, std::bit_cast<Bits>(value), int(order)));
   }
   WAVELIFT_STD bool compare_exchange_strong(T &expected, T value, WAVELIFT_ORDER,
                                             memory_order on_failure = memory_order_relaxed) const {
@@ -74,9 +76,11 @@ public:
     const int both = relaxed ? __ATOMIC_RELAXED : __ATOMIC_SEQ_CST;
     Bits old = std::bit_cast<Bits>(expected);
 #if defined(__HIP_DEVICE_COMPILE__)
-    const bool done = __hip_atomic_compare_exchange_strong(bits_, &old, std::bit_cast<Bits>(value), both, both, Scope);
+    const bool done = __hip_atomic_compare_exchange_strong(bits_, &old, std::bit_cast<Bits>(value),
+                                                           both, both, Scope);
 #else
-    const bool done = __atomic_compare_exchange_n(bits_, &old, std::bit_cast<Bits>(value), false, both, both);
+    const bool done =
+        __atomic_compare_exchange_n(bits_, &old, std::bit_cast<Bits>(value), false, both, both);
 #endif
     expected = std::bit_cast<T>(old);
     return done;
@@ -86,11 +90,15 @@ public:
     return compare_exchange_strong(expected, value, order, on_failure);
   }
 
-  WAVELIFT_STD T fetch_add(Step step, WAVELIFT_ORDER) const { return add(step, order, std::is_integral<T>()); }
-  WAVELIFT_STD T fetch_sub(Step step, WAVELIFT_ORDER) const { return fetch_add(Step(0) - step, order); }
-#define WAVELIFT_BITWISE(name)                                                 \
-  WAVELIFT_STD T name(T value, WAVELIFT_ORDER) const {                         \
-    return T(WAVELIFT_ATOMIC(name, name, bits_, Bits(value), int(order)));     \
+  WAVELIFT_STD T fetch_add(Step step, WAVELIFT_ORDER) const {
+    return add(step, order, std::is_integral<T>());
+  }
+  WAVELIFT_STD T fetch_sub(Step step, WAVELIFT_ORDER) const {
+    return fetch_add(Step(0) - step, order);
+  }
+#define WAVELIFT_BITWISE(name)                                                                     \
+  WAVELIFT_STD T name(T value, WAVELIFT_ORDER) const {                                             \
+    return T(WAVELIFT_ATOMIC(name, name, bits_, Bits(value), int(order)));                         \
   }
   WAVELIFT_BITWISE(fetch_and)
   WAVELIFT_BITWISE(fetch_or)
@@ -150,20 +158,23 @@ public:
   constexpr atomic(T value) : value_(value) {}
   atomic(const atomic &) = delete;
 
-#define WAVELIFT_FORWARD(name)                                                 \
-  template <class... Arguments>                                                \
-  WAVELIFT_STD auto name(Arguments &&...arguments) const volatile {            \
-    return ref().name(static_cast<Arguments &&>(arguments)...);                \
+#define WAVELIFT_FORWARD(name)                                                                     \
+  template <class... Arguments> WAVELIFT_STD auto name(Arguments &&...arguments) const volatile {  \
+    return ref().name(static_cast<Arguments &&>(arguments)...);                                    \
   }
-  WAVELIFT_FORWARD(load) WAVELIFT_FORWARD(store) WAVELIFT_FORWARD(exchange)
-  WAVELIFT_FORWARD(compare_exchange_strong) WAVELIFT_FORWARD(compare_exchange_weak)
-  WAVELIFT_FORWARD(fetch_add) WAVELIFT_FORWARD(fetch_sub) WAVELIFT_FORWARD(fetch_and)
-  WAVELIFT_FORWARD(fetch_or) WAVELIFT_FORWARD(fetch_xor) WAVELIFT_FORWARD(fetch_min)
-  WAVELIFT_FORWARD(fetch_max) WAVELIFT_FORWARD(wait) WAVELIFT_FORWARD(notify_one)
-  WAVELIFT_FORWARD(notify_all) WAVELIFT_FORWARD(is_lock_free)
+  WAVELIFT_FORWARD(load)
+  WAVELIFT_FORWARD(store)
+  WAVELIFT_FORWARD(exchange) WAVELIFT_FORWARD(compare_exchange_strong)
+      WAVELIFT_FORWARD(compare_exchange_weak) WAVELIFT_FORWARD(fetch_add)
+          WAVELIFT_FORWARD(fetch_sub) WAVELIFT_FORWARD(fetch_and) WAVELIFT_FORWARD(fetch_or)
+              WAVELIFT_FORWARD(fetch_xor) WAVELIFT_FORWARD(fetch_min) WAVELIFT_FORWARD(fetch_max)
+                  WAVELIFT_FORWARD(wait) WAVELIFT_FORWARD(notify_one) WAVELIFT_FORWARD(notify_all)
+                      WAVELIFT_FORWARD(is_lock_free)
 #undef WAVELIFT_FORWARD
 
-  WAVELIFT_STD operator T() const volatile { return load(); }
+                          WAVELIFT_STD operator T() const volatile {
+    return load();
+  }
   WAVELIFT_STD T operator=(T value) { return ref() = value; }
   template <class U> WAVELIFT_STD T operator+=(U step) volatile { return ref() += step; }
   template <class U> WAVELIFT_STD T operator-=(U step) volatile { return ref() -= step; }

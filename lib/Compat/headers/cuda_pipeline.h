@@ -43,7 +43,8 @@ public:
   barrier() = default;
   WAVELIFT_STD barrier(ptrdiff_t expected, Completion completion = Completion())
       : state_(uint64_t(expected) * (one_expected + 1)), completion_(completion) {}
-  friend WAVELIFT_STD void init(barrier *target, ptrdiff_t expected, Completion completion = Completion()) {
+  friend WAVELIFT_STD void init(barrier *target, ptrdiff_t expected,
+                                Completion completion = Completion()) {
     new (target) barrier(expected, completion);
   }
   static constexpr ptrdiff_t(max)() { return one_expected - 1; }
@@ -97,11 +98,12 @@ public:
   WAVELIFT_STD pipeline(pipeline_stage *stages, unsigned count) : stages_(stages), count_(count) {}
 
   WAVELIFT_STD void producer_acquire() {
-    if (head_ >= count_)
-      stages_[head_ % count_].consumed.wait_parity((head_ / count_ - 1) % 2);
+    if (head_ >= count_) stages_[head_ % count_].consumed.wait_parity((head_ / count_ - 1) % 2);
   }
   WAVELIFT_STD void producer_commit() { stages_[head_++ % count_].produced.arrive(); }
-  WAVELIFT_STD void consumer_wait() { stages_[tail_ % count_].produced.wait_parity(tail_ / count_ % 2); }
+  WAVELIFT_STD void consumer_wait() {
+    stages_[tail_ % count_].produced.wait_parity(tail_ / count_ % 2);
+  }
   WAVELIFT_STD void consumer_release() { stages_[tail_++ % count_].consumed.arrive(); }
 
 private:
@@ -119,12 +121,15 @@ public:
 };
 
 WAVELIFT_STD pipeline<thread_scope_thread> make_pipeline() { return {}; }
-template <uint8_t Prior> WAVELIFT_STD void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &) {}
-template <class Barrier> WAVELIFT_STD void pipeline_producer_commit(pipeline<thread_scope_thread> &, Barrier &) {}
+template <uint8_t Prior>
+WAVELIFT_STD void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &) {}
+template <class Barrier>
+WAVELIFT_STD void pipeline_producer_commit(pipeline<thread_scope_thread> &, Barrier &) {}
 
 /// With no count, every thread both produces and consumes.
 template <class Group, thread_scope Scope, uint8_t Stages>
-WAVELIFT_STD pipeline<Scope> make_pipeline(const Group &group, pipeline_shared_state<Scope, Stages> *state,
+WAVELIFT_STD pipeline<Scope> make_pipeline(const Group &group,
+                                           pipeline_shared_state<Scope, Stages> *state,
                                            size_t producers = 0) {
   if (group.thread_rank() == 0)
     for (pipeline_stage &stage : state->stages) {
@@ -136,10 +141,9 @@ WAVELIFT_STD pipeline<Scope> make_pipeline(const Group &group, pipeline_shared_s
 }
 
 template <class Group, thread_scope Scope, uint8_t Stages>
-WAVELIFT_STD pipeline<Scope> make_pipeline(const Group &group, pipeline_shared_state<Scope, Stages> *state,
-                                           pipeline_role role) {
-  if (group.thread_rank() == 0)
-    state->producers = 0;
+WAVELIFT_STD pipeline<Scope>
+make_pipeline(const Group &group, pipeline_shared_state<Scope, Stages> *state, pipeline_role role) {
+  if (group.thread_rank() == 0) state->producers = 0;
   group.sync();
   state->producers += role == pipeline_role::producer;
   group.sync();
@@ -151,13 +155,15 @@ WAVELIFT_STD void memcpy_async(void *to, const void *from, Size bytes, Tracker &
   wavelift::detail::copy_together(0, 1, to, from, bytes);
 }
 template <class Group, class Size, class Tracker>
-WAVELIFT_STD void memcpy_async(const Group &group, void *to, const void *from, Size bytes, Tracker &) {
+WAVELIFT_STD void memcpy_async(const Group &group, void *to, const void *from, Size bytes,
+                               Tracker &) {
   wavelift::detail::copy_together(group.thread_rank(), group.size(), to, from, bytes);
 }
 
 } // namespace cuda
 
-WAVELIFT_FALLBACK void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0) {
+WAVELIFT_FALLBACK void __pipeline_memcpy_async(void *to, const void *from, size_t bytes,
+                                               size_t zeros = 0) {
   wavelift::detail::copy_together(0, 1, to, from, bytes - zeros);
   for (size_t i = bytes - zeros; i < bytes; ++i)
     static_cast<char *>(to)[i] = 0;

@@ -54,12 +54,12 @@ template <class T, int FractionBits> struct narrow_limits : ::std::numeric_limit
   static constexpr int max_exponent10 = FractionBits == 10 ? 4 : 38;
   static constexpr int min_exponent10 = FractionBits == 10 ? -4 : -37;
 
-#define WAVELIFT_LIMIT(name, bits)                                             \
-  static WAVELIFT_STD T(name)() {                                              \
-    const unsigned short pattern = bits;                                       \
-    T value;                                                                   \
-    __builtin_memcpy(static_cast<void *>(&value), &pattern, sizeof pattern);   \
-    return value;                                                              \
+#define WAVELIFT_LIMIT(name, bits)                                                                 \
+  static WAVELIFT_STD T(name)() {                                                                  \
+    const unsigned short pattern = bits;                                                           \
+    T value;                                                                                       \
+    __builtin_memcpy(static_cast<void *>(&value), &pattern, sizeof pattern);                       \
+    return value;                                                                                  \
   }
   WAVELIFT_LIMIT(infinity, 0x8000 - (1 << FractionBits))
   WAVELIFT_LIMIT(max, 0x7fff - (1 << FractionBits))
@@ -96,25 +96,39 @@ template <class T> WAVELIFT_STD void swap(T &a, T &b) {
 
 template <class T> struct remove_cvref : remove_cv<remove_reference_t<T>> {};
 template <class T> using remove_cvref_t = typename remove_cvref<T>::type;
-template <class T> struct type_identity { using type = T; };
+template <class T> struct type_identity {
+  using type = T;
+};
 template <class T> using type_identity_t = typename type_identity<T>::type;
 
 template <class To, class From> WAVELIFT_STD constexpr To bit_cast(const From &from) {
   return __builtin_bit_cast(To, from);
 }
 template <class T> WAVELIFT_STD constexpr int popcount(T x) { return __builtin_popcountll(x); }
-template <class T> WAVELIFT_STD constexpr int bit_width(T x) { return x ? 64 - __builtin_clzll(x) : 0; }
-template <class T> WAVELIFT_STD constexpr int countl_zero(T x) { return 8 * sizeof x - bit_width(x); }
-template <class T> WAVELIFT_STD constexpr int countr_zero(T x) { return x ? __builtin_ctzll(x) : 8 * sizeof x; }
+template <class T> WAVELIFT_STD constexpr int bit_width(T x) {
+  return x ? 64 - __builtin_clzll(x) : 0;
+}
+template <class T> WAVELIFT_STD constexpr int countl_zero(T x) {
+  return 8 * sizeof x - bit_width(x);
+}
+template <class T> WAVELIFT_STD constexpr int countr_zero(T x) {
+  return x ? __builtin_ctzll(x) : 8 * sizeof x;
+}
 template <class T> WAVELIFT_STD constexpr int countl_one(T x) { return countl_zero(T(~x)); }
 template <class T> WAVELIFT_STD constexpr int countr_one(T x) { return countr_zero(T(~x)); }
 template <class T> WAVELIFT_STD constexpr bool has_single_bit(T x) { return popcount(x) == 1; }
-template <class T> WAVELIFT_STD constexpr T bit_floor(T x) { return x ? T(1) << (bit_width(x) - 1) : 0; }
-template <class T> WAVELIFT_STD constexpr T bit_ceil(T x) { return x > 1 ? T(1) << bit_width(T(x - 1)) : 1; }
+template <class T> WAVELIFT_STD constexpr T bit_floor(T x) {
+  return x ? T(1) << (bit_width(x) - 1) : 0;
+}
+template <class T> WAVELIFT_STD constexpr T bit_ceil(T x) {
+  return x > 1 ? T(1) << bit_width(T(x - 1)) : 1;
+}
 template <class T> WAVELIFT_STD constexpr T rotl(T x, int count) {
   return x << (unsigned(count) % (8 * sizeof x)) | x >> ((0u - count) % (8 * sizeof x));
 }
-template <class T> WAVELIFT_STD constexpr T rotr(T x, int count) { return rotl(x, int(0u - count)); }
+template <class T> WAVELIFT_STD constexpr T rotr(T x, int count) {
+  return rotl(x, int(0u - count));
+}
 
 constexpr size_t dynamic_extent = ~size_t(0);
 
@@ -133,7 +147,8 @@ public:
   template <class End, enable_if_t<is_pointer<End>::value, int> = 0>
   constexpr span(T *first, End end) : span(first, size_t(end - first)) {}
   template <size_t Size> constexpr span(T (&array)[Size]) : span(array, Size) {}
-  template <class Range, enable_if_t<is_convertible<decltype(declval<Range &>().data()), T *>::value, int> = 0>
+  template <class Range,
+            enable_if_t<is_convertible<decltype(declval<Range &>().data()), T *>::value, int> = 0>
   constexpr span(Range &&range) : span(range.data(), size_t(range.size())) {}
 
   constexpr T *data() const { return data_; }
@@ -163,23 +178,27 @@ private:
 template <class A, class B> WAVELIFT_STD constexpr auto ceil_div(A a, B b) {
   return a / b + (a % b != 0);
 }
-template <class A, class B> WAVELIFT_STD constexpr auto round_up(A a, B b) { return ceil_div(a, b) * b; }
+template <class A, class B> WAVELIFT_STD constexpr auto round_up(A a, B b) {
+  return ceil_div(a, b) * b;
+}
 template <class A, class B> WAVELIFT_STD constexpr auto round_down(A a, B b) { return a / b * b; }
 
-#define WAVELIFT_EXTREME(name, result)                                         \
-  template <class T = void> struct name {                                      \
-    constexpr T operator()(const T &a, const T &b) const { return result; }    \
-  };                                                                           \
-  template <> struct name<void> {                                              \
-    template <class A, class B>                                                \
-    constexpr auto operator()(const A &a, const B &b) const { return result; } \
+#define WAVELIFT_EXTREME(name, result)                                                             \
+  template <class T = void> struct name {                                                          \
+    constexpr T operator()(const T &a, const T &b) const { return result; }                        \
+  };                                                                                               \
+  template <> struct name<void> {                                                                  \
+    template <class A, class B> constexpr auto operator()(const A &a, const B &b) const {          \
+      return result;                                                                               \
+    }                                                                                              \
   };
 WAVELIFT_EXTREME(minimum, a < b ? a : b)
 WAVELIFT_EXTREME(maximum, a < b ? b : a)
 #undef WAVELIFT_EXTREME
 
 /// Clang deduces a device lambda's result without help.
-template <class Result, class Function> WAVELIFT_STD Function proclaim_return_type(Function function) {
+template <class Result, class Function>
+WAVELIFT_STD Function proclaim_return_type(Function function) {
   return function;
 }
 

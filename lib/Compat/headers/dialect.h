@@ -35,10 +35,10 @@ template <class T> union unconstructed {
 };
 
 template <class From, class To>
-using if_converted = typename std::enable_if<
-    std::is_convertible<From, To>::value &&
-        !std::is_same<From, typename std::decay<To>::type>::value,
-    int>::type;
+using if_converted =
+    typename std::enable_if<std::is_convertible<From, To>::value &&
+                                !std::is_same<From, typename std::decay<To>::type>::value,
+                            int>::type;
 
 /// The members of char4 and kin are `signed char` in CUDA and `char` in HIP.
 template <class T> __host__ __device__ inline T &signed_member(T &member) { return member; }
@@ -59,8 +59,8 @@ __host__ __device__ inline const signed char &signed_member(const char &member) 
 // reference is static, so that lambdas do not capture a copy. wavelift's own
 // parser accepts what nvcc does, and sees the object itself.
 #if defined(WAVELIFT_HIP_VECTORS) && !defined(__WAVELIFT_HIP_UNIT)
-#define WAVELIFT_UNCONSTRUCTED(name, ...)                                      \
-  ::wavelift::unconstructed<__VA_ARGS__> name##_storage;                       \
+#define WAVELIFT_UNCONSTRUCTED(name, ...)                                                          \
+  ::wavelift::unconstructed<__VA_ARGS__> name##_storage;                                           \
   static constexpr auto &name = name##_storage.object
 #else
 #define WAVELIFT_UNCONSTRUCTED(name, ...) ::wavelift::type_of<__VA_ARGS__> name
@@ -83,17 +83,17 @@ __host__ __device__ inline const signed char &signed_member(const char &member) 
 // HIP's operators take a scalar of any type, and so would win `vector * 2` from
 // the project's `operator*(float2, float)`. These convert the scalar first.
 #ifdef WAVELIFT_HIP_VECTORS
-#define WAVELIFT_SCALAR_RIGHT(Vector, op, Scalar)                              \
-  template <class S, ::wavelift::if_converted<S, Scalar> = 0>                  \
-  __host__ __device__ inline decltype(auto) WAVELIFT_PREFERRED operator op(    \
-      Vector vector, S scalar) {                                               \
-    return vector op static_cast<typename std::decay<Scalar>::type>(scalar);   \
+#define WAVELIFT_SCALAR_RIGHT(Vector, op, Scalar)                                                  \
+  template <class S, ::wavelift::if_converted<S, Scalar> = 0>                                      \
+  __host__ __device__ inline decltype(auto) WAVELIFT_PREFERRED operator op(Vector vector,          \
+                                                                           S scalar) {             \
+    return vector op static_cast<typename std::decay<Scalar>::type>(scalar);                       \
   }
-#define WAVELIFT_SCALAR_LEFT(Scalar, op, Vector)                               \
-  template <class S, ::wavelift::if_converted<S, Scalar> = 0>                  \
-  __host__ __device__ inline decltype(auto) WAVELIFT_PREFERRED operator op(    \
-      S scalar, Vector vector) {                                               \
-    return static_cast<typename std::decay<Scalar>::type>(scalar) op vector;   \
+#define WAVELIFT_SCALAR_LEFT(Scalar, op, Vector)                                                   \
+  template <class S, ::wavelift::if_converted<S, Scalar> = 0>                                      \
+  __host__ __device__ inline decltype(auto) WAVELIFT_PREFERRED operator op(S scalar,               \
+                                                                           Vector vector) {        \
+    return static_cast<typename std::decay<Scalar>::type>(scalar) op vector;                       \
   }
 #else
 #define WAVELIFT_SCALAR_RIGHT(Vector, op, Scalar)

@@ -32,8 +32,7 @@
 
 // Opens a function whose floating-point operations must each round as written.
 #if defined(__HIP__)
-#define WAVELIFT_EXACT_ARITHMETIC                                              \
-  _Pragma("clang fp contract(off) reassociate(off) reciprocal(off)")
+#define WAVELIFT_EXACT_ARITHMETIC _Pragma("clang fp contract(off) reassociate(off) reciprocal(off)")
 #else
 #define WAVELIFT_EXACT_ARITHMETIC
 #endif
@@ -43,8 +42,7 @@ namespace wavelift {
 /// To nearest with ties to even, towards zero, down and up.
 enum class rounding { rn, rz, rd, ru };
 
-template <class To, class From>
-WAVELIFT_HOST_DEVICE To bit_cast(const From &from) {
+template <class To, class From> WAVELIFT_HOST_DEVICE To bit_cast(const From &from) {
   static_assert(sizeof(To) == sizeof(From), "the sizes must be equal");
   To to;
 #if defined(__HIP__)
@@ -64,9 +62,7 @@ template <bool Condition, class T = int>
 using only_if = typename std::enable_if<Condition, T>::type;
 
 /// NVIDIA's single-precision instructions produce one NaN only.
-WAVELIFT_HOST_DEVICE float canonical(float x) {
-  return x != x ? bit_cast<float>(0x7fffffff) : x;
-}
+WAVELIFT_HOST_DEVICE float canonical(float x) { return x != x ? bit_cast<float>(0x7fffffff) : x; }
 WAVELIFT_HOST_DEVICE double canonical(double x) { return x; }
 
 /// Lets other wavefronts run while this one waits for them.
@@ -77,12 +73,11 @@ WAVELIFT_HOST_DEVICE void pause() {
 }
 
 /// One thread's share of a copy that `threads` threads make together.
-WAVELIFT_HOST_DEVICE void copy_together(size_t rank, size_t threads, void *to,
-                                        const void *from, size_t bytes) {
+WAVELIFT_HOST_DEVICE void copy_together(size_t rank, size_t threads, void *to, const void *from,
+                                        size_t bytes) {
   const size_t words = (size_t(to) | size_t(from)) % 4 == 0 ? bytes / 4 : 0;
   for (size_t i = rank; i < words; i += threads)
-    __builtin_memcpy(static_cast<unsigned *>(to) + i,
-                     static_cast<const unsigned *>(from) + i, 4);
+    __builtin_memcpy(static_cast<unsigned *>(to) + i, static_cast<const unsigned *>(from) + i, 4);
   for (size_t i = words * 4 + rank; i < bytes; i += threads)
     static_cast<char *>(to)[i] = static_cast<const char *>(from)[i];
 }

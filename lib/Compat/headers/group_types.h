@@ -12,9 +12,7 @@
 namespace wavelift {
 namespace groups {
 
-WAVELIFT_DEVICE unsigned block_size() {
-  return blockDim.x * blockDim.y * blockDim.z;
-}
+WAVELIFT_DEVICE unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 WAVELIFT_DEVICE unsigned block_rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
@@ -37,8 +35,7 @@ WAVELIFT_DEVICE void grid_sync() {
 WAVELIFT_DEVICE unsigned nth_lane(unsigned mask, unsigned rank) {
   unsigned lane = 0;
   for (unsigned step = 16; step != 0; step /= 2)
-    if (unsigned(__builtin_popcount(mask & ((1u << (lane + step)) - 1))) <= rank)
-      lane += step;
+    if (unsigned(__builtin_popcount(mask & ((1u << (lane + step)) - 1))) <= rank) lane += step;
   return lane;
 }
 
@@ -140,8 +137,12 @@ public:
   WAVELIFT_DEVICE arrival_token barrier_arrive() const { return {}; }
   WAVELIFT_DEVICE void barrier_wait(arrival_token && = {}) const { sync(); }
   static WAVELIFT_DEVICE unsigned long long num_blocks() { return wavelift::groups::grid_blocks(); }
-  static WAVELIFT_DEVICE unsigned long long block_rank() { return wavelift::groups::grid_block_rank(); }
-  static WAVELIFT_DEVICE unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
+  static WAVELIFT_DEVICE unsigned long long block_rank() {
+    return wavelift::groups::grid_block_rank();
+  }
+  static WAVELIFT_DEVICE unsigned long long num_threads() {
+    return num_blocks() * thread_block::size();
+  }
   static WAVELIFT_DEVICE unsigned long long size() { return num_threads(); }
   static WAVELIFT_DEVICE unsigned long long thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
@@ -178,7 +179,8 @@ public:
   template <class T> WAVELIFT_DEVICE T shfl_up(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
     return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
   }
-  template <class T> WAVELIFT_DEVICE T shfl_down(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T>
+  WAVELIFT_DEVICE T shfl_down(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
     return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
   }
   WAVELIFT_DEVICE int any(int predicate) const { return wavelift::any_sync(mask_, predicate); }
@@ -214,7 +216,8 @@ public:
   template <class T> WAVELIFT_DEVICE T shfl_up(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
     return wavelift::shfl_up_sync(mask_, value, delta, Size);
   }
-  template <class T> WAVELIFT_DEVICE T shfl_down(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
+  template <class T>
+  WAVELIFT_DEVICE T shfl_down(WAVELIFT_MAYBE_UNSET T value, unsigned delta) const {
     return wavelift::shfl_down_sync(mask_, value, delta, Size);
   }
   template <class T> WAVELIFT_DEVICE T shfl_xor(WAVELIFT_MAYBE_UNSET T value, unsigned bits) const {
@@ -256,8 +259,7 @@ public:
     alignas(T) __shared__ unsigned char bytes[32][sizeof(T)];
     T *slots = reinterpret_cast<T *>(bytes);
     const unsigned warp = thread_block::thread_rank() / 32;
-    if (gives)
-      slots[warp] = value;
+    if (gives) slots[warp] = value;
     sync();
     const T result = use(slots + (warp & ~(Size / 32 - 1)));
     sync();
@@ -268,22 +270,21 @@ public:
     return exchange(thread_rank() == rank, value, [=](const T *slots) { return slots[rank / 32]; });
   }
   WAVELIFT_DEVICE int any(int predicate) const {
-    return exchange(wavelift::lane_id() == 0, wavelift::any_sync(~0u, predicate), [](const int *slots) {
-      int found = 0;
-      for (unsigned i = 0; i < Size / 32; ++i)
-        found |= slots[i];
-      return found;
-    });
+    return exchange(wavelift::lane_id() == 0, wavelift::any_sync(~0u, predicate),
+                    [](const int *slots) {
+                      int found = 0;
+                      for (unsigned i = 0; i < Size / 32; ++i)
+                        found |= slots[i];
+                      return found;
+                    });
   }
   WAVELIFT_DEVICE int all(int predicate) const { return !any(!predicate); }
 
   /// All of the parent calls it, as it does tiled_partition.
   template <class Parent> static WAVELIFT_DEVICE void prepare(const Parent &parent) {
-    if (Size == parent.size() && !std::is_same<Parent, thread_block>::value)
-      return;
+    if (Size == parent.size() && !std::is_same<Parent, thread_block>::value) return;
     parent.sync();
-    if (thread_rank() == 0)
-      arrivals() = 0;
+    if (thread_rank() == 0) arrivals() = 0;
     parent.sync();
   }
 
@@ -301,11 +302,12 @@ private:
 };
 
 template <unsigned Size, class Parent = void>
-class thread_block_tile
-    : public std::conditional<(Size > 32), wavelift_wide_tile<Size>, wavelift_warp_tile<Size>>::type {
+class thread_block_tile : public std::conditional<(Size > 32), wavelift_wide_tile<Size>,
+                                                  wavelift_warp_tile<Size>>::type {
   static_assert(Size != 0 && Size <= 512 && (Size & (Size - 1)) == 0,
                 "a tile's size is a power of two up to 512");
-  using base = typename std::conditional<(Size > 32), wavelift_wide_tile<Size>, wavelift_warp_tile<Size>>::type;
+  using base = typename std::conditional<(Size > 32), wavelift_wide_tile<Size>,
+                                         wavelift_warp_tile<Size>>::type;
 
 public:
   template <class Other>

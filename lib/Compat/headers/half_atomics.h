@@ -11,10 +11,10 @@
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
-#define WAVELIFT_HALF_ADD(T, add)                                              \
-  WAVELIFT_FALLBACK T atomicAdd(T *address, T value) {                         \
-    return wavelift::detail::atomic_update<__HIP_MEMORY_SCOPE_AGENT>(          \
-        address, [=](T old) { return add(old, value); });                      \
+#define WAVELIFT_HALF_ADD(T, add)                                                                  \
+  WAVELIFT_FALLBACK T atomicAdd(T *address, T value) {                                             \
+    return wavelift::detail::atomic_update<__HIP_MEMORY_SCOPE_AGENT>(                              \
+        address, [=](T old) { return add(old, value); });                                          \
   }
 WAVELIFT_HALF_ADD(__half, __hadd_rn)
 WAVELIFT_HALF_ADD(__half2, __hadd2_rn)

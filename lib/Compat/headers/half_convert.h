@@ -60,37 +60,36 @@
 #define __int2bfloat16_rn wavelift_int2bfloat16_rn
 
 // `kind` is half or bfloat16, as in the functions' names, and H is its type.
-#define WAVELIFT_TO_NARROW(kind, H, name, From, mode)                          \
-  WAVELIFT_HOST_FALLBACK H __##name##2##kind##_##mode(From x) {                \
-    using Format = wavelift::kind##_format;                                    \
-    return __ushort_as_##kind(Format::encode<wavelift::rounding::mode>(x));    \
+#define WAVELIFT_TO_NARROW(kind, H, name, From, mode)                                              \
+  WAVELIFT_HOST_FALLBACK H __##name##2##kind##_##mode(From x) {                                    \
+    using Format = wavelift::kind##_format;                                                        \
+    return __ushort_as_##kind(Format::encode<wavelift::rounding::mode>(x));                        \
   }
 
-#define WAVELIFT_FROM_NARROW(kind, H, name, To, mode)                          \
-  WAVELIFT_HOST_FALLBACK To __##kind##2##name##_##mode(H x) {                  \
-    return wavelift::detail::to_integer<To, wavelift::rounding::mode>(         \
-        __##kind##2float(x));                                                  \
+#define WAVELIFT_FROM_NARROW(kind, H, name, To, mode)                                              \
+  WAVELIFT_HOST_FALLBACK To __##kind##2##name##_##mode(H x) {                                      \
+    return wavelift::detail::to_integer<To, wavelift::rounding::mode>(__##kind##2float(x));        \
   }
 
-#define WAVELIFT_EACH_INTEGER(DEFINE, kind, H, mode)                           \
-  DEFINE(kind, H, short, short, mode)                                          \
-  DEFINE(kind, H, ushort, unsigned short, mode)                                \
-  DEFINE(kind, H, int, int, mode)                                              \
-  DEFINE(kind, H, uint, unsigned, mode)                                        \
-  DEFINE(kind, H, ll, long long, mode)                                         \
+#define WAVELIFT_EACH_INTEGER(DEFINE, kind, H, mode)                                               \
+  DEFINE(kind, H, short, short, mode)                                                              \
+  DEFINE(kind, H, ushort, unsigned short, mode)                                                    \
+  DEFINE(kind, H, int, int, mode)                                                                  \
+  DEFINE(kind, H, uint, unsigned, mode)                                                            \
+  DEFINE(kind, H, ll, long long, mode)                                                             \
   DEFINE(kind, H, ull, unsigned long long, mode)
 
-#define WAVELIFT_DIRECTED_NARROW(kind, H, mode)                                \
-  WAVELIFT_EACH_INTEGER(WAVELIFT_FROM_NARROW, kind, H, mode)                   \
-  WAVELIFT_EACH_INTEGER(WAVELIFT_TO_NARROW, kind, H, mode)                     \
+#define WAVELIFT_DIRECTED_NARROW(kind, H, mode)                                                    \
+  WAVELIFT_EACH_INTEGER(WAVELIFT_FROM_NARROW, kind, H, mode)                                       \
+  WAVELIFT_EACH_INTEGER(WAVELIFT_TO_NARROW, kind, H, mode)                                         \
   WAVELIFT_TO_NARROW(kind, H, float, float, mode)
 
-#define WAVELIFT_NARROW(kind, H)                                               \
-  WAVELIFT_DIRECTED_NARROW(kind, H, rz)                                        \
-  WAVELIFT_DIRECTED_NARROW(kind, H, rd)                                        \
-  WAVELIFT_DIRECTED_NARROW(kind, H, ru)                                        \
-  WAVELIFT_EACH_INTEGER(WAVELIFT_FROM_NARROW, kind, H, rn)                     \
-  WAVELIFT_FROM_NARROW(kind, H, char, signed char, rz)                         \
+#define WAVELIFT_NARROW(kind, H)                                                                   \
+  WAVELIFT_DIRECTED_NARROW(kind, H, rz)                                                            \
+  WAVELIFT_DIRECTED_NARROW(kind, H, rd)                                                            \
+  WAVELIFT_DIRECTED_NARROW(kind, H, ru)                                                            \
+  WAVELIFT_EACH_INTEGER(WAVELIFT_FROM_NARROW, kind, H, rn)                                         \
+  WAVELIFT_FROM_NARROW(kind, H, char, signed char, rz)                                             \
   WAVELIFT_FROM_NARROW(kind, H, uchar, unsigned char, rz)
 
 WAVELIFT_NARROW(half, __half)
@@ -104,21 +103,18 @@ WAVELIFT_EACH_INTEGER(WAVELIFT_TO_NARROW, bfloat16, __hip_bfloat16, rn)
 #undef WAVELIFT_NARROW
 
 WAVELIFT_HOST_FALLBACK __half __double2half(double x) {
-  return __ushort_as_half(
-      wavelift::half_format::encode<wavelift::rounding::rn>(x));
+  return __ushort_as_half(wavelift::half_format::encode<wavelift::rounding::rn>(x));
 }
 
 WAVELIFT_HOST_FALLBACK __hip_bfloat16 __float2bfloat16_rn(float x) {
   return x != x ? __ushort_as_bfloat16(0x7fff) : __float2bfloat16(x);
 }
 
-WAVELIFT_HOST_FALLBACK __hip_bfloat162 make_bfloat162(__hip_bfloat16 low,
-                                                      __hip_bfloat16 high) {
+WAVELIFT_HOST_FALLBACK __hip_bfloat162 make_bfloat162(__hip_bfloat16 low, __hip_bfloat16 high) {
   return __halves2bfloat162(low, high);
 }
 
-WAVELIFT_HOST_FALLBACK __hip_bfloat162 __floats2bfloat162_rn(float low,
-                                                             float high) {
+WAVELIFT_HOST_FALLBACK __hip_bfloat162 __floats2bfloat162_rn(float low, float high) {
   return make_bfloat162(__float2bfloat16_rn(low), __float2bfloat16_rn(high));
 }
 

@@ -11,15 +11,12 @@
 #include <type_traits>
 
 // Templates, so that they yield to those of a newer C library.
-#define WAVELIFT_HOST_MATH(name, ...)                                          \
-  template <class = void> inline double name(double x) { return __VA_ARGS__; } \
-  template <class = void> inline float name##f(float x) {                      \
-    return float(name(double(x)));                                             \
-  }                                                                            \
-  template <class T,                                                           \
-            typename std::enable_if<std::is_same<T, float>::value, int>::type = 0> \
-  inline float name(T x) {                                                     \
-    return name##f(x);                                                         \
+#define WAVELIFT_HOST_MATH(name, ...)                                                              \
+  template <class = void> inline double name(double x) { return __VA_ARGS__; }                     \
+  template <class = void> inline float name##f(float x) { return float(name(double(x))); }         \
+  template <class T, typename std::enable_if<std::is_same<T, float>::value, int>::type = 0>        \
+  inline float name(T x) {                                                                         \
+    return name##f(x);                                                                             \
   }
 
 namespace wavelift {
@@ -51,23 +48,19 @@ inline double invert(double (*f)(double), double y, bool rising) {
 }
 
 inline double inverse_erfc(double y) {
-  if (!(y > 0 && y < 2))
-    return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
-  if (y > 1)
-    return -inverse_erfc(2 - y);
+  if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
+  if (y > 1) return -inverse_erfc(2 - y);
   return y > 0.5 ? invert(::erf, 1 - y, true) : invert(::erfc, y, false);
 }
 
 inline double inverse_erf(double y) {
   const double size = ::fabs(y);
-  return ::copysign(
-      size < 0.5 ? invert(::erf, size, true) : inverse_erfc(1 - size), y);
+  return ::copysign(size < 0.5 ? invert(::erf, size, true) : inverse_erfc(1 - size), y);
 }
 
 /// exp(x * x) * erfc(x), by its continued fraction where the factors overflow.
 inline double scaled_erfc(double x) {
-  if (!(x > 4))
-    return ::exp(x * x) * ::erfc(x);
+  if (!(x > 4)) return ::exp(x * x) * ::erfc(x);
   double fraction = x;
   for (int term = 40; term > 0; --term)
     fraction = x + 0.5 * term / fraction;
@@ -92,8 +85,7 @@ template <class T> inline void sincospi(double x, T *sine, T *cosine) {
   *sine = T(sinpi(x));
   *cosine = T(cospi(x));
 }
-template <class = void>
-inline void sincospif(float x, float *sine, float *cosine) {
+template <class = void> inline void sincospif(float x, float *sine, float *cosine) {
   sincospi(double(x), sine, cosine);
 }
 
@@ -102,8 +94,7 @@ template <class = void>
 __host__ __device__ inline void sincos(float x, float *sine, float *cosine) {
   sincosf(x, sine, cosine);
 }
-template <class = void>
-__device__ inline void sincospi(float x, float *sine, float *cosine) {
+template <class = void> __device__ inline void sincospi(float x, float *sine, float *cosine) {
   sincospif(x, sine, cosine);
 }
 

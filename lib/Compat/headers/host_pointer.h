@@ -3,7 +3,7 @@
 #ifndef WAVELIFT_HOST_POINTER_H
 #define WAVELIFT_HOST_POINTER_H
 
-#if (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_SPIRV__)) && \
+#if (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_SPIRV__)) &&      \
     !defined(__HIP_PLATFORM_NVIDIA__)
 #include <hip/hip_runtime_api.h>
 #include <string.h>

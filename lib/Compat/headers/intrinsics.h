@@ -8,9 +8,7 @@
 
 #if defined(__HIP__)
 
-template <class = void> [[noreturn]] WAVELIFT_DEVICE void __trap() {
-  __builtin_trap();
-}
+template <class = void> [[noreturn]] WAVELIFT_DEVICE void __trap() { __builtin_trap(); }
 WAVELIFT_FALLBACK void __brkpt() { __builtin_debugtrap(); }
 
 // AMD's profilers have no counters for programs to step.
@@ -24,8 +22,8 @@ WAVELIFT_FALLBACK void __nanosleep(unsigned nanoseconds) {
     wavelift::detail::pause();
 }
 
-#define WAVELIFT_MIN_MAX(prefix, T)                                            \
-  WAVELIFT_HOST_FALLBACK T prefix##min(T a, T b) { return a < b ? a : b; }     \
+#define WAVELIFT_MIN_MAX(prefix, T)                                                                \
+  WAVELIFT_HOST_FALLBACK T prefix##min(T a, T b) { return a < b ? a : b; }                         \
   WAVELIFT_HOST_FALLBACK T prefix##max(T a, T b) { return a > b ? a : b; }
 WAVELIFT_MIN_MAX(u, unsigned)
 WAVELIFT_MIN_MAX(ll, long long)
@@ -37,46 +35,30 @@ WAVELIFT_FALLBACK double fdivide(double a, double b) { return a / b; }
 WAVELIFT_HOST_FALLBACK unsigned short __nv_bswap16(unsigned short x) {
   return __builtin_bswap16(x);
 }
-WAVELIFT_HOST_FALLBACK unsigned __nv_bswap32(unsigned x) {
-  return __builtin_bswap32(x);
-}
+WAVELIFT_HOST_FALLBACK unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
 WAVELIFT_HOST_FALLBACK unsigned long long __nv_bswap64(unsigned long long x) {
   return __builtin_bswap64(x);
 }
 
-WAVELIFT_FALLBACK int syncthreads_count(bool flag) {
-  return __syncthreads_count(flag);
-}
-WAVELIFT_FALLBACK bool syncthreads_and(bool flag) {
-  return __syncthreads_and(flag);
-}
-WAVELIFT_FALLBACK bool syncthreads_or(bool flag) {
-  return __syncthreads_or(flag);
-}
+WAVELIFT_FALLBACK int syncthreads_count(bool flag) { return __syncthreads_count(flag); }
+WAVELIFT_FALLBACK bool syncthreads_and(bool flag) { return __syncthreads_and(flag); }
+WAVELIFT_FALLBACK bool syncthreads_or(bool flag) { return __syncthreads_or(flag); }
 
 #if defined(__AMDGCN__)
 
-WAVELIFT_FALLBACK unsigned __isShared(const void *p) {
-  return __builtin_amdgcn_is_shared(p);
-}
-WAVELIFT_FALLBACK unsigned __isCtaShared(const void *p) {
-  return __isShared(p);
-}
-WAVELIFT_FALLBACK unsigned __isLocal(const void *p) {
-  return __builtin_amdgcn_is_private(p);
-}
+WAVELIFT_FALLBACK unsigned __isShared(const void *p) { return __builtin_amdgcn_is_shared(p); }
+WAVELIFT_FALLBACK unsigned __isCtaShared(const void *p) { return __isShared(p); }
+WAVELIFT_FALLBACK unsigned __isLocal(const void *p) { return __builtin_amdgcn_is_private(p); }
 /// Also true of __constant__ variables, which AMD GPUs keep in global memory.
-WAVELIFT_FALLBACK unsigned __isGlobal(const void *p) {
-  return !__isShared(p) && !__isLocal(p);
-}
+WAVELIFT_FALLBACK unsigned __isGlobal(const void *p) { return !__isShared(p) && !__isLocal(p); }
 
 // Shared and local addresses have 32 bits, as on NVIDIA's GPUs.
-#define WAVELIFT_ADDRESS_SPACE(name, number, Int)                              \
-  WAVELIFT_FALLBACK size_t __cvta_generic_to_##name(const void *p) {           \
-    return (Int)(size_t)(const __attribute__((address_space(number))) void *)p;\
-  }                                                                            \
-  WAVELIFT_FALLBACK void *__cvta_##name##_to_generic(size_t address) {         \
-    return (void *)(__attribute__((address_space(number))) void *)address;     \
+#define WAVELIFT_ADDRESS_SPACE(name, number, Int)                                                  \
+  WAVELIFT_FALLBACK size_t __cvta_generic_to_##name(const void *p) {                               \
+    return (Int)(size_t)(const __attribute__((address_space(number))) void *)p;                    \
+  }                                                                                                \
+  WAVELIFT_FALLBACK void *__cvta_##name##_to_generic(size_t address) {                             \
+    return (void *)(__attribute__((address_space(number))) void *)address;                         \
   }
 WAVELIFT_ADDRESS_SPACE(global, 1, size_t)
 WAVELIFT_ADDRESS_SPACE(constant, 1, size_t)

@@ -11,16 +11,16 @@
 #include <type_traits>
 
 // The names are in parentheses because some projects have macros of these names.
-#define WAVELIFT_MIN_MAX(where, R, A, B)                                       \
-  where inline R(min)(A a, B b) { return (R)a < (R)b ? a : b; }                \
+#define WAVELIFT_MIN_MAX(where, R, A, B)                                                           \
+  where inline R(min)(A a, B b) { return (R)a < (R)b ? a : b; }                                    \
   where inline R(max)(A a, B b) { return (R)a > (R)b ? a : b; }
 
-#define WAVELIFT_MIXED_SIGNS(where, T)                                         \
-  WAVELIFT_MIN_MAX(where, unsigned T, T, unsigned T)                           \
+#define WAVELIFT_MIXED_SIGNS(where, T)                                                             \
+  WAVELIFT_MIN_MAX(where, unsigned T, T, unsigned T)                                               \
   WAVELIFT_MIN_MAX(where, unsigned T, unsigned T, T)
 
-#define WAVELIFT_FLOATING(R, A, B, suffix)                                     \
-  inline R(min)(A a, B b) { return __builtin_fmin##suffix(a, b); }             \
+#define WAVELIFT_FLOATING(R, A, B, suffix)                                                         \
+  inline R(min)(A a, B b) { return __builtin_fmin##suffix(a, b); }                                 \
   inline R(max)(A a, B b) { return __builtin_fmax##suffix(a, b); }
 
 #if !__HIP_DEFINE_EXTENDED_HOST_MIN_MAX__
@@ -28,8 +28,7 @@ WAVELIFT_MIN_MAX(__host__, unsigned, unsigned, unsigned)
 WAVELIFT_MIN_MAX(__host__, long, long, long)
 WAVELIFT_MIN_MAX(__host__, unsigned long, unsigned long, unsigned long)
 WAVELIFT_MIN_MAX(__host__, long long, long long, long long)
-WAVELIFT_MIN_MAX(__host__, unsigned long long, unsigned long long,
-                 unsigned long long)
+WAVELIFT_MIN_MAX(__host__, unsigned long long, unsigned long long, unsigned long long)
 WAVELIFT_FLOATING(float, float, float, f)
 WAVELIFT_FLOATING(double, double, double, )
 WAVELIFT_FLOATING(double, float, double, )
@@ -48,9 +47,9 @@ WAVELIFT_MIXED_SIGNS(__device__, long long)
 
 // A narrow integer is promoted to int. These templates are more specialised
 // than HIP's, and leave calls with two such arguments to it.
-#define WAVELIFT_NARROW                                                        \
-  template <class T, typename std::enable_if<std::is_integral<T>::value &&     \
-                                             (sizeof(T) < 4), int>::type = 0>  \
+#define WAVELIFT_NARROW                                                                            \
+  template <class T,                                                                               \
+            typename std::enable_if<std::is_integral<T>::value && (sizeof(T) < 4), int>::type = 0> \
   __device__
 
 WAVELIFT_MIN_MAX(WAVELIFT_NARROW, int, T, int)

@@ -6,8 +6,8 @@
 
 #ifdef __cplusplus
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) ||                       \
-    defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIP_PLATFORM_SPIRV__)
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) ||       \
+    defined(__HIP_PLATFORM_SPIRV__)
 #include <hip/hip_runtime_api.h>
 #define WAVELIFT_HAS_HIP
 #elif defined(__has_include)
@@ -19,7 +19,8 @@
 
 namespace wavelift {
 
-#if defined(WAVELIFT_HAS_HIP) && !defined(__HIP_PLATFORM_NVIDIA__) && !defined(__HIP_PLATFORM_SPIRV__)
+#if defined(WAVELIFT_HAS_HIP) && !defined(__HIP_PLATFORM_NVIDIA__) &&                              \
+    !defined(__HIP_PLATFORM_SPIRV__)
 typedef unsigned long long lane_mask;
 constexpr int max_warp_size = 64;
 #else
@@ -45,7 +46,9 @@ inline int device_attribute(hipDeviceAttribute_t attribute, int fallback) {
 
 // Of the current device.
 inline int warp_size() { return detail::device_attribute(hipDeviceAttributeWarpSize, 32); }
-inline int max_block_size() { return detail::device_attribute(hipDeviceAttributeMaxThreadsPerBlock, 1024); }
+inline int max_block_size() {
+  return detail::device_attribute(hipDeviceAttributeMaxThreadsPerBlock, 1024);
+}
 #else
 inline int warp_size() { return 32; }
 inline int max_block_size() { return 1024; }
@@ -55,7 +58,8 @@ inline int max_block_size() { return 1024; }
 inline int warps_per_block(int wanted) {
   const int most = max_block_size() / warp_size();
   int warps = wanted < most ? wanted : most;
-  while (warps > 1 && wanted % warps != 0) --warps;
+  while (warps > 1 && wanted % warps != 0)
+    --warps;
   return warps;
 }
 

@@ -21,7 +21,8 @@ typedef struct waveliftGraphExecUpdateResultInfo {
 #define hipHostMalloc(pointer, ...) WAVELIFT_HOST_MALLOC(pointer, __VA_ARGS__, 0, 0)
 #define WAVELIFT_HOST_MALLOC(pointer, size, flags, ...) (hipHostMalloc)(pointer, size, flags)
 #define hipGraphInstantiate(...)                                                                   \
-  WAVELIFT_SIXTH(__VA_ARGS__, (hipGraphInstantiate), 0, hipGraphInstantiateWithFlags, 0)(__VA_ARGS__)
+  WAVELIFT_SIXTH(__VA_ARGS__, (hipGraphInstantiate), 0, hipGraphInstantiateWithFlags,              \
+                 0)(__VA_ARGS__)
 
 #else
 extern "C++" {
@@ -157,7 +158,8 @@ inline hipError_t hipCtxCreate(hipCtx_t *context, const waveliftCtxCreateParams 
 
 namespace wavelift {
 inline hipError_t describeEdges(hipError_t status, hipGraphEdgeData *data, const size_t *count) {
-  for (size_t i = 0; status == hipSuccess && data && i < *count; ++i) data[i] = hipGraphEdgeData();
+  for (size_t i = 0; status == hipSuccess && data && i < *count; ++i)
+    data[i] = hipGraphEdgeData();
   return status;
 }
 } // namespace wavelift

@@ -8,7 +8,10 @@
 
 // An asm statement for nvcc, and the C++ that stands for it elsewhere.
 #if defined(__HIP__)
-#define WAVELIFT_PTX(original, ...) do { __VA_ARGS__ } while (0)
+#define WAVELIFT_PTX(original, ...)                                                                \
+  do {                                                                                             \
+    __VA_ARGS__                                                                                    \
+  } while (0)
 #else
 #define WAVELIFT_PTX(original, ...) original
 #endif
@@ -71,9 +74,15 @@ template <class T> WAVELIFT_DEVICE T addc_cc(T a, T b, bool &carry) {
   carry = part < bits_of<T>(a) || sum < part;
   return sum;
 }
-template <class T> WAVELIFT_DEVICE T subc_cc(T a, T b, bool &carry) { return addc_cc<T>(a, ~b, carry); }
-template <class T> WAVELIFT_DEVICE T add_cc(T a, T b, bool &carry) { return addc_cc(a, b, carry = false); }
-template <class T> WAVELIFT_DEVICE T sub_cc(T a, T b, bool &carry) { return subc_cc(a, b, carry = true); }
+template <class T> WAVELIFT_DEVICE T subc_cc(T a, T b, bool &carry) {
+  return addc_cc<T>(a, ~b, carry);
+}
+template <class T> WAVELIFT_DEVICE T add_cc(T a, T b, bool &carry) {
+  return addc_cc(a, b, carry = false);
+}
+template <class T> WAVELIFT_DEVICE T sub_cc(T a, T b, bool &carry) {
+  return subc_cc(a, b, carry = true);
+}
 template <class T> WAVELIFT_DEVICE T addc(T a, T b, bool carry) { return addc_cc(a, b, carry); }
 template <class T> WAVELIFT_DEVICE T subc(T a, T b, bool carry) { return subc_cc(a, b, carry); }
 
@@ -104,8 +113,7 @@ WAVELIFT_DEVICE unsigned shf_r(unsigned low, unsigned high, unsigned count) {
 WAVELIFT_DEVICE unsigned lop3(unsigned a, unsigned b, unsigned c, unsigned table) {
   unsigned result = 0;
   for (int row = 0; row < 8; ++row)
-    if (table >> row & 1)
-      result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    if (table >> row & 1) result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
   return result;
 }
 
@@ -150,7 +158,7 @@ WAVELIFT_DEVICE unsigned prmt(unsigned low, unsigned high, unsigned selector) {
 }
 
 // The modes of prmt, each as its four selectors.
-#define WAVELIFT_PRMT_MODE(name, selectors)                                    \
+#define WAVELIFT_PRMT_MODE(name, selectors)                                                        \
   WAVELIFT_DEVICE unsigned name(unsigned c) { return unsigned(selectors >> c % 4 * 16); }
 WAVELIFT_PRMT_MODE(f4e, 0x6543543243213210ull)
 WAVELIFT_PRMT_MODE(b4e, 0x0123701267015670ull)
@@ -162,10 +170,10 @@ WAVELIFT_PRMT_MODE(rc16, 0x3232101032321010ull)
 
 // Comparisons. Those that end in `u` also hold if either value is a NaN.
 
-#define WAVELIFT_COMPARISON(name, holds)                                       \
+#define WAVELIFT_COMPARISON(name, holds)                                                           \
   template <class T> WAVELIFT_DEVICE bool is_##name(T a, T b) { return holds; }
 WAVELIFT_COMPARISON(eq, a == b)
-WAVELIFT_COMPARISON(ne, a < b || a > b)
+WAVELIFT_COMPARISON(ne, a<b || a> b)
 WAVELIFT_COMPARISON(lt, a < b)
 WAVELIFT_COMPARISON(le, a <= b)
 WAVELIFT_COMPARISON(gt, a > b)
@@ -190,9 +198,9 @@ template <int Count, class Wide, Wide (*Operation)(long long, long long)> struct
   enum { count = Count };
   static WAVELIFT_DEVICE int apply(int a, int b) { return int(Operation(a, b)); }
 };
-#define WAVELIFT_VIDEO(name, result)                                           \
-  WAVELIFT_DEVICE long long name(long long a, long long b) { return result; }  \
-  typedef lanewise<2, long long, name> name##2;                                \
+#define WAVELIFT_VIDEO(name, result)                                                               \
+  WAVELIFT_DEVICE long long name(long long a, long long b) { return result; }                      \
+  typedef lanewise<2, long long, name> name##2;                                                    \
   typedef lanewise<4, long long, name> name##4;
 WAVELIFT_VIDEO(vadd, a + b)
 WAVELIFT_VIDEO(vsub, a - b)
@@ -221,8 +229,7 @@ WAVELIFT_DEVICE D packed(A a, B b, unsigned sum) {
   unsigned result = 0;
   for (int at = 0; at < 32; at += bits) {
     int value = Operation::apply(bfe(a, at, bits), bfe(b, at, bits));
-    if (How == finish::sat)
-      value = min_int(max_int(value, lowest), lowest + span - 1);
+    if (How == finish::sat) value = min_int(max_int(value, lowest), lowest + span - 1);
     sum += value;
     result |= unsigned(value & (span - 1)) << at;
   }

@@ -26,7 +26,8 @@ template <class T> WAVELIFT_DEVICE bool is_number(T a) { return a == a; }
 template <class T> WAVELIFT_DEVICE bool is_infinite(T a) { return abs_real(a) == T(INFINITY); }
 template <class T> WAVELIFT_DEVICE bool is_finite(T a) { return abs_real(a) < T(INFINITY); }
 template <class T> WAVELIFT_DEVICE bool is_subnormal(T a) {
-  return a != 0 && abs_real(a) < T(sizeof(T) == 4 ? 1.1754943508222875e-38 : 2.2250738585072014e-308);
+  return a != 0 &&
+         abs_real(a) < T(sizeof(T) == 4 ? 1.1754943508222875e-38 : 2.2250738585072014e-308);
 }
 /// PTX counts zero as normal.
 template <class T> WAVELIFT_DEVICE bool is_normal(T a) { return is_finite(a) && !is_subnormal(a); }
@@ -76,8 +77,7 @@ template <class Format> struct narrow {
   typedef unsigned short bits;
 
   static WAVELIFT_DEVICE float value(bits a) {
-    if (!std::is_same<Format, half_format>::value)
-      return bit_cast<float>(unsigned(a) << 16);
+    if (!std::is_same<Format, half_format>::value) return bit_cast<float>(unsigned(a) << 16);
 #if defined(__HIP__)
     return bit_cast<_Float16>(a);
 #else
@@ -88,7 +88,8 @@ template <class Format> struct narrow {
   }
   template <rounding R, class T> static WAVELIFT_DEVICE bits from(T a) {
 #if defined(__HIP__)
-    if (R == rounding::rn && std::is_same<Format, half_format>::value && std::is_same<T, float>::value)
+    if (R == rounding::rn && std::is_same<Format, half_format>::value &&
+        std::is_same<T, float>::value)
       return bit_cast<bits>(_Float16(a));
 #endif
     return Format::template encode<R>(a);
@@ -98,7 +99,8 @@ template <class Format> struct narrow {
   static WAVELIFT_DEVICE bits fma(bits a, bits b, bits c) {
 #if defined(__HIP__)
     if (std::is_same<Format, half_format>::value)
-      return bit_cast<bits>(__builtin_fmaf16(bit_cast<_Float16>(a), bit_cast<_Float16>(b), bit_cast<_Float16>(c)));
+      return bit_cast<bits>(
+          __builtin_fmaf16(bit_cast<_Float16>(a), bit_cast<_Float16>(b), bit_cast<_Float16>(c)));
 #endif
     return Format::fma(value(a), value(b), value(c));
   }
@@ -118,16 +120,19 @@ template <class Format> struct narrow {
 
 /// The same for two values in one word.
 template <class One> struct pair {
-#define WAVELIFT_PAIRWISE(name)                                                \
-  template <class... Words> static WAVELIFT_DEVICE unsigned name(Words... words) { \
-    return One::name(unsigned(words) & 0xffff ...) | unsigned(One::name(unsigned(words) >> 16 ...)) << 16; \
+#define WAVELIFT_PAIRWISE(name)                                                                    \
+  template <class... Words> static WAVELIFT_DEVICE unsigned name(Words... words) {                 \
+    return One::name(unsigned(words) & 0xffff ...) |                                               \
+           unsigned(One::name(unsigned(words) >> 16 ...)) << 16;                                   \
   }
-  WAVELIFT_PAIRWISE(fma) WAVELIFT_PAIRWISE(neg) WAVELIFT_PAIRWISE(abs) WAVELIFT_PAIRWISE(add)
-  WAVELIFT_PAIRWISE(sub) WAVELIFT_PAIRWISE(mul) WAVELIFT_PAIRWISE(sat) WAVELIFT_PAIRWISE(relu)
-  WAVELIFT_PAIRWISE(ex2) WAVELIFT_PAIRWISE(tanh)
+  WAVELIFT_PAIRWISE(fma)
+  WAVELIFT_PAIRWISE(neg)
+  WAVELIFT_PAIRWISE(abs) WAVELIFT_PAIRWISE(add) WAVELIFT_PAIRWISE(sub) WAVELIFT_PAIRWISE(mul)
+      WAVELIFT_PAIRWISE(sat) WAVELIFT_PAIRWISE(relu) WAVELIFT_PAIRWISE(ex2) WAVELIFT_PAIRWISE(tanh)
 #undef WAVELIFT_PAIRWISE
 
-  template <pick Which, bool KeepNan> static WAVELIFT_DEVICE unsigned extreme(unsigned a, unsigned b) {
+          template <pick Which, bool KeepNan>
+          static WAVELIFT_DEVICE unsigned extreme(unsigned a, unsigned b) {
     return One::template extreme<Which, KeepNan>(a, b) |
            unsigned(One::template extreme<Which, KeepNan>(a >> 16, b >> 16)) << 16;
   }

@@ -14,7 +14,8 @@
 namespace wavelift {
 namespace ptx {
 
-template <class T, int Count> struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) vector {
+template <class T, int Count>
+struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) vector {
   T element[Count];
 };
 template <class T, int Count>
@@ -24,33 +25,36 @@ using loaded = typename std::conditional<Count == 1, T, vector<T, Count>>::type;
 template <class T, int Count = 1> WAVELIFT_DEVICE loaded<T, Count> load(const void *from) {
   return bit_cast<loaded<T, Count>>(*static_cast<const vector<T, Count> *>(from));
 }
-template <class T, int Count = 1, class... Values> WAVELIFT_DEVICE void store(void *to, Values... values) {
+template <class T, int Count = 1, class... Values>
+WAVELIFT_DEVICE void store(void *to, Values... values) {
   const vector<T, Count> all{{T(values)...}};
   __builtin_memcpy(static_cast<vector<T, Count> *>(to), &all, sizeof all);
 }
 
 #if defined(__HIP__)
-#define WAVELIFT_HINTED(hint, streaming)                                       \
-  template <class T, int Count = 1> WAVELIFT_DEVICE loaded<T, Count> load_##hint(const void *from) { \
-    return detail::load<streaming>(static_cast<const loaded<T, Count> *>(from)); \
-  }                                                                            \
-  template <class T, int Count = 1, class... Values>                           \
-  WAVELIFT_DEVICE void store_##hint(void *to, Values... values) {              \
-    detail::store<streaming>(static_cast<vector<T, Count> *>(to), {{T(values)...}}); \
+#define WAVELIFT_HINTED(hint, streaming)                                                           \
+  template <class T, int Count = 1>                                                                \
+  WAVELIFT_DEVICE loaded<T, Count> load_##hint(const void *from) {                                 \
+    return detail::load<streaming>(static_cast<const loaded<T, Count> *>(from));                   \
+  }                                                                                                \
+  template <class T, int Count = 1, class... Values>                                               \
+  WAVELIFT_DEVICE void store_##hint(void *to, Values... values) {                                  \
+    detail::store<streaming>(static_cast<vector<T, Count> *>(to), {{T(values)...}});               \
   }
 #else
-#define WAVELIFT_HINTED(hint, streaming)                                       \
-  template <class T, int Count = 1> WAVELIFT_DEVICE loaded<T, Count> load_##hint(const void *from) { \
-    vector<T, Count> all;                                                      \
-    for (int i = 0; i < Count; ++i)                                            \
-      all.element[i] = static_cast<const volatile T *>(from)[i];               \
-    return load<T, Count>(&all);                                               \
-  }                                                                            \
-  template <class T, int Count = 1, class... Values>                           \
-  WAVELIFT_DEVICE void store_##hint(void *to, Values... values) {              \
-    const T all[] = {T(values)...};                                            \
-    for (int i = 0; i < Count; ++i)                                            \
-      static_cast<volatile T *>(to)[i] = all[i];                               \
+#define WAVELIFT_HINTED(hint, streaming)                                                           \
+  template <class T, int Count = 1>                                                                \
+  WAVELIFT_DEVICE loaded<T, Count> load_##hint(const void *from) {                                 \
+    vector<T, Count> all;                                                                          \
+    for (int i = 0; i < Count; ++i)                                                                \
+      all.element[i] = static_cast<const volatile T *>(from)[i];                                   \
+    return load<T, Count>(&all);                                                                   \
+  }                                                                                                \
+  template <class T, int Count = 1, class... Values>                                               \
+  WAVELIFT_DEVICE void store_##hint(void *to, Values... values) {                                  \
+    const T all[] = {T(values)...};                                                                \
+    for (int i = 0; i < Count; ++i)                                                                \
+      static_cast<volatile T *>(to)[i] = all[i];                                                   \
   }
 #endif
 WAVELIFT_HINTED(streaming, true)
@@ -61,7 +65,9 @@ enum class order { relaxed, acquire, release, acq_rel, none = relaxed };
 enum class scope { cta, gpu, sys, none = gpu };
 
 WAVELIFT_DEVICE void fence(scope among) {
-  among == scope::cta ? __threadfence_block() : among == scope::gpu ? __threadfence() : __threadfence_system();
+  among == scope::cta   ? __threadfence_block()
+  : among == scope::gpu ? __threadfence()
+                        : __threadfence_system();
 }
 
 /// While it lives, a relaxed access has the given order.
@@ -69,19 +75,18 @@ struct ordered {
   order how;
   scope among;
   WAVELIFT_DEVICE ordered(order how, scope among) : how(how), among(among) {
-    if (how == order::release || how == order::acq_rel)
-      fence(among);
+    if (how == order::release || how == order::acq_rel) fence(among);
   }
   WAVELIFT_DEVICE ~ordered() {
-    if (how == order::acquire || how == order::acq_rel)
-      fence(among);
+    if (how == order::acquire || how == order::acq_rel) fence(among);
   }
 };
 
 template <class T> WAVELIFT_DEVICE T load_ordered(const void *from, order how, scope among) {
   const ordered fences(how, among);
 #if defined(__HIP__)
-  return __hip_atomic_load(static_cast<const T *>(from), __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+  return __hip_atomic_load(static_cast<const T *>(from), __ATOMIC_RELAXED,
+                           __HIP_MEMORY_SCOPE_SYSTEM);
 #else
   return load_volatile<T>(from);
 #endif
@@ -95,11 +100,11 @@ template <class T> WAVELIFT_DEVICE void store_ordered(void *to, T value, order h
 #endif
 }
 
-#define WAVELIFT_ATOMIC(name, function)                                        \
-  template <class T> WAVELIFT_DEVICE T atomic_##name(void *at, T value, order how, scope among) { \
-    const ordered fences(how, among);                                          \
-    return among == scope::sys ? function##_system(static_cast<T *>(at), value) \
-                               : function(static_cast<T *>(at), value);        \
+#define WAVELIFT_ATOMIC(name, function)                                                            \
+  template <class T> WAVELIFT_DEVICE T atomic_##name(void *at, T value, order how, scope among) {  \
+    const ordered fences(how, among);                                                              \
+    return among == scope::sys ? function##_system(static_cast<T *>(at), value)                    \
+                               : function(static_cast<T *>(at), value);                            \
   }
 WAVELIFT_ATOMIC(add, atomicAdd)
 WAVELIFT_ATOMIC(min, atomicMin)
@@ -112,7 +117,8 @@ WAVELIFT_ATOMIC(inc, atomicInc)
 WAVELIFT_ATOMIC(dec, atomicDec)
 #undef WAVELIFT_ATOMIC
 
-template <class T> WAVELIFT_DEVICE T atomic_cas(void *at, T expected, T value, order how, scope among) {
+template <class T>
+WAVELIFT_DEVICE T atomic_cas(void *at, T expected, T value, order how, scope among) {
   const ordered fences(how, among);
   return among == scope::sys ? atomicCAS_system(static_cast<T *>(at), expected, value)
                              : atomicCAS(static_cast<T *>(at), expected, value);

@@ -40,12 +40,12 @@ struct shfl_source {
 };
 
 // A shuffle's third operand packs the mask of a segment above a limit.
-#define WAVELIFT_SHFL(mode, source, compare)                                   \
-  WAVELIFT_DEVICE shfl_source shfl_##mode(unsigned operand, unsigned bounds) { \
-    const int lane = laneid(), b = operand % 32, segment = bounds >> 8 & 31;   \
-    const int limit = (lane & segment) | (bounds % 32 & ~segment);             \
-    const bool in_range = (source) compare limit;                              \
-    return {in_range ? (source) : lane, in_range};                             \
+#define WAVELIFT_SHFL(mode, source, compare)                                                       \
+  WAVELIFT_DEVICE shfl_source shfl_##mode(unsigned operand, unsigned bounds) {                     \
+    const int lane = laneid(), b = operand % 32, segment = bounds >> 8 & 31;                       \
+    const int limit = (lane & segment) | (bounds % 32 & ~segment);                                 \
+    const bool in_range = (source)compare limit;                                                   \
+    return {in_range ? (source) : lane, in_range};                                                 \
   }
 WAVELIFT_SHFL(up, lane - b, >=)
 WAVELIFT_SHFL(down, lane + b, <=)

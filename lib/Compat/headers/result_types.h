@@ -9,14 +9,9 @@
 #if defined(__HIP__)
 
 WAVELIFT_FALLBACK int wavelift_popc(unsigned x) { return __popc(x); }
-WAVELIFT_FALLBACK int wavelift_popcll(unsigned long long x) {
-  return __popcll(x);
-}
-WAVELIFT_FALLBACK unsigned wavelift_umul24(unsigned a, unsigned b) {
-  return __umul24(a, b);
-}
-WAVELIFT_FALLBACK unsigned wavelift_fns(unsigned mask, unsigned base,
-                                        int offset) {
+WAVELIFT_FALLBACK int wavelift_popcll(unsigned long long x) { return __popcll(x); }
+WAVELIFT_FALLBACK unsigned wavelift_umul24(unsigned a, unsigned b) { return __umul24(a, b); }
+WAVELIFT_FALLBACK unsigned wavelift_fns(unsigned mask, unsigned base, int offset) {
   return __fns(mask, base, offset);
 }
 WAVELIFT_FALLBACK unsigned wavelift_sad(int a, int b, unsigned c) {

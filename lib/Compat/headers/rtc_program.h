@@ -52,7 +52,8 @@ static inline WAVELIFT_RTC(Result)
   }
   // A header that the caller supplies takes precedence.
   for (index = 0; own[index][0]; ++index) {
-    for (given = 0; given < count && strcmp(names[given], own[index][0]) != 0;) ++given;
+    for (given = 0; given < count && strcmp(names[given], own[index][0]) != 0;)
+      ++given;
     if (given < count) continue;
     allNames[total] = own[index][0];
     allHeaders[total++] = own[index][1];

@@ -46,9 +46,10 @@ static inline hipError_t waveliftFuncSetAttribute(hipFunction_t kernel,
 typedef size_t (*waveliftSharedBytesOfBlock)(int blockSize);
 
 // Where shared memory depends on the block's size, tries each whole number of wavefronts.
-static inline hipError_t waveliftOccupancyMaxPotentialBlockSize(
-    int *gridSize, int *blockSize, hipFunction_t kernel, waveliftSharedBytesOfBlock sharedBytesOf,
-    size_t sharedBytes, int sizeLimit) {
+static inline hipError_t
+waveliftOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t kernel,
+                                       waveliftSharedBytesOfBlock sharedBytesOf, size_t sharedBytes,
+                                       int sizeLimit) {
   hipDeviceProp_t properties;
   int device = 0, largest = 0, size;
   hipError_t status;
@@ -75,7 +76,8 @@ static inline hipError_t waveliftOccupancyMaxPotentialBlockSize(
 // The only flag concerns NVIDIA's global cache.
 #define waveliftOccupancyMaxPotentialBlockSizeWithFlags(grid, block, kernel, bytesOf, bytes,       \
                                                         limit, flags)                              \
-  ((void)(flags), waveliftOccupancyMaxPotentialBlockSize(grid, block, kernel, bytesOf, bytes, limit))
+  ((void)(flags),                                                                                  \
+   waveliftOccupancyMaxPotentialBlockSize(grid, block, kernel, bytesOf, bytes, limit))
 
 // The driver's description of a graph's kernel node.
 typedef struct waveliftKernelNodeParams {
@@ -101,7 +103,8 @@ static inline hipKernelNodeParams waveliftToNodeParams(const waveliftKernelNodeP
 }
 
 static inline hipError_t waveliftGraphAddKernelNode(hipGraphNode_t *node, hipGraph_t graph,
-                                                    const hipGraphNode_t *dependencies, size_t count,
+                                                    const hipGraphNode_t *dependencies,
+                                                    size_t count,
                                                     const waveliftKernelNodeParams *params) {
   const hipKernelNodeParams converted = waveliftToNodeParams(params);
   return hipGraphAddKernelNode(node, graph, dependencies, count, &converted);
@@ -113,8 +116,9 @@ static inline hipError_t waveliftGraphKernelNodeSetParams(hipGraphNode_t node,
   return hipGraphKernelNodeSetParams(node, &converted);
 }
 
-static inline hipError_t waveliftGraphExecKernelNodeSetParams(
-    hipGraphExec_t executable, hipGraphNode_t node, const waveliftKernelNodeParams *params) {
+static inline hipError_t
+waveliftGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,
+                                     const waveliftKernelNodeParams *params) {
   const hipKernelNodeParams converted = waveliftToNodeParams(params);
   return hipGraphExecKernelNodeSetParams(executable, node, &converted);
 }

@@ -47,7 +47,8 @@ hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t node, void *targ
 template <class Symbol>
 hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t executable, hipGraphNode_t node,
                                                    const Symbol &symbol, const void *source,
-                                                   size_t bytes, size_t offset, hipMemcpyKind kind) {
+                                                   size_t bytes, size_t offset,
+                                                   hipMemcpyKind kind) {
   return hipGraphExecMemcpyNodeSetParamsToSymbol(executable, node, (const void *)&symbol, source,
                                                  bytes, offset, kind);
 }

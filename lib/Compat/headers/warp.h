@@ -37,13 +37,27 @@ WAVELIFT_WARP_FUNCTION unsigned wave_lane() {
 }
 
 // CUDA has no shuffles narrower than int, so such a value comes back as one.
-template <class T> struct shuffled { typedef T type; };
-template <> struct shuffled<bool> { typedef int type; };
-template <> struct shuffled<char> { typedef int type; };
-template <> struct shuffled<signed char> { typedef int type; };
-template <> struct shuffled<unsigned char> { typedef int type; };
-template <> struct shuffled<short> { typedef int type; };
-template <> struct shuffled<unsigned short> { typedef int type; };
+template <class T> struct shuffled {
+  typedef T type;
+};
+template <> struct shuffled<bool> {
+  typedef int type;
+};
+template <> struct shuffled<char> {
+  typedef int type;
+};
+template <> struct shuffled<signed char> {
+  typedef int type;
+};
+template <> struct shuffled<unsigned char> {
+  typedef int type;
+};
+template <> struct shuffled<short> {
+  typedef int type;
+};
+template <> struct shuffled<unsigned short> {
+  typedef int type;
+};
 
 enum shuffle_mode { by_index, upward, downward, butterfly };
 
@@ -82,12 +96,12 @@ WAVELIFT_WARP_FUNCTION int uni_sync(unsigned mask, int predicate) {
 }
 WAVELIFT_WARP_FUNCTION void syncwarp(unsigned = ~0u) { ::__syncwarp(); }
 
-#define WAVELIFT_SHUFFLE(name, mode, Operand)                                  \
-  template <class T>                                                           \
-  WAVELIFT_WARP_FUNCTION typename detail::shuffled<T>::type name(              \
-      unsigned, WAVELIFT_MAYBE_UNSET T value, Operand operand, int width = 32) { \
-    return detail::shuffle<detail::mode, typename detail::shuffled<T>::type>(  \
-        value, operand, width);                                                \
+#define WAVELIFT_SHUFFLE(name, mode, Operand)                                                      \
+  template <class T>                                                                               \
+  WAVELIFT_WARP_FUNCTION typename detail::shuffled<T>::type name(                                  \
+      unsigned, WAVELIFT_MAYBE_UNSET T value, Operand operand, int width = 32) {                   \
+    return detail::shuffle<detail::mode, typename detail::shuffled<T>::type>(value, operand,       \
+                                                                             width);               \
   }
 WAVELIFT_SHUFFLE(shfl_sync, by_index, int)
 WAVELIFT_SHUFFLE(shfl_up_sync, upward, unsigned)
@@ -116,23 +130,23 @@ WAVELIFT_WARP_FUNCTION unsigned match_all_sync(unsigned mask, T value, int *all_
   return *all_equal ? members : 0;
 }
 
-#define WAVELIFT_REDUCE(name, T, combined)                                     \
-  WAVELIFT_WARP_FUNCTION T name(unsigned mask, T value) {                      \
-    unsigned members = ballot_sync(mask, 1);                                   \
-    T a = value;                                                               \
-    if (members == ~0u) {                                                      \
-      for (int bit = 16; bit != 0; bit /= 2) {                                 \
-        const T b = shfl_xor_sync(mask, a, bit);                               \
-        a = combined;                                                          \
-      }                                                                        \
-      return a;                                                                \
-    }                                                                          \
-    for (; members != 0; members &= members - 1) {                             \
-      const unsigned lane = __builtin_ctz(members);                            \
-      const T b = shfl_sync(mask, value, lane);                                \
-      a = lane == lane_id() ? a : combined;                                    \
-    }                                                                          \
-    return a;                                                                  \
+#define WAVELIFT_REDUCE(name, T, combined)                                                         \
+  WAVELIFT_WARP_FUNCTION T name(unsigned mask, T value) {                                          \
+    unsigned members = ballot_sync(mask, 1);                                                       \
+    T a = value;                                                                                   \
+    if (members == ~0u) {                                                                          \
+      for (int bit = 16; bit != 0; bit /= 2) {                                                     \
+        const T b = shfl_xor_sync(mask, a, bit);                                                   \
+        a = combined;                                                                              \
+      }                                                                                            \
+      return a;                                                                                    \
+    }                                                                                              \
+    for (; members != 0; members &= members - 1) {                                                 \
+      const unsigned lane = __builtin_ctz(members);                                                \
+      const T b = shfl_sync(mask, value, lane);                                                    \
+      a = lane == lane_id() ? a : combined;                                                        \
+    }                                                                                              \
+    return a;                                                                                      \
   }
 WAVELIFT_REDUCE(reduce_add_sync, int, int(unsigned(a) + unsigned(b)))
 WAVELIFT_REDUCE(reduce_add_sync, unsigned, a + b)
@@ -165,11 +179,10 @@ WAVELIFT_WARP_FUNCTION unsigned lane_id() {
 
 // Argument-dependent lookup finds the overloads for half and bfloat16, whichever
 // header came first.
-#define WAVELIFT_FORWARD(name)                                                 \
-  template <class... Arguments>                                                \
-  WAVELIFT_WARP_FUNCTION auto name(Arguments... arguments)                     \
-      ->decltype(__##name(arguments...)) {                                     \
-    return __##name(arguments...);                                             \
+#define WAVELIFT_FORWARD(name)                                                                     \
+  template <class... Arguments>                                                                    \
+  WAVELIFT_WARP_FUNCTION auto name(Arguments... arguments) -> decltype(__##name(arguments...)) {   \
+    return __##name(arguments...);                                                                 \
   }
 WAVELIFT_FORWARD(activemask)
 WAVELIFT_FORWARD(syncwarp)
@@ -200,7 +213,9 @@ WAVELIFT_FORWARD(reduce_xor_sync)
 // The forms from before CUDA 9, which act on the lanes that are active.
 namespace wavelift {
 
-WAVELIFT_WARP_FUNCTION unsigned ballot(int predicate) { return ballot_sync(activemask(), predicate); }
+WAVELIFT_WARP_FUNCTION unsigned ballot(int predicate) {
+  return ballot_sync(activemask(), predicate);
+}
 WAVELIFT_WARP_FUNCTION int any(int predicate) { return any_sync(activemask(), predicate); }
 WAVELIFT_WARP_FUNCTION int all(int predicate) { return all_sync(activemask(), predicate); }
 
@@ -209,11 +224,11 @@ WAVELIFT_WARP_FUNCTION int all(int predicate) { return all_sync(activemask(), pr
 #else
 #define WAVELIFT_ACTIVE_LANES activemask()
 #endif
-#define WAVELIFT_LEGACY_SHUFFLE(name, Operand)                                 \
-  template <class T>                                                           \
-  WAVELIFT_WARP_FUNCTION auto name(WAVELIFT_MAYBE_UNSET T value, Operand operand, int width = 32) \
-      ->decltype(name##_sync(0u, value, operand, width)) {                     \
-    return name##_sync(WAVELIFT_ACTIVE_LANES, value, operand, width);          \
+#define WAVELIFT_LEGACY_SHUFFLE(name, Operand)                                                     \
+  template <class T>                                                                               \
+  WAVELIFT_WARP_FUNCTION auto name(WAVELIFT_MAYBE_UNSET T value, Operand operand, int width = 32)  \
+      -> decltype(name##_sync(0u, value, operand, width)) {                                        \
+    return name##_sync(WAVELIFT_ACTIVE_LANES, value, operand, width);                              \
   }
 WAVELIFT_LEGACY_SHUFFLE(shfl, int)
 WAVELIFT_LEGACY_SHUFFLE(shfl_up, unsigned)

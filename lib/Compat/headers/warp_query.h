@@ -4,8 +4,8 @@
 #ifndef WAVELIFT_WARP_QUERY_H
 #define WAVELIFT_WARP_QUERY_H
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) ||                       \
-    defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIP_PLATFORM_SPIRV__)
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) ||       \
+    defined(__HIP_PLATFORM_SPIRV__)
 #include <hip/hip_runtime_api.h>
 
 static inline hipError_t waveliftGetDeviceProperties(hipDeviceProp_t *properties, int device) {

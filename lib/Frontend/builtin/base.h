@@ -33,31 +33,37 @@
 
 #ifdef __cplusplus
 
-template <class T> struct __wavelift_same { typedef T type; };
+template <class T> struct __wavelift_same {
+  typedef T type;
+};
 template <class T> using __wavelift_as = typename __wavelift_same<T>::type;
 template <class T> using __wavelift_plain = __remove_cvref(T);
 template <class T> T __wavelift_value();
 template <class A, class B>
 using __wavelift_common = __decay(decltype(true ? __wavelift_value<A>() : __wavelift_value<B>()));
 template <bool, class T = int> struct __wavelift_enable {};
-template <class T> struct __wavelift_enable<true, T> { typedef T type; };
+template <class T> struct __wavelift_enable<true, T> {
+  typedef T type;
+};
 template <bool Condition, class T = int>
 using __wavelift_if = typename __wavelift_enable<Condition, T>::type;
 
 #define __WAVELIFT_ARITHMETIC(DO, ...)                                                             \
   DO(+, __VA_ARGS__) DO(-, __VA_ARGS__) DO(*, __VA_ARGS__) DO(/, __VA_ARGS__)
 #define __WAVELIFT_BITWISE(DO, ...)                                                                \
-  DO(%, __VA_ARGS__) DO(&, __VA_ARGS__) DO(|, __VA_ARGS__) DO(^, __VA_ARGS__)                      \
-  DO(<<, __VA_ARGS__) DO(>>, __VA_ARGS__)
+  DO(%, __VA_ARGS__)                                                                               \
+  DO(&, __VA_ARGS__) DO(|, __VA_ARGS__) DO(^, __VA_ARGS__) DO(<<, __VA_ARGS__) DO(>>, __VA_ARGS__)
 #define __WAVELIFT_COMPARISONS(DO, ...)                                                            \
-  DO(==, __VA_ARGS__) DO(!=, __VA_ARGS__) DO(<, __VA_ARGS__) DO(>, __VA_ARGS__)                    \
-  DO(<=, __VA_ARGS__) DO(>=, __VA_ARGS__)
+  DO(==, __VA_ARGS__)                                                                              \
+  DO(!=, __VA_ARGS__) DO(<, __VA_ARGS__) DO(>, __VA_ARGS__) DO(<=, __VA_ARGS__) DO(>=, __VA_ARGS__)
 
 // An enumerator whose enumeration is not known.
 struct __wavelift_constant {
   int value;
   template <class T, __wavelift_if<__is_enum(T) || __is_arithmetic(T)> = 0>
-  constexpr operator T() const { return T(value); }
+  constexpr operator T() const {
+    return T(value);
+  }
   template <class T> operator T *() const;
   constexpr __wavelift_constant operator~() const { return {~value}; }
   template <class T> __wavelift_constant &operator=(T);
@@ -93,7 +99,7 @@ template <class Self> struct __wavelift_anything {
   __WAVELIFT_BITWISE(__WAVELIFT_OPERATOR, Self)
   __WAVELIFT_COMPARISONS(__WAVELIFT_OPERATOR, bool)
 #undef __WAVELIFT_OPERATOR
-#define __WAVELIFT_OPERATOR(op, Result) template <class T> Result &operator op##=(const T &);
+#define __WAVELIFT_OPERATOR(op, Result) template <class T> Result &operator op## = (const T &);
   __WAVELIFT_ARITHMETIC(__WAVELIFT_OPERATOR, Self)
   __WAVELIFT_BITWISE(__WAVELIFT_OPERATOR, Self)
 #undef __WAVELIFT_OPERATOR
@@ -105,7 +111,8 @@ template <class Self> struct __wavelift_anything {
   struct __wavelift_fields {
 #define __WAVELIFT_FIELD(name) static __wavelift_any name;
 #define __WAVELIFT_FIELDS_END                                                                      \
-  };                                                                                               \
+  }                                                                                                \
+  ;                                                                                                \
   struct __wavelift_any : __wavelift_fields, __wavelift_anything<__wavelift_any> {                 \
     __wavelift_any() = default;                                                                    \
     template <class T> __wavelift_any(const T &, ...);                                             \
@@ -116,8 +123,10 @@ template <class Self> struct __wavelift_anything {
     template <class T, __wavelift_if<!__is_class(T)> = 0> name(T, ...);                            \
     name(__wavelift_constant, ...);                                                                \
   };
-#define __WAVELIFT_ENUM(name, ...) enum name { __first_##name, __VA_ARGS__ __last_##name = 0x7fffffff };
-#define __WAVELIFT_CONSTANT(name, value) __WAVELIFT_STAND_IN constexpr __wavelift_constant name{value};
+#define __WAVELIFT_ENUM(name, ...)                                                                 \
+  enum name { __first_##name, __VA_ARGS__ __last_##name = 0x7fffffff };
+#define __WAVELIFT_CONSTANT(name, value)                                                           \
+  __WAVELIFT_STAND_IN constexpr __wavelift_constant name{value};
 #define __WAVELIFT_FUNCTION(Result, name) Result name(...);
 #define __WAVELIFT_TEMPLATE(Result, name)                                                          \
   template <class, class...> Result name(...);                                                     \
@@ -130,8 +139,13 @@ template <class Self> struct __wavelift_anything {
 #define __noinline__ noinline
 #define __WAVELIFT_FIELDS_BEGIN struct __wavelift_fields {
 #define __WAVELIFT_FIELD(name) long name;
-#define __WAVELIFT_FIELDS_END };
-#define __WAVELIFT_RECORD(name) typedef struct name { struct __wavelift_fields; } name;
+#define __WAVELIFT_FIELDS_END                                                                      \
+  }                                                                                                \
+  ;
+#define __WAVELIFT_RECORD(name)                                                                    \
+  typedef struct name {                                                                            \
+    struct __wavelift_fields;                                                                      \
+  } name;
 #define __WAVELIFT_ENUM(name, ...) typedef enum name { __first_##name } name;
 #define __WAVELIFT_CONSTANT(name, value) enum { name __WAVELIFT_STAND_IN = value };
 #define __WAVELIFT_FUNCTION(Result, name) Result name();

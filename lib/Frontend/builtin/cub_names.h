@@ -1,7 +1,9 @@
 // Not precompiled, since a project may have its own CUB, or make one name an alias of the other.
 #include "cub.h"
 #if defined(__cplusplus) && defined(__WAVELIFT_WANTS_CUB)
-namespace cub { using namespace __wavelift_cub; }
+namespace cub {
+using namespace __wavelift_cub;
+}
 #define CUB_VERSION 200800
 #define CubDebugExit(status) (void)(status)
 #define CubDebug(status) (status)
@@ -10,5 +12,7 @@ namespace cub { using namespace __wavelift_cub; }
 #define CUB_PTX_WARP_THREADS 32
 #endif
 #if defined(__cplusplus) && defined(__WAVELIFT_WANTS_HIPCUB)
-namespace hipcub { using namespace __wavelift_cub; }
+namespace hipcub {
+using namespace __wavelift_cub;
+}
 #endif

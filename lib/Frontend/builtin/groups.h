@@ -20,7 +20,9 @@ namespace cooperative_groups {
   template <class T> unsigned match_any(T) const;                                                  \
   template <class T> unsigned match_all(T, int &) const;
 
-struct thread_group { __WAVELIFT_GROUP(unsigned long long) };
+struct thread_group {
+  __WAVELIFT_GROUP(unsigned long long)
+};
 struct thread_block : thread_group {
   __WAVELIFT_GROUP(unsigned)
   dim3 group_index() const, thread_index() const, group_dim() const, dim_threads() const;
@@ -45,7 +47,9 @@ struct cluster_group : thread_group {
   dim3 dim_blocks() const, dim_threads() const, block_index() const;
   template <class T> T *map_shared_rank(T *, int) const;
 };
-struct coalesced_group : thread_group { __WAVELIFT_LANES };
+struct coalesced_group : thread_group {
+  __WAVELIFT_LANES
+};
 template <unsigned Size, class Parent = void> struct thread_block_tile : thread_group {
   thread_block_tile() = default;
   template <class Other> thread_block_tile(const thread_block_tile<Size, Other> &);
@@ -64,7 +68,8 @@ multi_grid_group this_multi_grid();
 cluster_group this_cluster();
 thread_block_tile<1> this_thread();
 coalesced_group coalesced_threads();
-template <unsigned Size, class Parent> thread_block_tile<Size, Parent> tiled_partition(const Parent &);
+template <unsigned Size, class Parent>
+thread_block_tile<Size, Parent> tiled_partition(const Parent &);
 thread_group tiled_partition(const thread_group &, unsigned);
 coalesced_group tiled_partition(const coalesced_group &, unsigned);
 template <class Group, class Label> coalesced_group labeled_partition(const Group &, Label);
@@ -86,12 +91,19 @@ template <class Group, class F> void invoke_one(const Group &, F, ...);
 template <class Group, class F, class... A>
 auto invoke_one_broadcast(const Group &, F f, A... a) -> decltype(f(a...));
 
-#define __WAVELIFT_OPERATOR(name) template <class T> struct name { T operator()(T, T) const; };
-__WAVELIFT_OPERATOR(plus) __WAVELIFT_OPERATOR(less) __WAVELIFT_OPERATOR(greater)
-__WAVELIFT_OPERATOR(bit_and) __WAVELIFT_OPERATOR(bit_or) __WAVELIFT_OPERATOR(bit_xor)
+#define __WAVELIFT_OPERATOR(name)                                                                  \
+  template <class T> struct name {                                                                 \
+    T operator()(T, T) const;                                                                      \
+  };
+__WAVELIFT_OPERATOR(plus)
+__WAVELIFT_OPERATOR(less)
+__WAVELIFT_OPERATOR(greater) __WAVELIFT_OPERATOR(bit_and) __WAVELIFT_OPERATOR(bit_or)
+    __WAVELIFT_OPERATOR(bit_xor)
 #undef __WAVELIFT_OPERATOR
 
-namespace experimental { using namespace cooperative_groups; }
+        namespace experimental {
+  using namespace cooperative_groups;
+}
 
 } // namespace cooperative_groups
 

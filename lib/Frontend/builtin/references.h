@@ -5,7 +5,8 @@ float __wavelift_normalized(...);
 template <class T, class = decltype(T::y)> float2 __wavelift_normalized(T, int, ...);
 template <class T, class = decltype(T::w)> float4 __wavelift_normalized(T, int, int);
 template <class T> T __wavelift_texel(T, char (*)[1]);
-template <class T> auto __wavelift_texel(T x, char (*)[2]) -> decltype(__wavelift_normalized(x, 0, 0));
+template <class T>
+auto __wavelift_texel(T x, char (*)[2]) -> decltype(__wavelift_normalized(x, 0, 0));
 
 template <class T, int = 1, int Mode = 0> struct texture {
   typedef decltype(__wavelift_texel(T(), (char (*)[Mode + 1]) nullptr)) __texel;

@@ -5,10 +5,14 @@
 #include "base.h"
 
 #define __WAVELIFT_VECTORS(name, T)                                                                \
-  typedef struct name##1 { T x; } name##1;                                                         \
-  typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; } name##2;                             \
-  typedef struct name##3 { T x, y, z; } name##3;                                                   \
-  typedef struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; } name##4;  \
+  typedef struct name##1 { T x; }                                                                  \
+  name##1;                                                                                         \
+  typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; }                                      \
+  name##2;                                                                                         \
+  typedef struct name##3 { T x, y, z; }                                                            \
+  name##3;                                                                                         \
+  typedef struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }           \
+  name##4;                                                                                         \
   name##1 make_##name##1(T);                                                                       \
   name##2 make_##name##2(T, T);                                                                    \
   name##3 make_##name##3(T, T, T);                                                                 \
@@ -63,10 +67,13 @@ typedef void *hipDeviceptr_t;
 typedef unsigned long long CUdeviceptr;
 typedef void (*cudaHostFn_t)(void *), (*CUhostFn)(void *);
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void *);
-typedef struct CUuuid_st { char bytes[16]; } CUuuid, cudaUUID_t;
-__WAVELIFT_STAND_IN extern const cudaStream_t cudaStreamLegacy, cudaStreamPerThread, hipStreamLegacy,
-    hipStreamPerThread, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD, cudaStreamFireAndForget,
-    cudaStreamTailLaunch, cudaStreamGraphFireAndForget, cudaStreamGraphTailLaunch;
+typedef struct CUuuid_st {
+  char bytes[16];
+} CUuuid, cudaUUID_t;
+__WAVELIFT_STAND_IN extern const cudaStream_t cudaStreamLegacy, cudaStreamPerThread,
+    hipStreamLegacy, hipStreamPerThread, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD,
+    cudaStreamFireAndForget, cudaStreamTailLaunch, cudaStreamGraphFireAndForget,
+    cudaStreamGraphTailLaunch;
 
 typedef struct cudaDeviceProp {
   char name[256], gcnArchName[256], luid[8];
@@ -112,12 +119,25 @@ typedef struct cudaPointerAttributes {
   unsigned allocationFlags;
 } cudaPointerAttributes;
 
-typedef enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat } cudaTextureReadMode;
+typedef enum cudaTextureReadMode {
+  cudaReadModeElementType,
+  cudaReadModeNormalizedFloat
+} cudaTextureReadMode;
 __WAVELIFT_ENUM(cudaChannelFormatKind)
-typedef struct cudaChannelFormatDesc { int x, y, z, w; enum cudaChannelFormatKind f; } cudaChannelFormatDesc;
-typedef struct cudaPitchedPtr { void *ptr; size_t pitch, xsize, ysize; } cudaPitchedPtr;
-typedef struct cudaExtent { size_t width, height, depth; } cudaExtent;
-typedef struct cudaPos { size_t x, y, z; } cudaPos;
+typedef struct cudaChannelFormatDesc {
+  int x, y, z, w;
+  enum cudaChannelFormatKind f;
+} cudaChannelFormatDesc;
+typedef struct cudaPitchedPtr {
+  void *ptr;
+  size_t pitch, xsize, ysize;
+} cudaPitchedPtr;
+typedef struct cudaExtent {
+  size_t width, height, depth;
+} cudaExtent;
+typedef struct cudaPos {
+  size_t x, y, z;
+} cudaPos;
 
 #ifdef __cplusplus
 // What Clang turns a launch into.

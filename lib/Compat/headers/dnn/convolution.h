@@ -87,7 +87,8 @@ template <class Value> cudnnStatus_t answer(Value *target, Value value) {
 
 using cudnnConvolutionFwdAlgoPerf_t = wavelift::dnn::Performance<cudnnConvolutionFwdAlgo_t>;
 using cudnnConvolutionBwdDataAlgoPerf_t = wavelift::dnn::Performance<cudnnConvolutionBwdDataAlgo_t>;
-using cudnnConvolutionBwdFilterAlgoPerf_t = wavelift::dnn::Performance<cudnnConvolutionBwdFilterAlgo_t>;
+using cudnnConvolutionBwdFilterAlgoPerf_t =
+    wavelift::dnn::Performance<cudnnConvolutionBwdFilterAlgo_t>;
 
 inline cudnnStatus_t cudnnCreateConvolutionDescriptor(cudnnConvolutionDescriptor_t *conv) {
   return wavelift::dnn::create(conv);
@@ -150,18 +151,20 @@ inline cudnnStatus_t cudnnGetConvolutionMathType(cudnnConvolutionDescriptor_t co
   return wavelift::dnn::answer(math, conv->math);
 }
 
-inline cudnnStatus_t cudnnGetConvolutionNdForwardOutputDim(
-    cudnnConvolutionDescriptor_t conv, cudnnTensorDescriptor_t xShape,
-    cudnnFilterDescriptor_t wShape, int room, int *sizes) {
+inline cudnnStatus_t cudnnGetConvolutionNdForwardOutputDim(cudnnConvolutionDescriptor_t conv,
+                                                           cudnnTensorDescriptor_t xShape,
+                                                           cudnnFilterDescriptor_t wShape, int room,
+                                                           int *sizes) {
   std::vector<int> all;
   WAVELIFT_DNN_TRY(wavelift::dnn::convolvedSizes(conv, xShape, wShape, all));
   wavelift::dnn::copyUpTo(room, all, sizes);
   return CUDNN_STATUS_SUCCESS;
 }
 
-inline cudnnStatus_t cudnnGetConvolution2dForwardOutputDim(
-    cudnnConvolutionDescriptor_t conv, cudnnTensorDescriptor_t xShape,
-    cudnnFilterDescriptor_t wShape, int *n, int *c, int *h, int *w) {
+inline cudnnStatus_t cudnnGetConvolution2dForwardOutputDim(cudnnConvolutionDescriptor_t conv,
+                                                           cudnnTensorDescriptor_t xShape,
+                                                           cudnnFilterDescriptor_t wShape, int *n,
+                                                           int *c, int *h, int *w) {
   std::vector<int> all;
   WAVELIFT_DNN_TRY(wavelift::dnn::convolvedSizes(conv, xShape, wShape, all));
   return wavelift::dnn::unpack(all, {n, c, h, w});
@@ -190,8 +193,7 @@ inline cudnnStatus_t cudnnGetConvolutionForwardWorkspaceSize(
   return convolver.workspaceBytes(bytes);
 }
 
-inline cudnnStatus_t cudnnGetConvolutionForwardAlgorithmMaxCount(
-    cudnnHandle_t, int *count) {
+inline cudnnStatus_t cudnnGetConvolutionForwardAlgorithmMaxCount(cudnnHandle_t, int *count) {
   return wavelift::dnn::answer(count, 1);
 }
 
@@ -210,12 +212,9 @@ inline cudnnStatus_t cudnnGetConvolutionForwardAlgorithm_v7(
   return wavelift::dnn::offer(room, count, results);
 }
 
-inline cudnnStatus_t cudnnFindConvolutionForwardAlgorithm(cudnnHandle_t, cudnnTensorDescriptor_t,
-                                                          cudnnFilterDescriptor_t,
-                                                          cudnnConvolutionDescriptor_t,
-                                                          cudnnTensorDescriptor_t, int room,
-                                                          int *count,
-                                                          cudnnConvolutionFwdAlgoPerf_t *results) {
+inline cudnnStatus_t cudnnFindConvolutionForwardAlgorithm(
+    cudnnHandle_t, cudnnTensorDescriptor_t, cudnnFilterDescriptor_t, cudnnConvolutionDescriptor_t,
+    cudnnTensorDescriptor_t, int room, int *count, cudnnConvolutionFwdAlgoPerf_t *results) {
   return wavelift::dnn::offer(room, count, results);
 }
 
@@ -249,8 +248,7 @@ inline cudnnStatus_t cudnnGetConvolutionBackwardDataWorkspaceSize(
   return convolver.workspaceBytes(bytes);
 }
 
-inline cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
-    cudnnHandle_t, int *count) {
+inline cudnnStatus_t cudnnGetConvolutionBackwardDataAlgorithmMaxCount(cudnnHandle_t, int *count) {
   return wavelift::dnn::answer(count, 1);
 }
 
@@ -303,8 +301,7 @@ inline cudnnStatus_t cudnnGetConvolutionBackwardFilterWorkspaceSize(
   return convolver.workspaceBytes(bytes);
 }
 
-inline cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
-    cudnnHandle_t, int *count) {
+inline cudnnStatus_t cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(cudnnHandle_t, int *count) {
   return wavelift::dnn::answer(count, 1);
 }
 
@@ -345,7 +342,7 @@ inline cudnnStatus_t cudnnConvolutionBackwardBias(cudnnHandle_t handle, const vo
   WAVELIFT_DNN_TRY(dyTensor.set(dyShape));
   return produce(handle, alpha, beta, dbShape, db, [&](miopenTensorDescriptor_t tensor, void *out) {
     return miopenConvolutionBackwardBias(handle->miopen, one(), dyTensor.get, dy, zero(), tensor,
-      out);
+                                         out);
   });
 }
 
@@ -360,7 +357,7 @@ inline cudnnStatus_t cudnnConvolutionBiasActivationForward(
   using namespace wavelift::dnn;
   const void *beta = z == y ? zFactor : zero();
   WAVELIFT_DNN_TRY(cudnnConvolutionForward(handle, alpha, xShape, x, wShape, w, conv, algorithm,
-      workspace, bytes, beta, yShape, y));
+                                           workspace, bytes, beta, yShape, y));
   if (z != y && !equals(zFactor, 0))
     WAVELIFT_DNN_TRY(cudnnAddTensor(handle, zFactor, zShape, z, one(), yShape, y));
   WAVELIFT_DNN_TRY(cudnnAddTensor(handle, one(), biasShape, bias, one(), yShape, y));

@@ -89,7 +89,8 @@ private:
   // Reverses the order of the filter's taps, one tap of all channels at a time.
   cudnnStatus_t flip(const void *from, void *to) const {
     size_t taps = 1;
-    for (size_t i = 2; i < wShape->sizes.size(); ++i) taps *= wShape->sizes[i];
+    for (size_t i = 2; i < wShape->sizes.size(); ++i)
+      taps *= wShape->sizes[i];
     const size_t width = wShape->strides.back() * wShape->elementBytes(), pitch = taps * width;
     for (size_t tap = 0; tap < taps; ++tap)
       WAVELIFT_DNN_TRY(hipMemcpy2DAsync(static_cast<char *>(to) + (taps - 1 - tap) * width, pitch,
@@ -144,7 +145,8 @@ private:
                                       best.fwd_algo, zero(), y.get, out, workspace, bytes);
     if (pass == Pass::Data)
       return miopenConvolutionBackwardData(handle, one(), y.get, first, w.get, second, conv.get,
-                                           best.bwd_data_algo, zero(), x.get, out, workspace, bytes);
+                                           best.bwd_data_algo, zero(), x.get, out, workspace,
+                                           bytes);
     return miopenConvolutionBackwardWeights(handle, one(), y.get, first, x.get, second, conv.get,
                                             best.bwd_weights_algo, zero(), w.get, out, workspace,
                                             bytes);

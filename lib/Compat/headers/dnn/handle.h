@@ -52,15 +52,22 @@ inline cudnnStatus_t statusOf(hipError_t status) {
 
 inline cudnnStatus_t statusOf(miopenStatus_t status) {
   switch (status) {
-  case miopenStatusSuccess: return CUDNN_STATUS_SUCCESS;
-  case miopenStatusNotInitialized: return CUDNN_STATUS_NOT_INITIALIZED;
+  case miopenStatusSuccess:
+    return CUDNN_STATUS_SUCCESS;
+  case miopenStatusNotInitialized:
+    return CUDNN_STATUS_NOT_INITIALIZED;
   case miopenStatusInvalidValue:
-  case miopenStatusBadParm: return CUDNN_STATUS_BAD_PARAM;
-  case miopenStatusAllocFailed: return CUDNN_STATUS_ALLOC_FAILED;
+  case miopenStatusBadParm:
+    return CUDNN_STATUS_BAD_PARAM;
+  case miopenStatusAllocFailed:
+    return CUDNN_STATUS_ALLOC_FAILED;
   case miopenStatusNotImplemented:
-  case miopenStatusUnsupportedOp: return CUDNN_STATUS_NOT_SUPPORTED;
-  case miopenStatusVersionMismatch: return CUDNN_STATUS_VERSION_MISMATCH;
-  default: return CUDNN_STATUS_INTERNAL_ERROR;
+  case miopenStatusUnsupportedOp:
+    return CUDNN_STATUS_NOT_SUPPORTED;
+  case miopenStatusVersionMismatch:
+    return CUDNN_STATUS_VERSION_MISMATCH;
+  default:
+    return CUDNN_STATUS_INTERNAL_ERROR;
   }
 }
 
@@ -135,15 +142,24 @@ inline size_t cudnnGetVersion() { return CUDNN_VERSION; }
 
 inline const char *cudnnGetErrorString(cudnnStatus_t status) {
   switch (status) {
-  case CUDNN_STATUS_SUCCESS: return "CUDNN_STATUS_SUCCESS";
-  case CUDNN_STATUS_NOT_INITIALIZED: return "CUDNN_STATUS_NOT_INITIALIZED";
-  case CUDNN_STATUS_ALLOC_FAILED: return "CUDNN_STATUS_ALLOC_FAILED";
-  case CUDNN_STATUS_BAD_PARAM: return "CUDNN_STATUS_BAD_PARAM";
-  case CUDNN_STATUS_INTERNAL_ERROR: return "CUDNN_STATUS_INTERNAL_ERROR";
-  case CUDNN_STATUS_EXECUTION_FAILED: return "CUDNN_STATUS_EXECUTION_FAILED";
-  case CUDNN_STATUS_NOT_SUPPORTED: return "CUDNN_STATUS_NOT_SUPPORTED";
-  case CUDNN_STATUS_VERSION_MISMATCH: return "CUDNN_STATUS_VERSION_MISMATCH";
-  default: return "CUDNN_UNKNOWN_STATUS";
+  case CUDNN_STATUS_SUCCESS:
+    return "CUDNN_STATUS_SUCCESS";
+  case CUDNN_STATUS_NOT_INITIALIZED:
+    return "CUDNN_STATUS_NOT_INITIALIZED";
+  case CUDNN_STATUS_ALLOC_FAILED:
+    return "CUDNN_STATUS_ALLOC_FAILED";
+  case CUDNN_STATUS_BAD_PARAM:
+    return "CUDNN_STATUS_BAD_PARAM";
+  case CUDNN_STATUS_INTERNAL_ERROR:
+    return "CUDNN_STATUS_INTERNAL_ERROR";
+  case CUDNN_STATUS_EXECUTION_FAILED:
+    return "CUDNN_STATUS_EXECUTION_FAILED";
+  case CUDNN_STATUS_NOT_SUPPORTED:
+    return "CUDNN_STATUS_NOT_SUPPORTED";
+  case CUDNN_STATUS_VERSION_MISMATCH:
+    return "CUDNN_STATUS_VERSION_MISMATCH";
+  default:
+    return "CUDNN_UNKNOWN_STATUS";
   }
 }
 

@@ -71,7 +71,8 @@ struct Activation : Owned<miopenActivationDescriptor_t, miopenDestroyActivationD
 
 inline cudnnStatus_t pooledSizes(const cudnnPoolingStruct *pooling, const Shape *x,
                                  std::vector<int> &sizes) {
-  if (!pooling || !x || x->sizes.size() != pooling->window.size() + 2) return CUDNN_STATUS_BAD_PARAM;
+  if (!pooling || !x || x->sizes.size() != pooling->window.size() + 2)
+    return CUDNN_STATUS_BAD_PARAM;
   sizes = x->sizes;
   for (size_t i = 0; i < pooling->window.size(); ++i)
     sizes[i + 2] =
@@ -88,8 +89,8 @@ inline cudnnStatus_t locateMaxima(Context *context, const Pooling &pooling, cons
   WAVELIFT_DNN_TRY(scratch.workspace.reserve(bytes));
   WAVELIFT_DNN_TRY(scratch.spare.reserve(yBytes));
   return statusOf(miopenPoolingForward(context->miopen, pooling.get, one(), xTensor.get, x, zero(),
-                                       yTensor.get, scratch.spare.data, true, scratch.workspace.data,
-                                       bytes));
+                                       yTensor.get, scratch.spare.data, true,
+                                       scratch.workspace.data, bytes));
 }
 
 } // namespace dnn
@@ -127,9 +128,9 @@ inline cudnnStatus_t cudnnSetPooling2dDescriptor(cudnnPoolingDescriptor_t poolin
 }
 
 inline cudnnStatus_t cudnnGetPooling2dDescriptor(cudnnPoolingDescriptor_t pooling,
-                                                 cudnnPoolingMode_t *mode, cudnnNanPropagation_t *nan,
-                                                 int *h, int *w, int *hPad, int *wPad, int *hStep,
-                                                 int *wStep) {
+                                                 cudnnPoolingMode_t *mode,
+                                                 cudnnNanPropagation_t *nan, int *h, int *w,
+                                                 int *hPad, int *wPad, int *hStep, int *wStep) {
   *mode = pooling->mode;
   *nan = pooling->nan;
   WAVELIFT_DNN_TRY(wavelift::dnn::unpack(pooling->window, {h, w}));
@@ -147,8 +148,8 @@ inline cudnnStatus_t cudnnGetPoolingNdForwardOutputDim(cudnnPoolingDescriptor_t 
 }
 
 inline cudnnStatus_t cudnnGetPooling2dForwardOutputDim(cudnnPoolingDescriptor_t pooling,
-                                                       cudnnTensorDescriptor_t xShape, int *n, int *c,
-                                                       int *h, int *w) {
+                                                       cudnnTensorDescriptor_t xShape, int *n,
+                                                       int *c, int *h, int *w) {
   std::vector<int> all;
   WAVELIFT_DNN_TRY(wavelift::dnn::pooledSizes(pooling, xShape, all));
   return wavelift::dnn::unpack(all, {n, c, h, w});
@@ -187,8 +188,8 @@ inline cudnnStatus_t cudnnPoolingBackward(cudnnHandle_t handle, cudnnPoolingDesc
   if (pooling.isMax)
     WAVELIFT_DNN_TRY(locateMaxima(handle, pooling, xTensor, x, yTensor, yShape->bytes()));
   return produce(handle, alpha, beta, dxShape, dx, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenPoolingBackward(handle->miopen, pooling.get, one(), yTensor.get, y, dyTensor.get, dy,
-                                 xTensor.get, x, zero(), tensor, out,
+    return miopenPoolingBackward(handle->miopen, pooling.get, one(), yTensor.get, y, dyTensor.get,
+                                 dy, xTensor.get, x, zero(), tensor, out,
                                  handle->scratch().workspace.data);
   });
 }
@@ -218,10 +219,10 @@ inline cudnnStatus_t cudnnGetActivationDescriptor(cudnnActivationDescriptor_t ac
 }
 
 inline cudnnStatus_t cudnnActivationForward(cudnnHandle_t handle,
-                                            cudnnActivationDescriptor_t descriptor, const void *alpha,
-                                            cudnnTensorDescriptor_t xShape, const void *x,
-                                            const void *beta, cudnnTensorDescriptor_t yShape,
-                                            void *y) {
+                                            cudnnActivationDescriptor_t descriptor,
+                                            const void *alpha, cudnnTensorDescriptor_t xShape,
+                                            const void *x, const void *beta,
+                                            cudnnTensorDescriptor_t yShape, void *y) {
   using namespace wavelift::dnn;
   Activation activation;
   Tensor xTensor;
@@ -233,11 +234,13 @@ inline cudnnStatus_t cudnnActivationForward(cudnnHandle_t handle,
   });
 }
 
-inline cudnnStatus_t cudnnActivationBackward(
-    cudnnHandle_t handle, cudnnActivationDescriptor_t descriptor, const void *alpha,
-    cudnnTensorDescriptor_t yShape, const void *y, cudnnTensorDescriptor_t dyShape, const void *dy,
-    cudnnTensorDescriptor_t xShape, const void *x, const void *beta, cudnnTensorDescriptor_t dxShape,
-    void *dx) {
+inline cudnnStatus_t cudnnActivationBackward(cudnnHandle_t handle,
+                                             cudnnActivationDescriptor_t descriptor,
+                                             const void *alpha, cudnnTensorDescriptor_t yShape,
+                                             const void *y, cudnnTensorDescriptor_t dyShape,
+                                             const void *dy, cudnnTensorDescriptor_t xShape,
+                                             const void *x, const void *beta,
+                                             cudnnTensorDescriptor_t dxShape, void *dx) {
   using namespace wavelift::dnn;
   Activation activation;
   Tensor yTensor, dyTensor, xTensor;
@@ -254,7 +257,8 @@ inline cudnnStatus_t cudnnActivationBackward(
 inline cudnnStatus_t cudnnSoftmaxForward(cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm,
                                          cudnnSoftmaxMode_t mode, const void *alpha,
                                          cudnnTensorDescriptor_t xShape, const void *x,
-                                         const void *beta, cudnnTensorDescriptor_t yShape, void *y) {
+                                         const void *beta, cudnnTensorDescriptor_t yShape,
+                                         void *y) {
   using namespace wavelift::dnn;
   Tensor xTensor;
   WAVELIFT_DNN_TRY(xTensor.set(xShape));

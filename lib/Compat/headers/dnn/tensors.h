@@ -39,7 +39,8 @@ struct Shape {
   // From the first element to the end of the last.
   size_t bytes() const {
     size_t last = 0;
-    for (size_t i = 0; i < sizes.size(); ++i) last += size_t(sizes[i] - 1) * strides[i];
+    for (size_t i = 0; i < sizes.size(); ++i)
+      last += size_t(sizes[i] - 1) * strides[i];
     return (last + 1) * elementBytes();
   }
 
@@ -79,7 +80,8 @@ inline cudnnStatus_t setPacked(Shape *shape, cudnnDataType_t type, cudnnTensorFo
 inline cudnnStatus_t unpack(const std::vector<int> &values, std::initializer_list<int *> targets) {
   if (values.size() < targets.size()) return CUDNN_STATUS_BAD_PARAM;
   const int *value = values.data();
-  for (int *target : targets) *target = *value++;
+  for (int *target : targets)
+    *target = *value++;
   return CUDNN_STATUS_SUCCESS;
 }
 
@@ -92,9 +94,12 @@ struct Tensor : Owned<miopenTensorDescriptor_t, miopenDestroyTensorDescriptor> {
   cudnnStatus_t set(const Shape *shape) {
     if (!shape || shape->sizes.empty()) return CUDNN_STATUS_BAD_PARAM;
     miopenDataType_t type = miopenFloat;
-    if (shape->type == CUDNN_DATA_HALF) type = miopenHalf;
-    else if (shape->type == CUDNN_DATA_BFLOAT16) type = miopenBFloat16;
-    else if (shape->type != CUDNN_DATA_FLOAT) return CUDNN_STATUS_NOT_SUPPORTED;
+    if (shape->type == CUDNN_DATA_HALF)
+      type = miopenHalf;
+    else if (shape->type == CUDNN_DATA_BFLOAT16)
+      type = miopenBFloat16;
+    else if (shape->type != CUDNN_DATA_FLOAT)
+      return CUDNN_STATUS_NOT_SUPPORTED;
     WAVELIFT_DNN_TRY(miopenCreateTensorDescriptor(&get));
     return statusOf(miopenSetTensorDescriptor(get, type, int(shape->sizes.size()),
                                               shape->sizes.data(), shape->strides.data()));
@@ -115,8 +120,8 @@ inline bool equals(const void *factor, float value) {
 }
 
 // c = alpha * a + beta * c, with `a` repeated along its dimensions of size 1.
-inline cudnnStatus_t blend(Context *context, const void *alpha, const Tensor &aTensor, const void *a,
-                           const void *beta, const Tensor &cTensor, void *c) {
+inline cudnnStatus_t blend(Context *context, const void *alpha, const Tensor &aTensor,
+                           const void *a, const void *beta, const Tensor &cTensor, void *c) {
   // With a beta of 0 the output may be uninitialised, and 0 times NaN is not 0.
   if (equals(beta, 0)) WAVELIFT_DNN_TRY(miopenSetTensor(context->miopen, cTensor.get, c, zero()));
   return statusOf(miopenOpTensor(context->miopen, miopenTensorOpAdd, beta, cTensor.get, c, alpha,
@@ -157,8 +162,9 @@ inline cudnnStatus_t cudnnDestroyTensorDescriptor(cudnnTensorDescriptor_t tensor
   return wavelift::dnn::destroy(tensor);
 }
 
-inline cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, cudnnDataType_t type,
-                                                int rank, const int *sizes, const int *strides) {
+inline cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor,
+                                                cudnnDataType_t type, int rank, const int *sizes,
+                                                const int *strides) {
   return wavelift::dnn::setStrided(tensor, type, rank, sizes, strides);
 }
 
@@ -183,8 +189,9 @@ inline cudnnStatus_t cudnnSetTensor4dDescriptorEx(cudnnTensorDescriptor_t tensor
 }
 
 inline cudnnStatus_t cudnnGetTensor4dDescriptor(cudnnTensorDescriptor_t tensor,
-                                                cudnnDataType_t *type, int *n, int *c, int *h, int *w,
-                                                int *nStep, int *cStep, int *hStep, int *wStep) {
+                                                cudnnDataType_t *type, int *n, int *c, int *h,
+                                                int *w, int *nStep, int *cStep, int *hStep,
+                                                int *wStep) {
   *type = tensor->type;
   WAVELIFT_DNN_TRY(wavelift::dnn::unpack(tensor->sizes, {n, c, h, w}));
   return wavelift::dnn::unpack(tensor->strides, {nStep, cStep, hStep, wStep});
@@ -213,15 +220,15 @@ inline cudnnStatus_t cudnnDestroyFilterDescriptor(cudnnFilterDescriptor_t filter
   return wavelift::dnn::destroy(filter);
 }
 
-inline cudnnStatus_t cudnnSetFilterNdDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t type,
-                                                cudnnTensorFormat_t format, int rank,
-                                                const int *sizes) {
+inline cudnnStatus_t cudnnSetFilterNdDescriptor(cudnnFilterDescriptor_t filter,
+                                                cudnnDataType_t type, cudnnTensorFormat_t format,
+                                                int rank, const int *sizes) {
   return wavelift::dnn::setPacked(filter, type, format, rank, sizes);
 }
 
-inline cudnnStatus_t cudnnSetFilter4dDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t type,
-                                                cudnnTensorFormat_t format, int k, int c, int h,
-                                                int w) {
+inline cudnnStatus_t cudnnSetFilter4dDescriptor(cudnnFilterDescriptor_t filter,
+                                                cudnnDataType_t type, cudnnTensorFormat_t format,
+                                                int k, int c, int h, int w) {
   const int sizes[] = {k, c, h, w};
   return wavelift::dnn::setPacked(filter, type, format, 4, sizes);
 }
@@ -279,7 +286,8 @@ inline cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescripto
 
 inline cudnnStatus_t cudnnTransformTensor(cudnnHandle_t handle, const void *alpha,
                                           cudnnTensorDescriptor_t xShape, const void *x,
-                                          const void *beta, cudnnTensorDescriptor_t yShape, void *y) {
+                                          const void *beta, cudnnTensorDescriptor_t yShape,
+                                          void *y) {
   using namespace wavelift::dnn;
   Tensor xTensor;
   WAVELIFT_DNN_TRY(xTensor.set(xShape));
@@ -304,9 +312,10 @@ inline cudnnStatus_t cudnnSetOpTensorDescriptor(cudnnOpTensorDescriptor_t descri
 }
 
 inline cudnnStatus_t cudnnOpTensor(cudnnHandle_t handle, cudnnOpTensorDescriptor_t descriptor,
-                                   const void *aFactor, cudnnTensorDescriptor_t aShape, const void *a,
-                                   const void *bFactor, cudnnTensorDescriptor_t bShape, const void *b,
-                                   const void *beta, cudnnTensorDescriptor_t cShape, void *c) {
+                                   const void *aFactor, cudnnTensorDescriptor_t aShape,
+                                   const void *a, const void *bFactor,
+                                   cudnnTensorDescriptor_t bShape, const void *b, const void *beta,
+                                   cudnnTensorDescriptor_t cShape, void *c) {
   using namespace wavelift::dnn;
   const miopenTensorOp_t operations[] = {miopenTensorOpAdd, miopenTensorOpMul, miopenTensorOpMin,
                                          miopenTensorOpMax};
