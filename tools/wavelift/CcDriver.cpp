@@ -96,6 +96,20 @@ Expected<Words> membersOf(StringRef Path) {
   return Members;
 }
 
+/// Whether a host compiler may read the original text: all that was edited are
+/// tests for nvcc, which fail there in either form.
+bool editsOnlyTestsForNvcc(const Port &Result) {
+  return all_of(Result.Findings, [&](const Finding &Each) {
+    if (!Each.hasSafeFix() ||
+        (Each.Remedy->Edits.empty() && Each.Remedy->Needs.empty()))
+      return true;
+    StringRef Name = Result.Sources->text(Each.Where);
+    return Each.Rule == "guard" &&
+           (Name.starts_with("__NVCC__") || Name.starts_with("__CUDACC") ||
+            Name.starts_with("__CUDA_ARCH"));
+  });
+}
+
 class Driver {
 public:
   Driver(CcRequest Request, std::string Scratch)
@@ -152,6 +166,9 @@ Expected<Words> Driver::port(const NvccInput &Source) {
   if (reportForCompiler(Staged->Result, !is_contained(Nvcc.HostFlags, "-w")) &&
       !Request.KeepsGoing)
     return make_error<Stopped>(ExitFindings);
+  if (Source.Is != NvccInput::Cuda && editsOnlyTestsForNvcc(Staged->Result))
+    erase_if(Staged->CompilerFlags,
+             [](StringRef Flag) { return Flag.starts_with("-ivfsoverlay"); });
   return std::move(Staged->CompilerFlags);
 }
 

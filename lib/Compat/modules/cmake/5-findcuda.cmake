@@ -2,6 +2,13 @@
 
 function(_hip_add_legacy command target)
   cmake_parse_arguments(arg "" "" "OPTIONS" ${ARGN})
+  # FindCUDA takes these keywords anywhere among the sources.
+  foreach(keyword IN ITEMS EXCLUDE_FROM_ALL MACOSX_BUNDLE WIN32 STATIC SHARED MODULE)
+    if(keyword IN_LIST arg_UNPARSED_ARGUMENTS)
+      list(REMOVE_ITEM arg_UNPARSED_ARGUMENTS ${keyword})
+      list(PREPEND arg_UNPARSED_ARGUMENTS ${keyword})
+    endif()
+  endforeach()
   if(command STREQUAL "library")
     add_library(${target} ${arg_UNPARSED_ARGUMENTS})
   else()
