@@ -25,8 +25,10 @@ def on_amd(test, scratch):
 
 def ptx_of(folder, name, flags):
     # The names of unnamed namespaces and of inlined locals are derived from paths and positions.
-    text = fixture.run("nvcc", "-ptx", "-w", "-O2", "-arch=sm_90", "-std=c++17", f"-I{folder}", *flags,
-                       folder / name, "-o", "/dev/stdout")
+    output = folder.with_suffix(".ptx")
+    fixture.run("nvcc", "-ptx", "-w", "-O2", "-arch=sm_90", "-std=c++17", f"-I{folder}", *flags,
+                folder / name, "-o", output)
+    text = output.read_text()
     return re.sub(r"_(GLOBAL__N_|INTERNAL)_[0-9a-f]{8}_\w+?_[0-9a-f]{8}", r"_\1", text)
 
 
