@@ -258,8 +258,8 @@ static void provideLibcudacxx(RuleContext &Context) {
     if (Member.is("std") ||
         (Member.isOneOf({"minimum", "maximum", "ceil_div"}) &&
          anyInUnitOf(Code, At.File, {"cub", "thrust"})))
-      Context.change(Code.range(At), "declare cuda::std")
-          .need("wavelift/cuda_std.h", Code.range(At));
+      Context.rename(Context.change(Code.range(At), "declare cuda::std"), At,
+                     "cuda", "wavelift/cuda_std.h");
     if (Member.is("pipeline_role") ||
         (Member.is("barrier") && File.after(At.Index, 3).is("<")))
       Context.report(
