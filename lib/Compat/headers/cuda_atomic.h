@@ -164,17 +164,23 @@ public:
   }
   WAVELIFT_FORWARD(load)
   WAVELIFT_FORWARD(store)
-  WAVELIFT_FORWARD(exchange) WAVELIFT_FORWARD(compare_exchange_strong)
-      WAVELIFT_FORWARD(compare_exchange_weak) WAVELIFT_FORWARD(fetch_add)
-          WAVELIFT_FORWARD(fetch_sub) WAVELIFT_FORWARD(fetch_and) WAVELIFT_FORWARD(fetch_or)
-              WAVELIFT_FORWARD(fetch_xor) WAVELIFT_FORWARD(fetch_min) WAVELIFT_FORWARD(fetch_max)
-                  WAVELIFT_FORWARD(wait) WAVELIFT_FORWARD(notify_one) WAVELIFT_FORWARD(notify_all)
-                      WAVELIFT_FORWARD(is_lock_free)
+  WAVELIFT_FORWARD(exchange)
+  WAVELIFT_FORWARD(compare_exchange_strong)
+  WAVELIFT_FORWARD(compare_exchange_weak)
+  WAVELIFT_FORWARD(fetch_add)
+  WAVELIFT_FORWARD(fetch_sub)
+  WAVELIFT_FORWARD(fetch_and)
+  WAVELIFT_FORWARD(fetch_or)
+  WAVELIFT_FORWARD(fetch_xor)
+  WAVELIFT_FORWARD(fetch_min)
+  WAVELIFT_FORWARD(fetch_max)
+  WAVELIFT_FORWARD(wait)
+  WAVELIFT_FORWARD(notify_one)
+  WAVELIFT_FORWARD(notify_all)
+  WAVELIFT_FORWARD(is_lock_free)
 #undef WAVELIFT_FORWARD
 
-                          WAVELIFT_STD operator T() const volatile {
-    return load();
-  }
+  WAVELIFT_STD operator T() const volatile { return load(); }
   WAVELIFT_STD T operator=(T value) { return ref() = value; }
   template <class U> WAVELIFT_STD T operator+=(U step) volatile { return ref() += step; }
   template <class U> WAVELIFT_STD T operator-=(U step) volatile { return ref() -= step; }

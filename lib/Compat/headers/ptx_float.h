@@ -127,12 +127,18 @@ template <class One> struct pair {
   }
   WAVELIFT_PAIRWISE(fma)
   WAVELIFT_PAIRWISE(neg)
-  WAVELIFT_PAIRWISE(abs) WAVELIFT_PAIRWISE(add) WAVELIFT_PAIRWISE(sub) WAVELIFT_PAIRWISE(mul)
-      WAVELIFT_PAIRWISE(sat) WAVELIFT_PAIRWISE(relu) WAVELIFT_PAIRWISE(ex2) WAVELIFT_PAIRWISE(tanh)
+  WAVELIFT_PAIRWISE(abs)
+  WAVELIFT_PAIRWISE(add)
+  WAVELIFT_PAIRWISE(sub)
+  WAVELIFT_PAIRWISE(mul)
+  WAVELIFT_PAIRWISE(sat)
+  WAVELIFT_PAIRWISE(relu)
+  WAVELIFT_PAIRWISE(ex2)
+  WAVELIFT_PAIRWISE(tanh)
 #undef WAVELIFT_PAIRWISE
 
-          template <pick Which, bool KeepNan>
-          static WAVELIFT_DEVICE unsigned extreme(unsigned a, unsigned b) {
+  template <pick Which, bool KeepNan>
+  static WAVELIFT_DEVICE unsigned extreme(unsigned a, unsigned b) {
     return One::template extreme<Which, KeepNan>(a, b) |
            unsigned(One::template extreme<Which, KeepNan>(a >> 16, b >> 16)) << 16;
   }

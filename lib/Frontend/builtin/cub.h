@@ -46,16 +46,19 @@ template <class T> using NumericTraits = Traits<T>;
   };
 __WAVELIFT_OPERATOR(Sum, T)
 __WAVELIFT_OPERATOR(Min, T)
-__WAVELIFT_OPERATOR(Max, T) __WAVELIFT_OPERATOR(ArgMin, T) __WAVELIFT_OPERATOR(ArgMax, T)
-    __WAVELIFT_OPERATOR(Difference, T) __WAVELIFT_OPERATOR(Equality, bool)
-        __WAVELIFT_OPERATOR(Inequality, bool)
+__WAVELIFT_OPERATOR(Max, T)
+__WAVELIFT_OPERATOR(ArgMin, T)
+__WAVELIFT_OPERATOR(ArgMax, T)
+__WAVELIFT_OPERATOR(Difference, T)
+__WAVELIFT_OPERATOR(Equality, bool)
+__WAVELIFT_OPERATOR(Inequality, bool)
 #undef __WAVELIFT_OPERATOR
 
-            enum BlockReduceAlgorithm {
-              BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
-              BLOCK_REDUCE_RAKING,
-              BLOCK_REDUCE_WARP_REDUCTIONS
-            };
+enum BlockReduceAlgorithm {
+  BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
+  BLOCK_REDUCE_RAKING,
+  BLOCK_REDUCE_WARP_REDUCTIONS
+};
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 enum BlockHistogramAlgorithm { BLOCK_HISTO_SORT, BLOCK_HISTO_ATOMIC };
 #define __WAVELIFT_LAYOUTS(name) name##_DIRECT, name##_STRIPED, name##_VECTORIZE, name##_TRANSPOSE
@@ -142,8 +145,7 @@ __WAVELIFT_COLLECTIVE(BlockAdjacentDifference)
 __WAVELIFT_METHODS SubtractLeft, SubtractRight, SubtractLeftPartialTile, SubtractRightPartialTile;
 }
 ;
-template <class T, int Threads, int Y = 1, int Z = 1, int = 0>
-__WAVELIFT_COLLECTIVE(BlockShuffle)
+template <class T, int Threads, int Y = 1, int Z = 1, int = 0> __WAVELIFT_COLLECTIVE(BlockShuffle)
 __WAVELIFT_METHODS Offset, Rotate, Up, Down;
 }
 ;
@@ -154,14 +156,12 @@ __WAVELIFT_METHODS InitHistogram, Histogram, Composite;
 }
 ;
 
-template <class T, int Lanes = 32, int = 0>
-__WAVELIFT_COLLECTIVE(WarpReduce)
+template <class T, int Lanes = 32, int = 0> __WAVELIFT_COLLECTIVE(WarpReduce)
 T Sum(...), Reduce(...), Max(...), Min(...), HeadSegmentedSum(...), TailSegmentedSum(...),
     HeadSegmentedReduce(...), TailSegmentedReduce(...);
 }
 ;
-template <class T, int Lanes = 32, int = 0>
-__WAVELIFT_COLLECTIVE(WarpScan)
+template <class T, int Lanes = 32, int = 0> __WAVELIFT_COLLECTIVE(WarpScan)
 __WAVELIFT_METHODS __WAVELIFT_SCANS, Scan;
 T Broadcast(...);
 }
@@ -176,8 +176,7 @@ __WAVELIFT_COLLECTIVE(WarpStore)
 __WAVELIFT_METHODS Store;
 }
 ;
-template <class T, int Items, int Lanes = 32, auto...>
-__WAVELIFT_COLLECTIVE(WarpExchange)
+template <class T, int Items, int Lanes = 32, auto...> __WAVELIFT_COLLECTIVE(WarpExchange)
 __WAVELIFT_METHODS __WAVELIFT_EXCHANGES;
 }
 ;
@@ -220,30 +219,30 @@ __WAVELIFT_ITERATOR(CacheModifiedInputIterator)
 
 #define __WAVELIFT_WHOLE(name, ...)                                                                \
   struct name {                                                                                    \
-    static __WAVELIFT_RETURNING(cudaError_t) __VA_ARGS__;                                          \
+    static __WAVELIFT_RETURNING(cudaError_t)                                                       \
+    __VA_ARGS__;                                                                                   \
   };
 #define __WAVELIFT_SORTS(prefix)                                                                   \
   prefix##Keys, prefix##Pairs, prefix##KeysDescending, prefix##PairsDescending
-__WAVELIFT_WHOLE(DeviceReduce, Sum, Min, Max, ArgMin, ArgMax, Reduce, ReduceByKey,
-                 TransformReduce) __WAVELIFT_WHOLE(DeviceSegmentedReduce, Sum, Min, Max, ArgMin,
-                                                   ArgMax, Reduce)
-    __WAVELIFT_WHOLE(DeviceScan, __WAVELIFT_SCANS, InclusiveSumByKey, ExclusiveSumByKey,
-                     InclusiveScanByKey,
-                     ExclusiveScanByKey) __WAVELIFT_WHOLE(DeviceRadixSort, __WAVELIFT_SORTS(Sort))
-        __WAVELIFT_WHOLE(DeviceSegmentedRadixSort, __WAVELIFT_SORTS(Sort))
-            __WAVELIFT_WHOLE(DeviceSegmentedSort, __WAVELIFT_SORTS(Sort),
-                             __WAVELIFT_SORTS(StableSort))
-                __WAVELIFT_WHOLE(DeviceMergeSort, SortKeys, SortPairs, SortKeysCopy, SortPairsCopy,
-                                 StableSortKeys, StableSortPairs)
-                    __WAVELIFT_WHOLE(DeviceSelect, If, Flagged, FlaggedIf, Unique,
-                                     UniqueByKey) __WAVELIFT_WHOLE(DevicePartition, If, Flagged)
-                        __WAVELIFT_WHOLE(DeviceRunLengthEncode, Encode, NonTrivialRuns)
-                            __WAVELIFT_WHOLE(DeviceHistogram, HistogramEven, HistogramRange)
-                                __WAVELIFT_WHOLE(DeviceAdjacentDifference, SubtractLeft,
-                                                 SubtractRight, SubtractLeftCopy,
-                                                 SubtractRightCopy) struct CachingDeviceAllocator {
+__WAVELIFT_WHOLE(DeviceReduce, Sum, Min, Max, ArgMin, ArgMax, Reduce, ReduceByKey, TransformReduce)
+__WAVELIFT_WHOLE(DeviceSegmentedReduce, Sum, Min, Max, ArgMin, ArgMax, Reduce)
+__WAVELIFT_WHOLE(DeviceScan, __WAVELIFT_SCANS, InclusiveSumByKey, ExclusiveSumByKey,
+                 InclusiveScanByKey, ExclusiveScanByKey)
+__WAVELIFT_WHOLE(DeviceRadixSort, __WAVELIFT_SORTS(Sort))
+__WAVELIFT_WHOLE(DeviceSegmentedRadixSort, __WAVELIFT_SORTS(Sort))
+__WAVELIFT_WHOLE(DeviceSegmentedSort, __WAVELIFT_SORTS(Sort), __WAVELIFT_SORTS(StableSort))
+__WAVELIFT_WHOLE(DeviceMergeSort, SortKeys, SortPairs, SortKeysCopy, SortPairsCopy, StableSortKeys,
+                 StableSortPairs)
+__WAVELIFT_WHOLE(DeviceSelect, If, Flagged, FlaggedIf, Unique, UniqueByKey)
+__WAVELIFT_WHOLE(DevicePartition, If, Flagged)
+__WAVELIFT_WHOLE(DeviceRunLengthEncode, Encode, NonTrivialRuns)
+__WAVELIFT_WHOLE(DeviceHistogram, HistogramEven, HistogramRange)
+__WAVELIFT_WHOLE(DeviceAdjacentDifference, SubtractLeft, SubtractRight, SubtractLeftCopy,
+                 SubtractRightCopy)
+struct CachingDeviceAllocator {
   CachingDeviceAllocator(...);
-  __WAVELIFT_RETURNING(cudaError_t) DeviceAllocate, DeviceFree, FreeAllCached;
+  __WAVELIFT_RETURNING(cudaError_t)
+  DeviceAllocate, DeviceFree, FreeAllCached;
 };
 
 } // namespace __wavelift_cub

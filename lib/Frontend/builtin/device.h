@@ -44,18 +44,39 @@ __brev, __byte_perm, __umul24, __umulhi, __sad, __usad, __uhadd, __urhadd, __fns
     __funnelshift_lc, __funnelshift_r, __funnelshift_rc, __float_as_uint,
     __WAVELIFT_ROUNDED(__float2uint), __WAVELIFT_ROUNDED(__double2uint), __isGlobal, __isShared,
     __isConstant, __isLocal, __isGridConstant, __lane_id, __smid, __vimax3_u32, __vimin3_u32,
-    __WAVELIFT_PACKED(__vabs), __WAVELIFT_PACKED(__vabsss), __WAVELIFT_PACKED(__vabsdiffs),
-    __WAVELIFT_PACKED(__vabsdiffu), __WAVELIFT_PACKED(__vadd), __WAVELIFT_PACKED(__vaddss),
-    __WAVELIFT_PACKED(__vaddus), __WAVELIFT_PACKED(__vavgs), __WAVELIFT_PACKED(__vavgu),
-    __WAVELIFT_PACKED(__vhaddu), __WAVELIFT_PACKED(__vmaxs), __WAVELIFT_PACKED(__vmaxu),
-    __WAVELIFT_PACKED(__vmins), __WAVELIFT_PACKED(__vminu), __WAVELIFT_PACKED(__vneg),
-    __WAVELIFT_PACKED(__vnegss), __WAVELIFT_PACKED(__vsads), __WAVELIFT_PACKED(__vsadu),
-    __WAVELIFT_PACKED(__vsub), __WAVELIFT_PACKED(__vsubss), __WAVELIFT_PACKED(__vsubus),
+    __WAVELIFT_PACKED(__vabs)
+, __WAVELIFT_PACKED(__vabsss)
+, __WAVELIFT_PACKED(__vabsdiffs)
+, __WAVELIFT_PACKED(__vabsdiffu)
+, __WAVELIFT_PACKED(__vadd)
+, __WAVELIFT_PACKED(__vaddss)
+, __WAVELIFT_PACKED(__vaddus)
+, __WAVELIFT_PACKED(__vavgs)
+, __WAVELIFT_PACKED(__vavgu)
+, __WAVELIFT_PACKED(__vhaddu)
+, __WAVELIFT_PACKED(__vmaxs)
+, __WAVELIFT_PACKED(__vmaxu)
+, __WAVELIFT_PACKED(__vmins)
+, __WAVELIFT_PACKED(__vminu)
+, __WAVELIFT_PACKED(__vneg)
+, __WAVELIFT_PACKED(__vnegss)
+, __WAVELIFT_PACKED(__vsads)
+, __WAVELIFT_PACKED(__vsadu)
+, __WAVELIFT_PACKED(__vsub)
+, __WAVELIFT_PACKED(__vsubss)
+, __WAVELIFT_PACKED(__vsubus)
+,
 #define __WAVELIFT_TESTS(name)                                                                     \
-  __WAVELIFT_PACKED(name##eq), __WAVELIFT_PACKED(name##ne), __WAVELIFT_PACKED(name##ges),          \
-      __WAVELIFT_PACKED(name##geu), __WAVELIFT_PACKED(name##gts), __WAVELIFT_PACKED(name##gtu),    \
-      __WAVELIFT_PACKED(name##les), __WAVELIFT_PACKED(name##leu), __WAVELIFT_PACKED(name##lts),    \
-      __WAVELIFT_PACKED(name##ltu)
+  __WAVELIFT_PACKED(name##eq)                                                                      \
+  , __WAVELIFT_PACKED(name##ne)                                                                    \
+  , __WAVELIFT_PACKED(name##ges)                                                                   \
+  , __WAVELIFT_PACKED(name##geu)                                                                   \
+  , __WAVELIFT_PACKED(name##gts)                                                                   \
+  , __WAVELIFT_PACKED(name##gtu)                                                                   \
+  , __WAVELIFT_PACKED(name##les)                                                                   \
+  , __WAVELIFT_PACKED(name##leu)                                                                   \
+  , __WAVELIFT_PACKED(name##lts)                                                                   \
+  , __WAVELIFT_PACKED(name##ltu)
     __WAVELIFT_TESTS(__vcmp), __WAVELIFT_TESTS(__vset);
 #undef __WAVELIFT_TESTS
 typedef long long __wavelift_ll;
@@ -101,15 +122,26 @@ double norm(int, const double *);
   template <class T> __wavelift_plain<T> name##_system(T *, ...);
 __WAVELIFT_ATOMIC(atomicAdd)
 __WAVELIFT_ATOMIC(atomicSub)
-__WAVELIFT_ATOMIC(atomicExch) __WAVELIFT_ATOMIC(atomicMin) __WAVELIFT_ATOMIC(
-    atomicMax) __WAVELIFT_ATOMIC(atomicInc) __WAVELIFT_ATOMIC(atomicDec) __WAVELIFT_ATOMIC(atomicCAS)
-    __WAVELIFT_ATOMIC(atomicAnd) __WAVELIFT_ATOMIC(atomicOr) __WAVELIFT_ATOMIC(
-        atomicXor) __WAVELIFT_ATOMIC(unsafeAtomicAdd) __WAVELIFT_ATOMIC(safeAtomicAdd)
+__WAVELIFT_ATOMIC(atomicExch)
+__WAVELIFT_ATOMIC(atomicMin)
+__WAVELIFT_ATOMIC(atomicMax)
+__WAVELIFT_ATOMIC(atomicInc)
+__WAVELIFT_ATOMIC(atomicDec)
+__WAVELIFT_ATOMIC(atomicCAS)
+__WAVELIFT_ATOMIC(atomicAnd)
+__WAVELIFT_ATOMIC(atomicOr)
+__WAVELIFT_ATOMIC(atomicXor)
+__WAVELIFT_ATOMIC(unsafeAtomicAdd)
+__WAVELIFT_ATOMIC(safeAtomicAdd)
 #undef __WAVELIFT_ATOMIC
 
 #define __WAVELIFT_LOAD(name) template <class T> __wavelift_plain<T> name(const volatile T *);
-        __WAVELIFT_LOAD(__ldg) __WAVELIFT_LOAD(__ldca) __WAVELIFT_LOAD(__ldcg) __WAVELIFT_LOAD(
-            __ldcs) __WAVELIFT_LOAD(__ldcv) __WAVELIFT_LOAD(__ldlu)
+__WAVELIFT_LOAD(__ldg)
+__WAVELIFT_LOAD(__ldca)
+__WAVELIFT_LOAD(__ldcg)
+__WAVELIFT_LOAD(__ldcs)
+__WAVELIFT_LOAD(__ldcv)
+__WAVELIFT_LOAD(__ldlu)
 #undef __WAVELIFT_LOAD
 
 // Textures, by object and by the references that CUDA 12 removed.
@@ -117,32 +149,45 @@ __WAVELIFT_ATOMIC(atomicExch) __WAVELIFT_ATOMIC(atomicMin) __WAVELIFT_ATOMIC(
   template <class T> T name(unsigned long long, ...);                                              \
   template <class T> void name(T *, ...);                                                          \
   template <class Texture> typename Texture::__texel name(const Texture &, ...);
-            __WAVELIFT_FETCH(tex1D) __WAVELIFT_FETCH(tex2D) __WAVELIFT_FETCH(tex3D)
-                __WAVELIFT_FETCH(tex1Dfetch) __WAVELIFT_FETCH(tex1DLod) __WAVELIFT_FETCH(
-                    tex2DLod) __WAVELIFT_FETCH(tex3DLod) __WAVELIFT_FETCH(tex1DGrad)
-                    __WAVELIFT_FETCH(tex2DGrad) __WAVELIFT_FETCH(tex3DGrad) __WAVELIFT_FETCH(
-                        tex1DLayered) __WAVELIFT_FETCH(tex2DLayered) __WAVELIFT_FETCH(tex2Dgather)
-                        __WAVELIFT_FETCH(tex1DLayeredLod) __WAVELIFT_FETCH(tex2DLayeredLod)
-                            __WAVELIFT_FETCH(texCubemap) __WAVELIFT_FETCH(
-                                texCubemapLod) __WAVELIFT_FETCH(texCubemapLayered)
-                                __WAVELIFT_FETCH(surf1Dread) __WAVELIFT_FETCH(
-                                    surf2Dread) __WAVELIFT_FETCH(surf3Dread)
-                                    __WAVELIFT_FETCH(surf1DLayeredread) __WAVELIFT_FETCH(
-                                        surf2DLayeredread) __WAVELIFT_FETCH(surfCubemapread)
-                                        __WAVELIFT_FETCH(surfCubemapLayeredread) __WAVELIFT_FETCH(
-                                            texCubemapGrad) __WAVELIFT_FETCH(tex1DLayeredGrad)
-                                            __WAVELIFT_FETCH(tex2DLayeredGrad) __WAVELIFT_FETCH(
-                                                texCubemapLayeredGrad)
-                                                __WAVELIFT_FETCH(texCubemapLayeredLod)
+__WAVELIFT_FETCH(tex1D)
+__WAVELIFT_FETCH(tex2D)
+__WAVELIFT_FETCH(tex3D)
+__WAVELIFT_FETCH(tex1Dfetch)
+__WAVELIFT_FETCH(tex1DLod)
+__WAVELIFT_FETCH(tex2DLod)
+__WAVELIFT_FETCH(tex3DLod)
+__WAVELIFT_FETCH(tex1DGrad)
+__WAVELIFT_FETCH(tex2DGrad)
+__WAVELIFT_FETCH(tex3DGrad)
+__WAVELIFT_FETCH(tex1DLayered)
+__WAVELIFT_FETCH(tex2DLayered)
+__WAVELIFT_FETCH(tex2Dgather)
+__WAVELIFT_FETCH(tex1DLayeredLod)
+__WAVELIFT_FETCH(tex2DLayeredLod)
+__WAVELIFT_FETCH(texCubemap)
+__WAVELIFT_FETCH(texCubemapLod)
+__WAVELIFT_FETCH(texCubemapLayered)
+__WAVELIFT_FETCH(surf1Dread)
+__WAVELIFT_FETCH(surf2Dread)
+__WAVELIFT_FETCH(surf3Dread)
+__WAVELIFT_FETCH(surf1DLayeredread)
+__WAVELIFT_FETCH(surf2DLayeredread)
+__WAVELIFT_FETCH(surfCubemapread)
+__WAVELIFT_FETCH(surfCubemapLayeredread)
+__WAVELIFT_FETCH(texCubemapGrad)
+__WAVELIFT_FETCH(tex1DLayeredGrad)
+__WAVELIFT_FETCH(tex2DLayeredGrad)
+__WAVELIFT_FETCH(texCubemapLayeredGrad)
+__WAVELIFT_FETCH(texCubemapLayeredLod)
 #undef __WAVELIFT_FETCH
 #define __WAVELIFT_STORE(name) template <class = void> void name(...);
-                                                    __WAVELIFT_STORE(surf1Dwrite) __WAVELIFT_STORE(
-                                                        surf2Dwrite) __WAVELIFT_STORE(surf3Dwrite)
-                                                        __WAVELIFT_STORE(surf1DLayeredwrite)
-                                                            __WAVELIFT_STORE(surf2DLayeredwrite)
-                                                                __WAVELIFT_STORE(surfCubemapwrite)
-                                                                    __WAVELIFT_STORE(
-                                                                        surfCubemapLayeredwrite)
+__WAVELIFT_STORE(surf1Dwrite)
+__WAVELIFT_STORE(surf2Dwrite)
+__WAVELIFT_STORE(surf3Dwrite)
+__WAVELIFT_STORE(surf1DLayeredwrite)
+__WAVELIFT_STORE(surf2DLayeredwrite)
+__WAVELIFT_STORE(surfCubemapwrite)
+__WAVELIFT_STORE(surfCubemapLayeredwrite)
 #undef __WAVELIFT_STORE
 
 #endif

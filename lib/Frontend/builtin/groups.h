@@ -97,12 +97,14 @@ auto invoke_one_broadcast(const Group &, F f, A... a) -> decltype(f(a...));
   };
 __WAVELIFT_OPERATOR(plus)
 __WAVELIFT_OPERATOR(less)
-__WAVELIFT_OPERATOR(greater) __WAVELIFT_OPERATOR(bit_and) __WAVELIFT_OPERATOR(bit_or)
-    __WAVELIFT_OPERATOR(bit_xor)
+__WAVELIFT_OPERATOR(greater)
+__WAVELIFT_OPERATOR(bit_and)
+__WAVELIFT_OPERATOR(bit_or)
+__WAVELIFT_OPERATOR(bit_xor)
 #undef __WAVELIFT_OPERATOR
 
-        namespace experimental {
-  using namespace cooperative_groups;
+namespace experimental {
+using namespace cooperative_groups;
 }
 
 } // namespace cooperative_groups

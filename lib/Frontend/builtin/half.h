@@ -60,19 +60,27 @@ typedef __nv_bfloat162 nv_bfloat162;
   make_##name##2, __float2##name##2_rn, __floats2##name##2_rn, __float22##name##2_rn,              \
       __##name##2##name##2, __halves2##name##2, __low2##name##2, __high2##name##2,                 \
       __lows2##name##2, __highs2##name##2;                                                         \
-  __WAVELIFT_RETURNING(float) __##name##2float;                                                    \
-  __WAVELIFT_RETURNING(float2) __##name##22float2;                                                 \
-  __WAVELIFT_RETURNING(int) __WAVELIFT_ROUNDED(__##name##2int);                                    \
-  __WAVELIFT_RETURNING(unsigned) __WAVELIFT_ROUNDED(__##name##2uint);                              \
-  __WAVELIFT_RETURNING(short) __WAVELIFT_ROUNDED(__##name##2short), __##name##_as_short;           \
+  __WAVELIFT_RETURNING(float)                                                                      \
+  __##name##2float;                                                                                \
+  __WAVELIFT_RETURNING(float2)                                                                     \
+  __##name##22float2;                                                                              \
+  __WAVELIFT_RETURNING(int)                                                                        \
+  __WAVELIFT_ROUNDED(__##name##2int);                                                              \
+  __WAVELIFT_RETURNING(unsigned)                                                                   \
+  __WAVELIFT_ROUNDED(__##name##2uint);                                                             \
+  __WAVELIFT_RETURNING(short)                                                                      \
+  __WAVELIFT_ROUNDED(__##name##2short), __##name##_as_short;                                       \
   __WAVELIFT_RETURNING(__wavelift_ushort)                                                          \
   __WAVELIFT_ROUNDED(__##name##2ushort), __##name##_as_ushort;                                     \
-  __WAVELIFT_RETURNING(__wavelift_ll) __WAVELIFT_ROUNDED(__##name##2ll);                           \
-  __WAVELIFT_RETURNING(__wavelift_ull) __WAVELIFT_ROUNDED(__##name##2ull);
+  __WAVELIFT_RETURNING(__wavelift_ll)                                                              \
+  __WAVELIFT_ROUNDED(__##name##2ll);                                                               \
+  __WAVELIFT_RETURNING(__wavelift_ull)                                                             \
+  __WAVELIFT_ROUNDED(__##name##2ull);
 typedef unsigned short __wavelift_ushort;
 __WAVELIFT_CONVERSIONS(half, __half, __half2)
 __WAVELIFT_CONVERSIONS(bfloat16, __nv_bfloat16, __nv_bfloat162)
-__WAVELIFT_RETURNING(float) __low2float, __high2float;
+__WAVELIFT_RETURNING(float)
+__low2float, __high2float;
 
 // Each of these returns the type that its first operand converts to.
 __half __wavelift_like(__half);
@@ -86,34 +94,69 @@ __half __wavelift_like(float), __wavelift_like(double);
 #define __WAVELIFT_BASIC(name)                                                                     \
   __WAVELIFT_LIKE(name)                                                                            \
   __WAVELIFT_LIKE(name##_rn)                                                                       \
-  __WAVELIFT_LIKE(name##_sat) __WAVELIFT_LIKE(name##2) __WAVELIFT_LIKE(name##2_rn)                 \
-      __WAVELIFT_LIKE(name##2_sat)
-#define __WAVELIFT_BOTH(name) __WAVELIFT_LIKE(name) __WAVELIFT_LIKE(name##2)
-#define __WAVELIFT_MATH(name) __WAVELIFT_LIKE(h##name) __WAVELIFT_LIKE(h2##name)
+  __WAVELIFT_LIKE(name##_sat)                                                                      \
+  __WAVELIFT_LIKE(name##2)                                                                         \
+  __WAVELIFT_LIKE(name##2_rn)                                                                      \
+  __WAVELIFT_LIKE(name##2_sat)
+#define __WAVELIFT_BOTH(name)                                                                      \
+  __WAVELIFT_LIKE(name)                                                                            \
+  __WAVELIFT_LIKE(name##2)
+#define __WAVELIFT_MATH(name)                                                                      \
+  __WAVELIFT_LIKE(h##name)                                                                         \
+  __WAVELIFT_LIKE(h2##name)
 #define __WAVELIFT_TEST(name)                                                                      \
-  __WAVELIFT_RETURNING(bool) __h##name, __h##name##u, __hb##name##2, __hb##name##u2;               \
-  __WAVELIFT_RETURNING(unsigned) __h##name##2_mask, __h##name##u2_mask;                            \
-  __WAVELIFT_LIKE(__h##name##2) __WAVELIFT_LIKE(__h##name##u2)
+  __WAVELIFT_RETURNING(bool)                                                                       \
+  __h##name, __h##name##u, __hb##name##2, __hb##name##u2;                                          \
+  __WAVELIFT_RETURNING(unsigned)                                                                   \
+  __h##name##2_mask, __h##name##u2_mask;                                                           \
+  __WAVELIFT_LIKE(__h##name##2)                                                                    \
+  __WAVELIFT_LIKE(__h##name##u2)
 __WAVELIFT_BASIC(__hadd)
 __WAVELIFT_BASIC(__hsub)
-__WAVELIFT_BASIC(__hmul) __WAVELIFT_BASIC(__hfma) __WAVELIFT_BOTH(__habs) __WAVELIFT_BOTH(__hneg)
-    __WAVELIFT_BOTH(__hmax) __WAVELIFT_BOTH(__hmin) __WAVELIFT_LIKE(__hdiv) __WAVELIFT_LIKE(__h2div)
-        __WAVELIFT_LIKE(__hfma_relu) __WAVELIFT_LIKE(__hfma2_relu) __WAVELIFT_LIKE(__hmax_nan)
-            __WAVELIFT_LIKE(__hmin_nan) __WAVELIFT_LIKE(__hmax2_nan) __WAVELIFT_LIKE(__hmin2_nan)
-                __WAVELIFT_LIKE(__hcmadd) __WAVELIFT_LIKE(__hisnan2)
-                    __WAVELIFT_LIKE(__lowhigh2highlow) __WAVELIFT_MATH(ceil) __WAVELIFT_MATH(floor)
-                        __WAVELIFT_MATH(rint) __WAVELIFT_MATH(trunc) __WAVELIFT_MATH(sqrt)
-                            __WAVELIFT_MATH(rsqrt) __WAVELIFT_MATH(rcp) __WAVELIFT_MATH(sin)
-                                __WAVELIFT_MATH(cos) __WAVELIFT_MATH(tanh)
-                                    __WAVELIFT_MATH(tanh_approx) __WAVELIFT_MATH(exp)
-                                        __WAVELIFT_MATH(exp2) __WAVELIFT_MATH(exp10)
-                                            __WAVELIFT_MATH(log) __WAVELIFT_MATH(log2)
-                                                __WAVELIFT_MATH(log10) __WAVELIFT_TEST(eq)
-                                                    __WAVELIFT_TEST(ne) __WAVELIFT_TEST(lt)
-                                                        __WAVELIFT_TEST(le) __WAVELIFT_TEST(gt)
-                                                            __WAVELIFT_TEST(ge)
-                                                                __WAVELIFT_RETURNING(bool) __hisnan;
-__WAVELIFT_RETURNING(int) __hisinf;
+__WAVELIFT_BASIC(__hmul)
+__WAVELIFT_BASIC(__hfma)
+__WAVELIFT_BOTH(__habs)
+__WAVELIFT_BOTH(__hneg)
+__WAVELIFT_BOTH(__hmax)
+__WAVELIFT_BOTH(__hmin)
+__WAVELIFT_LIKE(__hdiv)
+__WAVELIFT_LIKE(__h2div)
+__WAVELIFT_LIKE(__hfma_relu)
+__WAVELIFT_LIKE(__hfma2_relu)
+__WAVELIFT_LIKE(__hmax_nan)
+__WAVELIFT_LIKE(__hmin_nan)
+__WAVELIFT_LIKE(__hmax2_nan)
+__WAVELIFT_LIKE(__hmin2_nan)
+__WAVELIFT_LIKE(__hcmadd)
+__WAVELIFT_LIKE(__hisnan2)
+__WAVELIFT_LIKE(__lowhigh2highlow)
+__WAVELIFT_MATH(ceil)
+__WAVELIFT_MATH(floor)
+__WAVELIFT_MATH(rint)
+__WAVELIFT_MATH(trunc)
+__WAVELIFT_MATH(sqrt)
+__WAVELIFT_MATH(rsqrt)
+__WAVELIFT_MATH(rcp)
+__WAVELIFT_MATH(sin)
+__WAVELIFT_MATH(cos)
+__WAVELIFT_MATH(tanh)
+__WAVELIFT_MATH(tanh_approx)
+__WAVELIFT_MATH(exp)
+__WAVELIFT_MATH(exp2)
+__WAVELIFT_MATH(exp10)
+__WAVELIFT_MATH(log)
+__WAVELIFT_MATH(log2)
+__WAVELIFT_MATH(log10)
+__WAVELIFT_TEST(eq)
+__WAVELIFT_TEST(ne)
+__WAVELIFT_TEST(lt)
+__WAVELIFT_TEST(le)
+__WAVELIFT_TEST(gt)
+__WAVELIFT_TEST(ge)
+__WAVELIFT_RETURNING(bool)
+__hisnan;
+__WAVELIFT_RETURNING(int)
+__hisinf;
 
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
@@ -131,7 +174,9 @@ typedef unsigned __nv_fp8x4_storage_t;
   __WAVELIFT_NARROW(__nv_##bits##x4_##format, unsigned)
 __WAVELIFT_NARROWS(fp8, e4m3)
 __WAVELIFT_NARROWS(fp8, e5m2)
-__WAVELIFT_NARROWS(fp8, e8m0) __WAVELIFT_NARROWS(fp6, e2m3) __WAVELIFT_NARROWS(fp6, e3m2)
-    __WAVELIFT_NARROWS(fp4, e2m1)
+__WAVELIFT_NARROWS(fp8, e8m0)
+__WAVELIFT_NARROWS(fp6, e2m3)
+__WAVELIFT_NARROWS(fp6, e3m2)
+__WAVELIFT_NARROWS(fp4, e2m1)
 
 #endif

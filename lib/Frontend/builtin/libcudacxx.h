@@ -65,12 +65,14 @@ enum thread_scope {
 __WAVELIFT_ATOMIC(atomic)
 __WAVELIFT_ATOMIC(atomic_ref)
 #undef __WAVELIFT_ATOMIC
-__WAVELIFT_RETURNING(void) atomic_thread_fence, memcpy_async;
+__WAVELIFT_RETURNING(void)
+atomic_thread_fence, memcpy_async;
 
 template <thread_scope, class = void> struct barrier {
   struct arrival_token {};
   arrival_token arrive(...);
-  __WAVELIFT_RETURNING(void) wait, arrive_and_wait, arrive_and_drop;
+  __WAVELIFT_RETURNING(void)
+  wait, arrive_and_wait, arrive_and_drop;
   friend void init(barrier *, long);
 };
 template <thread_scope> struct pipeline {

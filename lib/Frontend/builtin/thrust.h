@@ -106,17 +106,27 @@ __WAVELIFT_VECTOR(universal_vector, device_ptr<T>)
   };
 __WAVELIFT_FUNCTOR(plus, T)
 __WAVELIFT_FUNCTOR(minus, T)
-__WAVELIFT_FUNCTOR(multiplies, T) __WAVELIFT_FUNCTOR(divides, T) __WAVELIFT_FUNCTOR(modulus, T)
-    __WAVELIFT_FUNCTOR(negate, T) __WAVELIFT_FUNCTOR(square, T) __WAVELIFT_FUNCTOR(identity, T)
-        __WAVELIFT_FUNCTOR(minimum, T) __WAVELIFT_FUNCTOR(maximum, T) __WAVELIFT_FUNCTOR(bit_and, T)
-            __WAVELIFT_FUNCTOR(bit_or, T) __WAVELIFT_FUNCTOR(bit_xor, T)
-                __WAVELIFT_FUNCTOR(less, bool) __WAVELIFT_FUNCTOR(greater, bool)
-                    __WAVELIFT_FUNCTOR(less_equal, bool) __WAVELIFT_FUNCTOR(greater_equal, bool)
-                        __WAVELIFT_FUNCTOR(equal_to, bool) __WAVELIFT_FUNCTOR(not_equal_to, bool)
-                            __WAVELIFT_FUNCTOR(logical_and, bool)
-                                __WAVELIFT_FUNCTOR(logical_or, bool)
-                                    __WAVELIFT_FUNCTOR(logical_not, bool) template <class, class>
-                                    struct unary_function {};
+__WAVELIFT_FUNCTOR(multiplies, T)
+__WAVELIFT_FUNCTOR(divides, T)
+__WAVELIFT_FUNCTOR(modulus, T)
+__WAVELIFT_FUNCTOR(negate, T)
+__WAVELIFT_FUNCTOR(square, T)
+__WAVELIFT_FUNCTOR(identity, T)
+__WAVELIFT_FUNCTOR(minimum, T)
+__WAVELIFT_FUNCTOR(maximum, T)
+__WAVELIFT_FUNCTOR(bit_and, T)
+__WAVELIFT_FUNCTOR(bit_or, T)
+__WAVELIFT_FUNCTOR(bit_xor, T)
+__WAVELIFT_FUNCTOR(less, bool)
+__WAVELIFT_FUNCTOR(greater, bool)
+__WAVELIFT_FUNCTOR(less_equal, bool)
+__WAVELIFT_FUNCTOR(greater_equal, bool)
+__WAVELIFT_FUNCTOR(equal_to, bool)
+__WAVELIFT_FUNCTOR(not_equal_to, bool)
+__WAVELIFT_FUNCTOR(logical_and, bool)
+__WAVELIFT_FUNCTOR(logical_or, bool)
+__WAVELIFT_FUNCTOR(logical_not, bool)
+template <class, class> struct unary_function {};
 template <class, class, class> struct binary_function {};
 template <class T> T min(const T &, const T &);
 template <class T> T max(const T &, const T &);
@@ -149,8 +159,10 @@ struct __result : __wavelift_anything<__result> {
 __WAVELIFT_RETURNING(void)
 sort, stable_sort, sort_by_key, stable_sort_by_key, fill, sequence, generate, tabulate, scatter,
     scatter_if, replace, replace_if, reverse, shuffle, advance, uninitialized_fill, device_free;
-__WAVELIFT_RETURNING(bool) equal, all_of, any_of, none_of, is_sorted;
-__WAVELIFT_RETURNING(long) count, count_if, distance;
+__WAVELIFT_RETURNING(bool)
+equal, all_of, any_of, none_of, is_sorted;
+__WAVELIFT_RETURNING(long)
+count, count_if, distance;
 __WAVELIFT_RETURNING(__result)
 copy, copy_n, copy_if, fill_n, generate_n, for_each, for_each_n, transform, transform_if, reduce,
     reduce_by_key, transform_reduce, inner_product, inclusive_scan, exclusive_scan,

@@ -77,17 +77,26 @@ __WAVELIFT_SHUFFLE(__shfl_down, unsigned)
 __WAVELIFT_SHUFFLE(__shfl_xor, int)
 __WAVELIFT_RETURNING(__wavelift_mask)
 __activemask, __ballot, __ballot_sync, __match_any, __match_all, __match_any_sync, __match_all_sync;
-__WAVELIFT_RETURNING(int) __any, __all, __any_sync, __all_sync, __uni_sync;
+__WAVELIFT_RETURNING(int)
+__any, __all, __any_sync, __all_sync, __uni_sync;
 #define __WAVELIFT_REDUCE(name) template <class T> T __reduce_##name##_sync(__wavelift_mask, T);
 __WAVELIFT_REDUCE(add)
 __WAVELIFT_REDUCE(min)
-__WAVELIFT_REDUCE(max) __WAVELIFT_REDUCE(and) __WAVELIFT_REDUCE(or) __WAVELIFT_REDUCE(xor)
+__WAVELIFT_REDUCE(max)
+__WAVELIFT_REDUCE(and)
+__WAVELIFT_REDUCE(or)
+__WAVELIFT_REDUCE(xor)
 
 #define __WAVELIFT_EXTREME(name)                                                                   \
   template <class A, class B,                                                                      \
             __wavelift_if<__is_convertible(A, double) && __is_convertible(B, double)> = 0>         \
   decltype(__wavelift_value<A>() + __wavelift_value<B>()) name(const A &, const B &, ...);
-    __WAVELIFT_EXTREME(min) __WAVELIFT_EXTREME(umin) __WAVELIFT_EXTREME(llmin)
-        __WAVELIFT_EXTREME(ullmin) __WAVELIFT_EXTREME(max) __WAVELIFT_EXTREME(umax)
-            __WAVELIFT_EXTREME(llmax) __WAVELIFT_EXTREME(ullmax)
+__WAVELIFT_EXTREME(min)
+__WAVELIFT_EXTREME(umin)
+__WAVELIFT_EXTREME(llmin)
+__WAVELIFT_EXTREME(ullmin)
+__WAVELIFT_EXTREME(max)
+__WAVELIFT_EXTREME(umax)
+__WAVELIFT_EXTREME(llmax)
+__WAVELIFT_EXTREME(ullmax)
 #endif

@@ -18,7 +18,8 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
   enum { num_elements = 8, num_storage_elements = 8 };
   T x[num_elements];
 };
-__WAVELIFT_RETURNING(void) fill_fragment, load_matrix_sync, store_matrix_sync, mma_sync;
+__WAVELIFT_RETURNING(void)
+fill_fragment, load_matrix_sync, store_matrix_sync, mma_sync;
 float __float_to_tf32(float);
 } // namespace nvcuda::wmma
 namespace rocwmma {

@@ -6,7 +6,9 @@
   typedef float __m##bits __attribute__((vector_size(bits / 8)));                                  \
   typedef double __m##bits##d __attribute__((vector_size(bits / 8)));                              \
   typedef long long __m##bits##i __attribute__((vector_size(bits / 8)));
-__WAVELIFT_VECTORS(128) __WAVELIFT_VECTORS(256) __WAVELIFT_VECTORS(512)
+__WAVELIFT_VECTORS(128)
+__WAVELIFT_VECTORS(256)
+__WAVELIFT_VECTORS(512)
 #undef __WAVELIFT_VECTORS
 
 #endif
