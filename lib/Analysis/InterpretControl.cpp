@@ -166,7 +166,7 @@ void Interpreter::jump(State &To) {
 }
 
 /// The truth of a condition, in the light of what the path assumes.
-Value Interpreter::test(const Node &Control, Value Condition) {
+Value Interpreter::test(const Node &Control, const Value &Condition) {
   Value Truth = truth(Condition);
   std::optional<Term> Common = commonTerm(Truth, Now.Reach);
   if (!Control.isExpression()) {

@@ -11,7 +11,7 @@ Interpreter::Interpreter(const Program &Code, const Scenario &Setting,
     : Code(Code), Setting(Setting), Guards(Guards), Threads(Setting.threads()),
       Races(Setting), Progress(Setting) {}
 
-Value Interpreter::sampleOr(Value Unknown, const Type *Of) const {
+Value Interpreter::sampleOr(const Value &Unknown, const Type *Of) const {
   bool IsCount = isKind(Of, TypeKind::Integer) && Of->Size >= 4;
   return Setting.IsSampled && IsCount && Unknown->isUniform() &&
                  !Unknown->constant()

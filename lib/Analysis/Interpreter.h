@@ -88,7 +88,7 @@ private:
   bool isStopped() const { return HasGivenUp || Now.isDead(); }
   void pass(const Node &Statement, Point::Side Side);
   Arrival arrival() const;
-  Value sampleOr(Value Unknown, const Type *Of) const;
+  Value sampleOr(const Value &Unknown, const Type *Of) const;
   template <typename Callback> Value perThread(Callback &&Compute) const {
     return generate(Threads, FromThreadIndex, Compute);
   }
@@ -101,7 +101,7 @@ private:
   void executeReturn(const Node &Return);
   void executeGoto(const Node &Goto);
   void jump(State &To);
-  Value test(const Node &Control, Value Condition);
+  Value test(const Node &Control, const Value &Condition);
   bool isDoubtful(const Node &Control, const Value &Truth);
   void branch(const Node &Control, const Value &Condition, Action Then,
               Action Else);

@@ -84,8 +84,8 @@ LaneAlgebra::splitByWidth(const Polynomial &Value) const {
     std::optional<Polynomial> Part = Polynomial(Each).dividedBy(Width);
     // The block's size may be written as a constant.
     if (!Part && Shape.Block == LaunchShape::SameThreads && !Shape.HasWarpRows)
-      if ((Part = Polynomial(Each).dividedBy(Shape.Threads)))
-        Part = *Part * Warps;
+      if (auto Blocks = Polynomial(Each).dividedBy(Shape.Threads))
+        Part = *Blocks * Warps;
     if (!Part || hasLane(*Part))
       return std::nullopt;
     Quotient = Quotient + *Part;

@@ -106,9 +106,11 @@ static Term times(Term A, Term B) {
 /// What the whole value is a multiple of, in every lane.
 static uint64_t divisorOf(const Value &V) {
   uint64_t Divisor = V->Stride;
-  for (const Term &Each : V->Lanes)
-    if ((Divisor = std::gcd(Divisor, AbsoluteValue(Each.Offset))) == 1)
+  for (const Term &Each : V->Lanes) {
+    Divisor = std::gcd(Divisor, AbsoluteValue(Each.Offset));
+    if (Divisor == 1)
       break;
+  }
   return Divisor;
 }
 

@@ -238,10 +238,13 @@ static bool becomesString(const Program &Code, TokenRef At) {
     const Directive &Macro = *Other.directiveOf(Name.Index);
     bool IsString = false;
     for (TokenIndex I = Macro.Body.First;
-         Position < Macro.Parameters.size() && I < Macro.Body.End; ++I)
-      if (Other[I].is(Macro.Parameters[Position]) &&
-          !(IsString = Other.before(I).is("#")))
-        break;
+         Position < Macro.Parameters.size() && I < Macro.Body.End; ++I) {
+      if (!Other[I].is(Macro.Parameters[Position]))
+        continue;
+      if (!Other.before(I).is("#"))
+        return false;
+      IsString = true;
+    }
     return IsString;
   });
 }

@@ -171,6 +171,7 @@ std::vector<std::vector<Scenario>> proposeScenarios(const Program &Code,
   if (Launches.empty())
     Launches.try_emplace({}, Base);
   std::vector<std::vector<Scenario>> Proposed;
+  Proposed.reserve(Launches.size());
   for (const auto &[Known, Launch] : Launches)
     Proposed.push_back(completeShape(Code, Launch, Known));
   return Proposed;

@@ -375,7 +375,7 @@ WarpDomains findWarpDomains(const Program &Code) {
     Judge(Code, Parts).decide(Domains);
     Parsed.insert(Parts.Sites.begin(), Parts.Sites.end());
   }
-  for (auto [At, Cause] : findUnparsedNarrowMasks(Code, Parsed))
+  for (const auto &[At, Cause] : findUnparsedNarrowMasks(Code, Parsed))
     if (Domains.Native.erase(At))
       Domains.Causes[At] = Cause;
   return Domains;

@@ -126,7 +126,7 @@ private:
   void checkMeaningful(const Value &Of, unsigned Ranks, const Node &Where);
   bool isEveryShare(const Value &Shares) const;
   bool runsEquallyOften(Team Covered) const;
-  Value completeBlock(Value Shares);
+  Value completeBlock(const Value &Shares);
   Value combine(const Value &Lanes, const Node &Where);
   Value loadShared(const Value &Address, const Node &Where);
   void storeShared(const Value &Address, const Value &New, const Node &Where);

@@ -55,7 +55,7 @@ bool WidthProver::runsEquallyOften(Team Covered) const {
          (Shape.Block == LaunchShape::SameWarps && KeepsBlocks);
 }
 
-WidthProver::Value WidthProver::completeBlock(Value Shares) {
+WidthProver::Value WidthProver::completeBlock(const Value &Shares) {
   Value Whole = fresh();
   Whole.Ranks = Shares.Ranks & ByBlock;
   Whole.OnlyFirst = Shares.OnlyFirst & ByWarp;

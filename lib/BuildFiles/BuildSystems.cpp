@@ -112,7 +112,8 @@ std::string instantiateModule(StringRef Text, Style Spelling) {
   size_t Column = 0;
   for (const CudaLibrary &Each : cudaLibraries()) {
     std::string Entry = (Each.Name + ":" + join(Each.Targets, ":")).str();
-    if ((Column += Entry.size() + 1) > 80) {
+    Column += Entry.size() + 1;
+    if (Column > 80) {
       Libraries += " \\\n ";
       Column = Entry.size();
     }

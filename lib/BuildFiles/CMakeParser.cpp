@@ -90,7 +90,8 @@ bool Parser::readArguments(CMakeCommand &Command) {
     char C = Text[At];
     if (C == '(' || C == ')') {
       ++At;
-      if ((Open += C == '(' ? 1 : -1) == 0)
+      Open += C == '(' ? 1 : -1;
+      if (Open == 0)
         return true;
     } else if (isSpace(C)) {
       ++At;

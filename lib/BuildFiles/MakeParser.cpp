@@ -100,15 +100,15 @@ MakeLine Parser::parseLine(StringRef Whole) {
   bool Defines = First == "define" ||
                  (is_contained({"export", "override"}, First) &&
                   Line.Words.size() > 1 && Line.Words[1].Text == "define");
+  bool IsConditional = is_contained(
+      {"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"}, First);
   if (!IsIndented && (Defines || First == "endef")) {
     OpenDefines = Defines ? OpenDefines + 1 : std::max(OpenDefines, 1U) - 1;
-  } else if (IsIndented && (IsInRule || OpenDefines)) {
+  } else if ((IsIndented && IsInRule) ||
+             (OpenDefines && (IsIndented || !IsConditional))) {
     Line.Is = MakeLine::Recipe;
-  } else if (is_contained({"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"},
-                          First)) {
+  } else if (IsConditional) {
     Line.Is = MakeLine::Conditional;
-  } else if (OpenDefines) {
-    Line.Is = MakeLine::Recipe;
   } else if (is_contained({"include", "-include", "sinclude"}, First)) {
     Line.Is = MakeLine::Include;
     Line.Words.erase(Line.Words.begin());

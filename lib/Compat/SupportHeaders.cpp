@@ -18,8 +18,10 @@ static const EmbeddedFile *findSupportHeader(StringRef Name) {
 static const EmbeddedFile *includedBy(StringRef Line,
                                       const EmbeddedFile &From) {
   Line = Line.ltrim();
-  if (!Line.consume_front("#") ||
-      !(Line = Line.ltrim()).consume_front("include"))
+  if (!Line.consume_front("#"))
+    return nullptr;
+  Line = Line.ltrim();
+  if (!Line.consume_front("include"))
     return nullptr;
   Line = Line.ltrim();
   bool IsQuoted = Line.starts_with("\"");

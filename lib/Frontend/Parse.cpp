@@ -110,18 +110,19 @@ Prelude Session::preludeOf(const UnitParser &Parser, Language Of) {
   };
   Result = {};
   // The limits are for the user's code.
-  runIsolated(1, {1, {}, Input.Cancelled}, Build, [&](size_t, TaskOutcome Out) {
-    if (!Out.Failure.empty())
-      return;
-    ByteReader In(Out.Output);
-    StringRef List = In.text(), Precompiled = In.text();
-    Result = {MemoryBuffer::getMemBufferCopy(Precompiled),
-              ByteWriter(Key).text(List).hash()};
-    Current[Result.Dependencies] = true;
-    Store.store(Result.Dependencies, List);
-    Store.store(Result.Dependencies + 1, Precompiled);
-    Store.store(Key.hash(), ByteWriter().number(Result.Dependencies).Bytes);
-  });
+  runIsolated(
+      1, {1, {}, Input.Cancelled}, Build, [&](size_t, const TaskOutcome &Out) {
+        if (!Out.Failure.empty())
+          return;
+        ByteReader In(Out.Output);
+        StringRef List = In.text(), Precompiled = In.text();
+        Result = {MemoryBuffer::getMemBufferCopy(Precompiled),
+                  ByteWriter(Key).text(List).hash()};
+        Current[Result.Dependencies] = true;
+        Store.store(Result.Dependencies, List);
+        Store.store(Result.Dependencies + 1, Precompiled);
+        Store.store(Key.hash(), ByteWriter().number(Result.Dependencies).Bytes);
+      });
   return Result;
 }
 

@@ -234,7 +234,7 @@ public:
       return;
     T *Items = Arena.Allocate<T>(Count);
     for (size_t I = 0; I < Count; ++I)
-      field(*new (Items + I) T());
+      field(*std::construct_at(Items + I));
     List = {Items, Count};
   }
   template <typename T> void field(std::vector<T> &List) {

@@ -129,7 +129,8 @@ static std::optional<TokenSpan> chevronsAt(const TokenFile &File,
     StringRef Text = File.after(First, I - First).Text;
     if (Text.empty() || Text.find_first_not_of(Angle) != StringRef::npos)
       break;
-    if ((Count += Text.size()) == 3)
+    Count += Text.size();
+    if (Count == 3)
       return TokenSpan{First, I + 1};
   }
   return std::nullopt;

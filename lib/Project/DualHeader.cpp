@@ -10,6 +10,7 @@
 // HIP's headers may declare those very names.
 
 #include "DualHeader.h"
+#include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
@@ -47,6 +48,9 @@ struct Section {
 } // namespace
 
 static bool mayBeInHostCode(const Program &Code, StringRef Name) {
+  // A barrier fix may be the first to call one.
+  if (is_contained(warpIntrinsics(), Name))
+    return false;
   ArrayRef<TokenRef> Uses = Code.occurrences(Name.split("::").first);
   // A name that tokens do not spell is pasted together somewhere.
   return Uses.empty() || any_of(Uses, [&](TokenRef At) {

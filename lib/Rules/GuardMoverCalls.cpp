@@ -196,7 +196,7 @@ std::vector<Edit> GuardMover::passGuard(const Node &Call, const Guard &G) {
                [](auto *A) {
                  return A->IsImplicit && A->Kind != NodeKind::Cast;
                }) ||
-        (Call.arguments().size() &&
+        (!Call.arguments().empty() &&
          !Call.Site.contains(Call.arguments().back()->Site)))
       decline(Call, "this call cannot take another argument");
     else

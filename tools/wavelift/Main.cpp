@@ -21,8 +21,10 @@ static int dispatch(std::vector<const char *> Line) {
   // Scripts reach the stand-in for HIPIFY through links with HIPIFY's names.
   if (sys::path::filename(Line.front()).starts_with("hipify-"))
     Line.insert(Line.begin() + 1, "hipify");
-  // CMake drops the "cc" of CUDACXX="wavelift cc" for this one probe.
-  if (Line.size() == 3 && Line[2] == StringRef("__cmake_determine_cuda"))
+  // CMake drops the "cc" of CUDACXX="wavelift cc" while it tests the compiler.
+  if ((Line.size() == 3 && Line[2] == StringRef("__cmake_determine_cuda")) ||
+      (Line.size() > 1 &&
+       Line[1] == StringRef("-forward-unknown-to-host-compiler")))
     Line.insert(Line.begin() + 1, "cc");
   if (Line.size() < 2) {
     printUsage(errs());

@@ -68,6 +68,7 @@ TEST_F(SyntaxTest, TellsTheUsersNamesFromTheToolkits) {
     struct Pool { void cudaFree(void *); };
     void f(Pool &pool, void *p) { pool.cudaFree(p); cudaFree(p); })");
   std::vector<bool> IsUsers;
+  IsUsers.reserve(Unit.Bindings.size());
   for (const NameBinding &Each : Unit.Bindings)
     IsUsers.push_back(Each.IsUsers);
   EXPECT_THAT(IsUsers, testing::ElementsAre(true, true, false));

@@ -29,7 +29,7 @@ def ptx_of(folder, name, flags):
     fixture.run("nvcc", "-ptx", "-w", "-O2", "-arch=sm_90", "-std=c++17", f"-I{folder}", *flags,
                 folder / name, "-o", output)
     text = output.read_text()
-    return re.sub(r"_(GLOBAL__N_|INTERNAL)_[0-9a-f]{8}_\w+?_[0-9a-f]{8}", r"_\1", text)
+    return re.sub(r"_(GLOBAL__N_|INTERNAL)_[0-9a-f]{8}_\w+?_([0-9a-f]{8}|main)", r"_\1", text)
 
 
 def same_ptx(test, scratch):
