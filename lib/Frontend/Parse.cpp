@@ -145,18 +145,29 @@ void Session::parse(ArrayRef<std::pair<size_t, uint64_t>> Misses) {
     Entry.number(Start.Dependencies).text(Files.dependencies());
     return Entry.text(serialize(Unit, Sources)).Bytes;
   };
+  // A fork takes time for each page of this process, so the trees are unpacked
+  // only after the last one.
+  std::vector<std::optional<TaskOutcome>> Outcomes(Misses.size());
   auto Done = [&](size_t I, TaskOutcome Outcome) {
-    auto [Index, Key] = Misses[I];
-    if (!Outcome.Failure.empty())
-      Units[Index].Failure = std::move(Outcome.Failure);
-    else if (load(Index, Outcome.Output))
-      Store.store(Key, Outcome.Output);
-    else
-      Units[Index].Failure = "a header changed while it was being parsed";
-    finish(Index);
+    Outcomes[I] = std::move(Outcome);
+    Outcomes[I]->Output.shrink_to_fit();
+    finish(Misses[I].first);
   };
   runIsolated(Misses.size(), {Input.Jobs, Input.Limits, Input.Cancelled}, Task,
               Done);
+  for (auto &&[Miss, Outcome] : zip(Misses, Outcomes)) {
+    auto [Index, Key] = Miss;
+    if (!Outcome)
+      continue;
+    if (!Outcome->Failure.empty())
+      Units[Index].Failure = std::move(Outcome->Failure);
+    else if (load(Index, Outcome->Output))
+      Store.store(Key, Outcome->Output);
+    else
+      Units[Index].Failure = "a header changed while it was being parsed";
+    Units[Index].Main = Jobs[Index].Main;
+    Outcome.reset();
+  }
   Store.prune();
 }
 

@@ -17,6 +17,8 @@ public:
 
   void run() {
     lex();
+    Out.Tokens.shrink_to_fit();
+    Out.Directives.shrink_to_fit();
     for (Directive &Each : Out.Directives)
       describe(Each);
     findStructure();
