@@ -10,8 +10,10 @@ wavelift_library(Sim PRECOMPILE
 
 # The interpreter is optimised in every build type, since all tests that run a kernel wait for
 # it. Each operation must round by itself, as the IR says.
-target_compile_options(wavelift-Sim PRIVATE $<IF:$<BOOL:${WAVELIFT_SANITIZE}>,-O0,-O2>
-                       -ffp-contract=off -fno-math-errno)
+target_compile_options(wavelift-Sim PRIVATE -O2 -ffp-contract=off -fno-math-errno)
+if(WAVELIFT_SANITIZE)
+  target_compile_options(wavelift-Sim PRIVATE -O0)
+endif()
 set_target_properties(wavelift-Sim PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(Runtime)
