@@ -16,6 +16,9 @@ namespace {
 using IsolationTest = ParseFixture;
 
 TEST_F(IsolationTest, AFailureCostsOnlyItsOwnTask) {
+#ifdef WAVELIFT_SANITIZE
+  GTEST_SKIP() << "a sanitizer's allocator has its own way of running out";
+#endif
   auto Task = [](size_t Index) -> std::string {
     if (Index == 0)
       raise(SIGSEGV);
