@@ -227,8 +227,12 @@ Value Interpreter::evaluateList(const Node &N) {
   Value Whole = unknown(N.Site.Begin);
   for (auto [I, Element] : enumerate(N.Children)) {
     Value Part = evaluate(Element);
-    bool IsScalar = !isKind(Element->Of, TypeKind::Record) &&
-                    !isKind(Element->Of, TypeKind::Array);
+    // An array that exists already is not copied: it decays to a pointer.
+    bool MakesArray =
+        isKind(Element->Of, TypeKind::Array) &&
+        is_contained({NodeKind::InitList, NodeKind::Literal, NodeKind::Unknown},
+                     Element->Kind);
+    bool IsScalar = !isKind(Element->Of, TypeKind::Record) && !MakesArray;
     Whole = Element->FieldOffset < 0 || I >= MaxElements
                 ? opaque(I, {Whole, Part})
                 : withField(Whole, Element->FieldOffset,
