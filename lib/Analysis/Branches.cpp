@@ -131,8 +131,7 @@ MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
       return {};
     TokenRef At = Visible.front();
     const TokenFile &Tokens = Code.tokens(At.File);
-    uint32_t Arm = Tokens[At.Index].InBranch;
-    if (All == 1 && Arm != 0 && !Tokens.branches()[Arm].IsIncludeGuard)
+    if (All == 1 && !Tokens.isUnconditional(At.Index))
       return {};
     return {std::nullopt,
             evaluateTokens(Tokens.tokens(Tokens.directiveOf(At.Index)->Body),

@@ -152,8 +152,7 @@ static bool isOwnGlobal(const Program &Code, TokenRef At,
            (Tokens.directiveOf(At.Index)->IsFunctionLike &&
             Entry->Kind != NameKind::Function &&
             Entry->Kind != NameKind::Macro);
-  uint32_t Arm = Code.token(At).InBranch;
-  if (Arm != 0 && !Tokens.branches()[Arm].IsIncludeGuard)
+  if (!Tokens.isUnconditional(At.Index))
     return false;
   // A definition cannot be the toolkit's, but a prototype repeats it.
   std::optional<CallTokens> Call = Tokens.callAfter(At.Index);

@@ -66,6 +66,11 @@ bool TokenFile::isWithin(uint32_t Inner, uint32_t Outer) const {
   return Inner == Outer;
 }
 
+bool TokenFile::isUnconditional(TokenIndex I) const {
+  uint32_t Arm = (*this)[I].InBranch;
+  return Arm == 0 || Branches[Arm].IsIncludeGuard;
+}
+
 static bool opensBracket(const Token &T, TokenIndex I) {
   return T.Partner != NoIndex && T.Partner > I;
 }

@@ -122,8 +122,7 @@ bool Planner::brings(const ProgramFile &File, const Directive &Line,
     return false;
   const ProgramFile &Next = Code.file(To);
   return any_of(Next.Tokens.directives(), [&](const Directive &Inner) {
-    uint32_t Arm = Next.Tokens[Inner.All.First].InBranch;
-    return (Arm == 0 || Next.Tokens.branches()[Arm].IsIncludeGuard) &&
+    return Next.Tokens.isUnconditional(Inner.All.First) &&
            brings(Next, Inner, Header, Seen);
   });
 }

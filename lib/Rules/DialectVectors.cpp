@@ -54,11 +54,8 @@ std::set<std::string> builtinVectors(const Program &Code) {
       Types.insert(Element.str() + Size);
   for (auto [File, Declared] : zip(Code.files(), Code.facts<findOutlines>()))
     for (const ClassHead &Class : Declared.Classes)
-      if (const Token &Name = File.Tokens[Class.Name];
-          File.InDeviceUnit &&
-          (Name.InBranch == 0 ||
-           File.Tokens.branches()[Name.InBranch].IsIncludeGuard))
-        Types.erase(Name.Text.str());
+      if (File.InDeviceUnit && File.Tokens.isUnconditional(Class.Name))
+        Types.erase(File.Tokens[Class.Name].Text.str());
   return Types;
 }
 

@@ -84,8 +84,7 @@ static bool isOwnMacro(const Program &Code, const ToolkitMacro &Macro,
                        TokenRef Use) {
   return any_of(Code.declarationsOf(Macro.Name), [&](TokenRef At) {
     const TokenFile &Tokens = Code.tokens(At.File);
-    uint32_t Arm = Code.token(At).InBranch;
-    bool IsAlways = Arm == 0 || Tokens.branches()[Arm].IsIncludeGuard;
+    bool IsAlways = Tokens.isUnconditional(At.Index);
     return Macro.Is != ToolkitMacro::Compiler &&
            Tokens.before(At.Index).is("define") &&
            (IsAlways || Code.branch(At).IsHipOnly) &&

@@ -71,8 +71,7 @@ std::optional<bool> RuntimeSearch::isUsedFirst(FileId Id, bool IsCertain) {
     }
     if (Line->Kind != DirectiveKind::Include || I != Line->All.First)
       continue;
-    bool IsRead = IsCertain && (T.InBranch == 0 ||
-                                Tokens.branches()[T.InBranch].IsIncludeGuard);
+    bool IsRead = IsCertain && Tokens.isUnconditional(I);
     if (FileId To = File.included(*Line); To != NoFile) {
       // A header that is not being ported will go on including CUDA's.
       if (auto Result = isUsedFirst(To, IsRead && Code.file(To).IsEditable))

@@ -155,6 +155,8 @@ public:
   uint32_t branchOpenedBy(const Directive &Line) const;
   /// Whether branch \p Inner is \p Outer or lies within it.
   bool isWithin(uint32_t Inner, uint32_t Outer) const;
+  /// Whether no conditional but the file's include guard is around the token.
+  bool isUnconditional(TokenIndex I) const;
 
   /// The call whose parentheses follow token \p Name. Commas split as they do
   /// for the preprocessor, unless \p SkipTemplateCommas is set.
