@@ -25,18 +25,22 @@ bool isNvcc(StringRef Text) {
   static const Regex Search(
       "^\\$[({](shell +(which|command -v|type -p) +[^ ]*nvcc[ )}]|"
       "(wildcard|firstword|realpath|abspath|or|if) .*[ ,/]nvcc[ ,)}])");
-  if (Text.contains("HIP_NVCC") || Text.contains('='))
-    return false;
-  return programOf(Text) == "nvcc" || Text == "@NVCC@" ||
+  if (!Text.contains("nvcc") || Text.contains("HIP_NVCC") || Text.contains('='))
+    return Text == "@NVCC@";
+  return programOf(Text) == "nvcc" ||
          (Search.match(Text) && !Text.contains("$(dir") &&
           !Text.contains("dirname") && !Text.contains('|'));
 }
 
 bool isHostCompiler(StringRef Text) {
-  static const Regex Name(
-      "^(.*-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+|icpc|"
-      "icpx|icc|icx|mpicc|mpicxx|mpic\\+\\+)(-[0-9.]+)?$");
-  return !Text.starts_with("-") && Name.match(programOf(Text));
+  // The name may have a target before it and a version after it.
+  StringRef Name = programOf(Text);
+  if (StringRef Rest = Name.rtrim("0123456789."); Rest != Name)
+    Name = Rest.consume_back("-") ? Rest : "";
+  return !Text.starts_with("-") &&
+         is_contained({"gcc", "g++", "cc", "c++", "clang", "clang++", "icpc",
+                       "icpx", "icc", "icx", "mpicc", "mpicxx", "mpic++"},
+                      Name.substr(Name.rfind('-') + 1));
 }
 
 bool linksCuda(StringRef Text) {

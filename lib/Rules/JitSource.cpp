@@ -26,7 +26,7 @@ constexpr StringLiteral WrapperHeader = "wavelift/rtc_program.h";
 bool declaresDeviceCode(StringRef Text) {
   static const Regex Declaration(
       "__(global|device)__[^(]*\\(.*[{;]|__global__ +void");
-  return Declaration.match(Text);
+  return Text.contains("__") && Declaration.match(Text);
 }
 
 /// Whether it is a piece of a kernel that a generator puts together, and not a
@@ -35,7 +35,9 @@ bool isFragment(StringRef Text) {
   static const Regex Statement(
       "(^|[^A-Za-z0-9_])(__[a-z][a-z_]*\\(.*[,;]|warpSize.*[;{])|"
       "^ *# *(include *<|if.*__CUDA_ARCH__)");
-  return Statement.match(Text);
+  return (Text.contains("__") || Text.contains("warpSize") ||
+          Text.contains('#')) &&
+         Statement.match(Text);
 }
 
 /// Whether NVRTC could compile the file: it has device code, and no host code.

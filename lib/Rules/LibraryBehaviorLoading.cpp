@@ -128,7 +128,8 @@ void reportLookups(RuleContext &Ctx) {
       "cudnn|nvrtc|nccl|nvToolsExt|nvidia-ml|nvml)[0-9_]*\\.(so[.0-9]*|dll)$");
   for (const ProgramFile &File : Code.files())
     forEachString(File, [&](Range Where, StringRef Text) {
-      if (IsLibrary.match(Text) && !Code.isHipCode(Code.tokenAt(Where)))
+      if ((Text.contains(".so") || Text.ends_with(".dll")) &&
+          IsLibrary.match(Text) && !Code.isHipCode(Code.tokenAt(Where)))
         Ctx.report(Level::Error, Where,
                    "a system with AMD GPUs has no such library; open ROCm's, "
                    "such as libamdhip64.so, and look up its names");
