@@ -1,7 +1,10 @@
 // Runs the scenarios of every kernel, and pools what they show.
 
 #include "Interpreter.h"
+#include "KernelCache.h"
 #include "Scenarios.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -16,11 +19,11 @@ void StatementFacts::join(const StatementFacts &Other) {
   DivergesForAll |= Other.DivergesForAll;
 }
 
-static void pool(BlockFacts &All, const Scenario &Setting, BlockFacts One) {
-  All.Scenarios.push_back(Setting);
+static void pool(BlockFacts &All, BlockFacts One) {
+  append_range(All.Scenarios, One.Scenarios);
   for (const auto &[Statement, Facts] : One.Statements)
     All.Statements[Statement].join(Facts);
-  append_range(All.Conflicts, std::move(One.Conflicts));
+  std::ranges::move(One.Conflicts, std::back_inserter(All.Conflicts));
   append_range(All.PartialBarriers, One.PartialBarriers);
   append_range(All.ProgressHazards, One.ProgressHazards);
   append_range(All.Failures, One.Failures);
@@ -58,24 +61,59 @@ static std::vector<Scenario> variantsOf(const Scenario &First,
   return Variants;
 }
 
-BlockFacts findBlockFacts(const Program &Code) {
+static BlockFacts runAll(const Program &Code,
+                         ArrayRef<std::vector<Scenario>> Proposed) {
   BlockFacts All;
-  for (const Function *Root : findRoots(Code))
-    for (const std::vector<Scenario> &Likely : proposeScenarios(Code, *Root)) {
-      auto [First, Result] = runBestFit(Code, Likely);
-      std::vector<Scenario> Variants = variantsOf(First, Result);
-      unsigned Misfits = Result.Misfits;
-      pool(All, First, std::move(Result.Facts));
-      for (const Scenario &Variant : Variants)
-        if (RunResult Other = Interpreter(Code, Variant).run();
-            Variant.Shape == First.Shape || Other.Misfits <= Misfits)
-          pool(All, Variant, std::move(Other.Facts));
+  for (const std::vector<Scenario> &Likely : Proposed) {
+    auto [First, Result] = runBestFit(Code, Likely);
+    std::vector<Scenario> Variants = variantsOf(First, Result);
+    unsigned Misfits = Result.Misfits;
+    All.Scenarios.push_back(First);
+    pool(All, std::move(Result.Facts));
+    for (const Scenario &Variant : Variants) {
+      RunResult Other = Interpreter(Code, Variant).run();
+      if (Variant.Shape != First.Shape && Other.Misfits > Misfits)
+        continue;
+      All.Scenarios.push_back(Variant);
+      pool(All, std::move(Other.Facts));
     }
+  }
   return All;
 }
 
+BlockFacts findBlockFacts(const Program &Code) {
+  TimeTraceScope Timer("run kernels");
+  std::vector<const Function *> Roots = findRoots(Code);
+  std::vector<BlockFacts> Found(Roots.size());
+  parallelFor(0, Roots.size(), [&](size_t I) {
+    std::vector<std::vector<Scenario>> Proposed =
+        proposeScenarios(Code, *Roots[I]);
+    Found[I] = KernelCache(Code, *Roots[I]).factsOf(Proposed, [&] {
+      TimeTraceScope Timer("run kernel", Roots[I]->Name);
+      return runAll(Code, Proposed);
+    });
+  });
+  BlockFacts All;
+  for (BlockFacts &Each : Found)
+    pool(All, std::move(Each));
+  return All;
+}
+
+using ScenarioLists = DenseMap<const Node *, SmallVector<const Scenario *, 1>>;
+
+/// The scenarios that may run a function, by its body.
+static ScenarioLists findScenariosByBody(const Program &Code) {
+  ScenarioLists Lists;
+  for (const Scenario &Setting : Code.facts<findBlockFacts>().Scenarios)
+    anyNodeReached(Code, Setting.Root->Body, [&](const Node &N) {
+      if (!N.Parent)
+        Lists[&N].push_back(&Setting);
+      return false;
+    });
+  return Lists;
+}
+
 bool narrowingKeepsResults(const Program &Code, const Narrowings &Guards) {
-  auto IsGuarded = [&](const Node &N) { return Guards.contains(&N); };
   auto RacesWithItself = [&](const Conflict &Race) {
     return any_of(make_first_range(Guards), [&](const Node *Step) {
       auto Holds = [&](const CallPath &Path) {
@@ -91,19 +129,28 @@ bool narrowingKeepsResults(const Program &Code, const Narrowings &Guards) {
              });
     });
   };
-  const Narrowings None;
-  for (const Scenario &Setting : Code.facts<findBlockFacts>().Scenarios) {
-    if (!anyNodeReached(Code, Setting.Root->Body, IsGuarded))
-      continue;
-    if (!Setting.Root->IsKernel)
-      return false;
-    RunResult Before = Interpreter(Code, Setting, &None).run();
-    RunResult After = Interpreter(Code, Setting, &Guards).run();
-    if (Before.Output != After.Output || !After.Facts.Failures.empty() ||
-        any_of(After.Facts.Conflicts, RacesWithItself))
-      return false;
+  std::set<const Scenario *> Affected;
+  for (const Node *Body : make_first_range(Guards)) {
+    while (Body->Parent)
+      Body = Body->Parent;
+    for (const Scenario *Setting :
+         Code.facts<findScenariosByBody>().lookup(Body))
+      Affected.insert(Setting);
   }
-  return true;
+  return all_of(Affected, [&](const Scenario *Setting) {
+    auto Compare = [&] {
+      const Narrowings None;
+      std::array<RunResult, 2> Runs;
+      parallelFor(0, Runs.size(), [&](size_t I) {
+        Runs[I] = Interpreter(Code, *Setting, I ? &Guards : &None).run();
+      });
+      const auto &[Before, After] = Runs;
+      return Before.Output == After.Output && After.Facts.Failures.empty() &&
+             none_of(After.Facts.Conflicts, RacesWithItself);
+    };
+    return Setting->Root->IsKernel && KernelCache(Code, *Setting->Root)
+                                          .verdictOn(*Setting, Guards, Compare);
+  });
 }
 
 } // namespace wavelift

@@ -29,9 +29,9 @@ size_t sharedFolders(StringRef A, StringRef B) {
 }
 
 Program::Program(const SourceSet &Sources, std::vector<ProgramFile> AllFiles,
-                 PortOptions Options, std::string Root)
+                 PortOptions Options, std::string Root, std::string CacheFolder)
     : Sources(Sources), Files(std::move(AllFiles)), Options(std::move(Options)),
-      Root(std::move(Root)) {
+      Root(std::move(Root)), Store(std::move(CacheFolder)) {
   for (const ProgramFile &File : Files)
     for (const Inclusion &Each : File.Includes)
       Files[Each.To].IncludedBy.push_back(Each);
@@ -40,6 +40,11 @@ Program::Program(const SourceSet &Sources, std::vector<ProgramFile> AllFiles,
   for (auto &&[File, Branches] : zip(Files, findBranchFacts(*this)))
     File.Branches = std::move(Branches);
   findLanguages();
+}
+
+StringRef Program::keep(StringRef Text) const {
+  std::scoped_lock Lock(Keeping);
+  return Kept.insert(Text).first->getKey();
 }
 
 void Program::indexIdentifiers() {

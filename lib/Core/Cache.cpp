@@ -8,6 +8,7 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
@@ -46,6 +47,12 @@ uint64_t toolIdentity() {
       .number(Self.getSize())
       .number(Self.getLastModificationTime().time_since_epoch().count())
       .hash();
+}
+
+std::string toolPrefix() {
+  std::string Self = sys::fs::getMainExecutable(
+      "wavelift", reinterpret_cast<void *>(&toolPrefix));
+  return sys::path::parent_path(sys::path::parent_path(Self)).str();
 }
 
 std::string Cache::pathOf(uint64_t Key) const {

@@ -1,5 +1,6 @@
 #include "wavelift/Core/Source.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -7,7 +8,8 @@ namespace wavelift {
 
 SourceFile::SourceFile(FileId Id, std::string Path, std::string Text,
                        Encoding Stored)
-    : Id(Id), Path(std::move(Path)), Text(std::move(Text)), Stored(Stored) {
+    : Id(Id), Path(std::move(Path)), Text(std::move(Text)),
+      Hash(xxh3_64bits(text())), Stored(Stored) {
   LineStarts.push_back(0);
   for (size_t At = 0; (At = text().find('\n', At)) != StringRef::npos;)
     LineStarts.push_back(++At);

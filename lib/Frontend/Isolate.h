@@ -18,10 +18,12 @@ struct IsolationOptions {
   unsigned Jobs = 1;
   ParseLimits Limits;
   const std::atomic<bool> *Cancelled = nullptr;
+
+  bool isCancelled() const { return Cancelled && *Cancelled; }
 };
 
-/// Calls \p Task with each index below \p Count, each time in a new process,
-/// and \p Done in this one as each ends.
+/// Calls \p Task with each index below \p Count in other processes, and \p Done
+/// in this one as each ends. A process may run several tasks, one at a time.
 void runIsolated(size_t Count, const IsolationOptions &Options,
                  llvm::function_ref<std::string(size_t)> Task,
                  llvm::function_ref<void(size_t, TaskOutcome)> Done);

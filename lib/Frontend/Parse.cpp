@@ -1,56 +1,44 @@
-// Answers each job from the cache, or else from a process of its own.
+// Answers each job from the cache, or else from a worker process.
 //
 // A cache entry is a list of the paths that were looked at, each with a stamp,
 // and then the result. A prelude's list is long, so units refer to it by key.
 
 #include "wavelift/Frontend/Parse.h"
 #include "Isolate.h"
+#include "Preludes.h"
 #include "Serialize.h"
-#include "UnitParser.h"
-#include "wavelift/Core/Cache.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Parallel.h"
 
 using namespace llvm;
 
 namespace wavelift {
 namespace {
 
-uint64_t hashOf(ArrayRef<EmbeddedFile> Files) {
-  ByteWriter Key;
-  for (const EmbeddedFile &File : Files)
-    Key.text(File.Name).number(xxh3_64bits(File.Text));
-  return Key.hash();
-}
-
-struct Prelude {
-  std::unique_ptr<MemoryBuffer> Precompiled;
-  /// The key of its list of dependencies; 0 for none.
-  uint64_t Dependencies = 0;
-};
-
 class Session {
 public:
   Session(ArrayRef<ParseJob> Jobs, const ParseInput &Input)
       : Jobs(Jobs), Input(Input), Sources(*Input.Sources), Stamped(Input),
-        Store(Input.CacheFolder), Units(Jobs.size()) {}
+        Starts(Input, Stamped), Store(Input.CacheFolder), Units(Jobs.size()) {}
 
   std::vector<UnitSyntax> run();
 
 private:
   uint64_t keyOf(const ParseJob &Job, uint64_t Common);
-  bool isCurrent(uint64_t Dependencies);
-  bool load(size_t Index, StringRef Entry);
-  Prelude preludeOf(const UnitParser &Parser, Language Of);
-  void parse(ArrayRef<std::pair<size_t, uint64_t>> Misses);
+  std::optional<StringRef> treeIn(StringRef Entry);
+  bool unpack(size_t Index, StringRef Tree);
+  std::vector<size_t> loadCached();
+  void parse(ArrayRef<size_t> Misses);
   void finish(size_t Index);
 
   ArrayRef<ParseJob> Jobs;
   const ParseInput &Input;
   const SourceSet &Sources;
   Stamps Stamped;
+  Preludes Starts;
   Cache Store;
+  std::vector<uint64_t> Keys;
   std::vector<UnitSyntax> Units;
-  std::map<uint64_t, bool> Current = {{0, true}};
 };
 
 uint64_t Session::keyOf(const ParseJob &Job, uint64_t Common) {
@@ -67,107 +55,77 @@ uint64_t Session::keyOf(const ParseJob &Job, uint64_t Common) {
   return Key.hash();
 }
 
-bool Session::isCurrent(uint64_t Dependencies) {
-  auto [Known, IsNew] = Current.try_emplace(Dependencies, false);
-  if (IsNew)
-    if (std::unique_ptr<MemoryBuffer> List = Store.load(Dependencies))
-      Known->second = Stamped.areCurrent(List->getBuffer());
-  return Known->second;
-}
-
-bool Session::load(size_t Index, StringRef Entry) {
+/// Nothing if a file that the entry depends on has changed.
+std::optional<StringRef> Session::treeIn(StringRef Entry) {
   ByteReader In(Entry);
-  if (!isCurrent(In.number()) || !Stamped.areCurrent(In.text()))
+  if (!Starts.isCurrent(In.number()) || !Stamped.areCurrent(In.text()))
+    return std::nullopt;
+  return In.text();
+}
+
+bool Session::unpack(size_t Index, StringRef Tree) {
+  std::optional<UnitSyntax> Unit = deserialize(Tree, Sources);
+  if (!Unit)
     return false;
-  std::optional<UnitSyntax> Unit = deserialize(In.text(), Sources);
-  if (Unit)
-    Units[Index] = std::move(*Unit);
-  return Unit.has_value();
+  ByteWriter Whole;
+  for (FileId File : Unit->Files)
+    Whole.number(Sources[File].hash());
+  Unit->Fingerprint = Whole.number(xxh3_64bits(Tree)).hash();
+  Units[Index] = std::move(*Unit);
+  return true;
 }
 
-/// Units are parsed without a prelude if there is none.
-Prelude Session::preludeOf(const UnitParser &Parser, Language Of) {
-  if (Of.Standard == Language::C)
-    return {};
-  std::vector<std::string> Arguments = Parser.preludeArguments(Of);
-  ByteWriter Key;
-  Key.text(clangVersion()).number(hashOf(builtinFiles()));
-  for (const std::string &Argument : Arguments)
-    Key.text(Argument);
-  // The list's key is stored under this one, and the header under the next.
-  Prelude Result;
-  if (std::unique_ptr<MemoryBuffer> Link = Store.load(Key.hash()))
-    Result.Dependencies = ByteReader(Link->getBuffer()).number();
-  if (Result.Dependencies && isCurrent(Result.Dependencies))
-    Result.Precompiled = Store.load(Result.Dependencies + 1);
-  if (Result.Precompiled)
-    return Result;
-
-  auto Build = [&](size_t) {
-    FileView Files(Input, Stamped);
-    std::string Precompiled = precompile(Arguments, Files);
-    return ByteWriter().text(Files.dependencies()).text(Precompiled).Bytes;
-  };
-  Result = {};
-  // The limits are for the user's code.
-  runIsolated(
-      1, {1, {}, Input.Cancelled}, Build, [&](size_t, const TaskOutcome &Out) {
-        if (!Out.Failure.empty())
-          return;
-        ByteReader In(Out.Output);
-        StringRef List = In.text(), Precompiled = In.text();
-        Result = {MemoryBuffer::getMemBufferCopy(Precompiled),
-                  ByteWriter(Key).text(List).hash()};
-        Current[Result.Dependencies] = true;
-        Store.store(Result.Dependencies, List);
-        Store.store(Result.Dependencies + 1, Precompiled);
-        Store.store(Key.hash(), ByteWriter().number(Result.Dependencies).Bytes);
-      });
-  return Result;
+/// Returns the jobs that the cache has no answer for.
+std::vector<size_t> Session::loadCached() {
+  std::mutex Checking;
+  parallelFor(0, Jobs.size(), [&](size_t Index) {
+    std::unique_ptr<MemoryBuffer> Entry = Store.load(Keys[Index]);
+    std::optional<StringRef> Tree;
+    if (std::scoped_lock Lock(Checking); Entry)
+      Tree = treeIn(Entry->getBuffer());
+    if (Tree)
+      unpack(Index, *Tree);
+  });
+  std::vector<size_t> Misses;
+  for (auto [Index, Unit] : enumerate(Units))
+    if (Unit.Main == NoFile)
+      Misses.push_back(Index);
+    else
+      finish(Index);
+  return Misses;
 }
 
-void Session::parse(ArrayRef<std::pair<size_t, uint64_t>> Misses) {
+void Session::parse(ArrayRef<size_t> Misses) {
   UnitParser Parser(Input);
   std::vector<Language> Languages;
-  std::map<Language, Prelude> Preludes;
-  for (auto [Index, Key] : Misses) {
+  std::map<Language, Prelude> Ready;
+  for (size_t Index : Misses) {
     Language Of = Languages.emplace_back(Parser.prepare(Jobs[Index]));
-    if (!Preludes.contains(Of))
-      Preludes[Of] = preludeOf(Parser, Of);
+    if (!Ready.contains(Of))
+      Ready[Of] = Starts.get(Parser, Of);
   }
   auto Task = [&](size_t I) {
-    const Prelude &Start = Preludes.at(Languages[I]);
-    FileView Files(Input, Stamped);
+    const Prelude &Start = Ready.at(Languages[I]);
+    auto Files = makeIntrusiveRefCnt<FileView>(Input, Stamped);
     UnitSyntax Unit = Parser.parse(
-        Jobs[Misses[I].first], Languages[I],
-        Start.Precompiled ? Start.Precompiled->getBuffer() : "", Files);
+        Jobs[Misses[I]], Languages[I],
+        Start.Precompiled ? Start.Precompiled->getBuffer() : "", *Files);
     ByteWriter Entry;
-    Entry.number(Start.Dependencies).text(Files.dependencies());
+    Entry.number(Start.Dependencies).text(Files->dependencies());
     return Entry.text(serialize(Unit, Sources)).Bytes;
   };
-  // A fork takes time for each page of this process, so the trees are unpacked
-  // only after the last one.
-  std::vector<std::optional<TaskOutcome>> Outcomes(Misses.size());
   auto Done = [&](size_t I, TaskOutcome Outcome) {
-    Outcomes[I] = std::move(Outcome);
-    Outcomes[I]->Output.shrink_to_fit();
-    finish(Misses[I].first);
+    size_t Index = Misses[I];
+    if (!Outcome.Failure.empty())
+      Units[Index].Failure = std::move(Outcome.Failure);
+    else if (auto Tree = treeIn(Outcome.Output); Tree && unpack(Index, *Tree))
+      Store.store(Keys[Index], Outcome.Output);
+    else
+      Units[Index].Failure = "a header changed while it was being parsed";
+    finish(Index);
   };
   runIsolated(Misses.size(), {Input.Jobs, Input.Limits, Input.Cancelled}, Task,
               Done);
-  for (auto &&[Miss, Outcome] : zip(Misses, Outcomes)) {
-    auto [Index, Key] = Miss;
-    if (!Outcome)
-      continue;
-    if (!Outcome->Failure.empty())
-      Units[Index].Failure = std::move(Outcome->Failure);
-    else if (load(Index, Outcome->Output))
-      Store.store(Key, Outcome->Output);
-    else
-      Units[Index].Failure = "a header changed while it was being parsed";
-    Units[Index].Main = Jobs[Index].Main;
-    Outcome.reset();
-  }
   Store.prune();
 }
 
@@ -182,16 +140,9 @@ std::vector<UnitSyntax> Session::run() {
   Common.number(toolIdentity()).text(clangVersion());
   Common.number(hashOf(Input.SupportHeaders)).text(Input.CudaPath);
   Common.number(Input.Limits.Depth).number(Input.Limits.MacroExpansions);
-  std::vector<std::pair<size_t, uint64_t>> Misses;
-  for (auto [Index, Job] : enumerate(Jobs)) {
-    uint64_t Key = keyOf(Job, Common.hash());
-    std::unique_ptr<MemoryBuffer> Entry = Store.load(Key);
-    if (Entry && load(Index, Entry->getBuffer()))
-      finish(Index);
-    else
-      Misses.emplace_back(Index, Key);
-  }
-  if (!Misses.empty())
+  for (const ParseJob &Job : Jobs)
+    Keys.push_back(keyOf(Job, Common.hash()));
+  if (std::vector<size_t> Misses = loadCached(); !Misses.empty())
     parse(Misses);
   return std::move(Units);
 }

@@ -8,6 +8,7 @@
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Compat/SupportHeaders.h"
+#include "wavelift/Core/Cache.h"
 #include "wavelift/Rules/Rules.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -32,6 +33,7 @@ static void parse(Program &Code, const ProjectOptions &Options) {
   Input.CudaPath = Options.CudaPath;
   Input.SupportHeaders = supportHeaders();
   Input.CacheFolder = Options.CacheFolder;
+  Input.PreludeFolder = toolPrefix() + "/lib/wavelift/preludes";
   Input.Jobs = hardware_concurrency(Options.Jobs).compute_thread_count();
   Input.Cancelled = Options.Cancelled;
   if (Options.OnProgress)
@@ -109,8 +111,9 @@ Expected<Project> Project::analyse(const ProjectOptions &Options) {
     New.Probed[absolutePath(Path)] = realPath(Path);
   PortOptions Choices = Options.Port;
   Choices.AllowNativeWidth &= Choices.SeesWholeProject;
-  New.Code = std::make_unique<Program>(
-      *Loaded->Sources, std::move(Loaded->Files), Choices, Tree->Root);
+  New.Code =
+      std::make_unique<Program>(*Loaded->Sources, std::move(Loaded->Files),
+                                Choices, Tree->Root, Options.CacheFolder);
   Program &Code = *New.Code;
   parse(Code, Options);
   if (Options.Cancelled && *Options.Cancelled)

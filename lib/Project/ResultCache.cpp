@@ -9,7 +9,7 @@
 #include "Paths.h"
 #include "Walk.h"
 #include "wavelift/Analysis/Program.h"
-#include "wavelift/Core/Bytes.h"
+#include "wavelift/Core/Archive.h"
 #include "wavelift/Core/Cache.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Project/Project.h"
@@ -19,53 +19,11 @@ using namespace llvm;
 namespace wavelift {
 namespace {
 
-/// Writes or reads plain data, so that one description serves for both.
-template <typename Stream> struct Archive {
-  static constexpr bool Reads = std::is_same_v<Stream, ByteReader>;
-  Stream &Bytes;
+template <typename Stream>
+struct PortArchive : Archive<PortArchive<Stream>, Stream> {
+  explicit PortArchive(Stream &Bytes) : Archive<PortArchive, Stream>(Bytes) {}
 
-  template <typename... Ts> void operator()(Ts &...Values) {
-    (one(Values), ...);
-  }
-
-  template <typename T>
-    requires std::is_integral_v<T> || std::is_enum_v<T>
-  void one(T &Value) {
-    if constexpr (Reads)
-      Value = T(Bytes.number());
-    else
-      Bytes.number(uint64_t(Value));
-  }
-  void one(std::string &Text) {
-    if constexpr (Reads)
-      Text = Bytes.text();
-    else
-      Bytes.text(Text);
-  }
-  template <typename T> void one(std::vector<T> &List) {
-    if constexpr (Reads)
-      List.resize(Bytes.count());
-    else
-      Bytes.number(List.size());
-    for (T &Each : List)
-      one(Each);
-  }
-  template <typename T> void one(std::optional<T> &Value) {
-    bool IsSet = Value.has_value();
-    one(IsSet);
-    if (IsSet)
-      one(Value ? *Value : Value.emplace());
-  }
-  template <typename A, typename B> void one(std::pair<A, B> &Both) {
-    (*this)(Both.first, Both.second);
-  }
-
-  // The bindings stop compiling when a struct gains a field.
-#define WAVELIFT_FIELDS(Type, ...)                                             \
-  void one(Type &Value) {                                                      \
-    auto &[__VA_ARGS__] = Value;                                               \
-    (*this)(__VA_ARGS__);                                                      \
-  }
+  using Archive<PortArchive, Stream>::one;
   WAVELIFT_FIELDS(Range, File, Begin, End)
   WAVELIFT_FIELDS(Edit, Where, Text)
   WAVELIFT_FIELDS(HeaderNeed, Header, Before)
@@ -78,7 +36,6 @@ template <typename Stream> struct Archive {
   WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause)
   WAVELIFT_FIELDS(Changes, Edits, Files)
   WAVELIFT_FIELDS(FoundEntry, Is, Path, IsExcluded, IsNamed)
-#undef WAVELIFT_FIELDS
 
   void one(Port &Result) {
     auto &[Sources, Root, CoversRoot, Tree, Findings, Applied, Kernels,
@@ -91,7 +48,7 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 
 uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
   ByteWriter Key;
-  Archive<ByteWriter> Add{Key.number(toolIdentity())};
+  PortArchive<ByteWriter> Add{Key.number(toolIdentity())};
   auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Disabled] =
       Options.Port;
   Add(Spelling, Native, Spirv, Whole, LeavesHip, OneFile);
@@ -108,7 +65,7 @@ uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
 
 std::optional<Port> load(StringRef Entry) {
   ByteReader Bytes(Entry);
-  Archive<ByteReader> Read{Bytes};
+  PortArchive<ByteReader> Read{Bytes};
   Pairs Hashes, Probes;
   Read(Hashes, Probes);
   for (const auto &[Path, Found] : Probes)
@@ -131,7 +88,7 @@ std::optional<Port> load(StringRef Entry) {
 
 std::string save(Port &Result, Pairs Probes) {
   ByteWriter Bytes;
-  Archive<ByteWriter> Write{Bytes};
+  PortArchive<ByteWriter> Write{Bytes};
   Pairs Hashes;
   for (const SourceFile &File : *Result.Sources)
     Hashes.emplace_back(File.path(), hashOf(File.text()));

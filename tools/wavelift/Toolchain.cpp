@@ -1,4 +1,5 @@
 #include "Toolchain.h"
+#include "wavelift/Core/Cache.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -13,13 +14,6 @@
 using namespace llvm;
 
 namespace wavelift {
-
-/// The folder above the one that holds wavelift: the build tree or the prefix.
-static std::string ownPrefix() {
-  std::string Self = sys::fs::getMainExecutable(
-      "wavelift", reinterpret_cast<void *>(&ownPrefix));
-  return sys::path::parent_path(sys::path::parent_path(Self)).str();
-}
 
 Expected<std::string> findClang() {
   if (StringRef Chosen = std::getenv("WAVELIFT_CLANG"); !Chosen.empty()) {
@@ -61,7 +55,7 @@ Expected<std::string> findRocm(StringRef Given) {
   sort(Releases,
        [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
 
-  std::vector<std::string> Places{"/opt/rocm", ownPrefix() + "/rocm"};
+  std::vector<std::string> Places{"/opt/rocm", toolPrefix() + "/rocm"};
   append_range(Places, Releases);
   append_values(Places, "/usr/local", "/usr");
   if (auto Found = find_if(Places, isRocm); Found != Places.end())
@@ -71,7 +65,7 @@ Expected<std::string> findRocm(StringRef Given) {
 }
 
 Expected<std::string> findSimulatorLibrary() {
-  std::string Library = ownPrefix() + "/lib/wavelift/libamdhip64.so";
+  std::string Library = toolPrefix() + "/lib/wavelift/libamdhip64.so";
   if (!sys::fs::exists(Library))
     return createStringError("the simulator's library is missing: " + Library);
   return Library;

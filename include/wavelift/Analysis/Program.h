@@ -3,12 +3,15 @@
 #ifndef WAVELIFT_ANALYSIS_PROGRAM_H
 #define WAVELIFT_ANALYSIS_PROGRAM_H
 
+#include "wavelift/Core/Cache.h"
 #include "wavelift/Core/Options.h"
 #include "wavelift/Frontend/Syntax.h"
 #include "wavelift/Frontend/Tokens.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include <map>
+#include <mutex>
 #include <type_traits>
 
 namespace wavelift {
@@ -120,7 +123,7 @@ class Program {
 public:
   /// \p Files has one entry for each of \p Sources, in order.
   Program(const SourceSet &Sources, std::vector<ProgramFile> Files,
-          PortOptions Options, std::string Root);
+          PortOptions Options, std::string Root, std::string CacheFolder = "");
 
   const SourceSet &sources() const { return Sources; }
   const PortOptions &options() const { return Options; }
@@ -130,6 +133,10 @@ public:
   const ProgramFile &file(FileId Id) const { return Files[Id]; }
   llvm::ArrayRef<Unit> units() const { return Units; }
   llvm::StringRef text(Range Where) const { return Sources.text(Where); }
+  /// Where analyses may store what is costly to find out.
+  const Cache &cache() const { return Store; }
+  /// A copy that lives as long as the program. Any thread may ask for one.
+  llvm::StringRef keep(llvm::StringRef Text) const;
 
   /// \name Tokens
   /// @{
@@ -215,6 +222,7 @@ private:
   std::vector<ProgramFile> Files;
   PortOptions Options;
   std::string Root;
+  Cache Store;
   std::vector<Unit> Units;
   llvm::StringMap<std::vector<TokenRef>> Occurrences;
   llvm::StringMap<std::vector<TokenRef>> Macros;
@@ -229,6 +237,8 @@ private:
   /// Whether the identifier that starts at a position is the user's.
   std::map<Range, bool> Bindings;
 
+  mutable std::mutex Keeping;
+  mutable llvm::StringSet<> Kept;
   mutable llvm::StringMap<Declarations> OwnDeclarations;
   mutable std::map<const void *, std::shared_ptr<void>> Facts;
 };

@@ -31,6 +31,9 @@ private:
 /// tables.
 uint64_t toolIdentity();
 
+/// The folder above the one that holds the tool: the build tree or the prefix.
+std::string toolPrefix();
+
 } // namespace wavelift
 
 #endif

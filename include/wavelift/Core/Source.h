@@ -61,6 +61,7 @@ public:
   /// are as stored.
   llvm::StringRef text() const { return Text; }
   llvm::StringRef text(Range R) const { return text().slice(R.Begin, R.End); }
+  uint64_t hash() const { return Hash; }
   Encoding encoding() const { return Stored; }
 
   unsigned lineCount() const { return LineStarts.size(); }
@@ -78,6 +79,7 @@ private:
   FileId Id;
   std::string Path;
   std::string Text;
+  uint64_t Hash;
   Encoding Stored;
   std::vector<uint32_t> LineStarts;
 };

@@ -48,6 +48,8 @@ struct ParseInput {
   llvm::ArrayRef<EmbeddedFile> SupportHeaders;
   /// Where results and precompiled headers are kept; empty for nowhere.
   std::string CacheFolder;
+  /// What precompileCommonPreludes made, if anything. It is only read.
+  std::string PreludeFolder;
   unsigned Jobs = 1;
   ParseLimits Limits;
   /// Called after each unit, on the thread that called parseUnits.
@@ -55,10 +57,14 @@ struct ParseInput {
   const std::atomic<bool> *Cancelled = nullptr;
 };
 
-/// Returns one result for each job, in order. Each is parsed in a process of
-/// its own, so a crash or a hang of Clang becomes that unit's Failure.
+/// Returns one result for each job, in order. They are parsed in other
+/// processes, so a crash or a hang of Clang becomes that unit's Failure.
 std::vector<UnitSyntax> parseUnits(llvm::ArrayRef<ParseJob> Jobs,
                                    const ParseInput &Input);
+
+/// Precompiles the headers that most units start from. They serve for as long
+/// as Clang and the system's headers stay as they are.
+bool precompileCommonPreludes(llvm::StringRef Folder);
 
 } // namespace wavelift
 

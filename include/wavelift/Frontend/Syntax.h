@@ -264,6 +264,8 @@ struct UnitSyntax {
   FileId Main = NoFile;
   /// Why there is no syntax at all: a crash, or a limit that was passed.
   std::optional<std::string> Failure;
+  /// Changes when the tree does, or the text of one of its files.
+  uint64_t Fingerprint = 0;
 
   std::vector<const Function *> Functions;
   std::vector<const Variable *> Globals;

@@ -6,6 +6,7 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 
 using namespace clang;
@@ -13,9 +14,8 @@ using namespace clang;
 namespace wavelift {
 namespace {
 
-/// The compiler is never freed: the process ends soon, and much faster.
-CompilerInstance &makeCompiler(ArrayRef<std::string> Arguments,
-                               FileView &Files) {
+void runAction(FrontendAction &Action, ArrayRef<std::string> Arguments,
+               FileView &Files) {
   SmallVector<const char *, 64> Pointers;
   for (const std::string &Argument : Arguments)
     Pointers.push_back(Argument.c_str());
@@ -25,15 +25,30 @@ CompilerInstance &makeCompiler(ArrayRef<std::string> Arguments,
                             new IgnoringDiagConsumer);
   CompilerInvocation::CreateFromArgs(*Invocation, Pointers, Ignored);
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
-  Invocation->getFrontendOpts().DisableFree = true;
-  auto *Compiler = new CompilerInstance(std::move(Invocation));
-  // The caller owns the view.
-  Files.Retain();
-  Compiler->setVirtualFileSystem(&Files);
-  Compiler->createDiagnostics(new IgnoringDiagConsumer);
-  Compiler->getDiagnostics().setFatalsAsError(true);
-  return *Compiler;
+  CompilerInstance Compiler(std::move(Invocation));
+  Compiler.setVirtualFileSystem(&Files);
+  Compiler.createDiagnostics(new IgnoringDiagConsumer);
+  Compiler.getDiagnostics().setFatalsAsError(true);
+  Compiler.ExecuteAction(Action);
 }
+
+class PreludeWriter : public PCHGenerator {
+public:
+  using PCHGenerator::PCHGenerator;
+
+  void InitializeSema(Sema &Used) override {
+    Actions = &Used;
+    PCHGenerator::InitializeSema(Used);
+  }
+  /// Every unit would load these, to look for errors that do not matter here.
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Actions->DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  Sema *Actions = nullptr;
+};
 
 class Precompile : public ASTFrontendAction {
 public:
@@ -47,7 +62,7 @@ private:
   }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<PCHGenerator>(
+    return std::make_unique<PreludeWriter>(
         Compiler.getPreprocessor(), Compiler.getModuleCache(), "prelude.pch",
         "", Output, Compiler.getCodeGenOpts(),
         ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
@@ -140,7 +155,7 @@ std::vector<std::string> systemArguments() {
 
 std::string precompile(ArrayRef<std::string> Arguments, FileView &Files) {
   Precompile Action;
-  makeCompiler(Arguments, Files).ExecuteAction(Action);
+  runAction(Action, Arguments, Files);
   if (!Action.Output->IsComplete)
     abandonTask("the built-in declarations could not be compiled");
   return {Action.Output->Data.begin(), Action.Output->Data.end()};
@@ -148,7 +163,7 @@ std::string precompile(ArrayRef<std::string> Arguments, FileView &Files) {
 
 ClangResult parseWithClang(const ClangRequest &Request, FileView &Files) {
   Parse Action(Request, Files);
-  makeCompiler(Request.Arguments, Files).ExecuteAction(Action);
+  runAction(Action, Request.Arguments, Files);
   if (Action.Result.Unit.Files.empty())
     abandonTask("the parser could not be set up");
   return std::move(Action.Result);

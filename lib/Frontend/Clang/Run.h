@@ -37,8 +37,7 @@ struct ClangResult {
   std::set<std::string> Clashes;
 };
 
-/// Parses and lowers a unit. It must run in an isolated task, whose end frees
-/// Clang's memory.
+/// Parses and lowers a unit. It must run in an isolated task.
 ClangResult parseWithClang(const ClangRequest &Request, FileView &Files);
 
 } // namespace wavelift

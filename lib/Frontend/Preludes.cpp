@@ -1,0 +1,89 @@
+// A prelude takes three entries of a cache. The one under the key of its
+// arguments holds the key of its list of dependencies, and the precompiled
+// header is under the key after that.
+
+#include "Preludes.h"
+#include "Isolate.h"
+
+using namespace llvm;
+
+namespace wavelift {
+
+uint64_t hashOf(ArrayRef<EmbeddedFile> Files) {
+  ByteWriter Key;
+  for (const EmbeddedFile &File : Files)
+    Key.text(File.Name).number(xxh3_64bits(File.Text));
+  return Key.hash();
+}
+
+bool Preludes::isCurrent(uint64_t Dependencies) {
+  auto [Known, IsNew] = Current.try_emplace(Dependencies, false);
+  if (IsNew)
+    for (const Cache *From : {&Installed, &Store})
+      if (std::unique_ptr<MemoryBuffer> List = From->load(Dependencies))
+        return Known->second = Stamped.areCurrent(List->getBuffer());
+  return Known->second;
+}
+
+Prelude Preludes::load(const Cache &From, uint64_t Key) {
+  Prelude Result;
+  if (std::unique_ptr<MemoryBuffer> Link = From.load(Key))
+    Result.Dependencies = ByteReader(Link->getBuffer()).number();
+  if (Result.Dependencies && isCurrent(Result.Dependencies))
+    Result.Precompiled = From.load(Result.Dependencies + 1);
+  return Result;
+}
+
+Prelude Preludes::build(ArrayRef<std::string> Arguments,
+                        const ByteWriter &Key) {
+  auto Build = [&](size_t) {
+    auto Files = makeIntrusiveRefCnt<FileView>(Input, Stamped);
+    std::string Precompiled = precompile(Arguments, *Files);
+    return ByteWriter().text(Files->dependencies()).text(Precompiled).Bytes;
+  };
+  Prelude Result;
+  auto Keep = [&](size_t, const TaskOutcome &Out) {
+    if (!Out.Failure.empty())
+      return;
+    ByteReader In(Out.Output);
+    StringRef List = In.text(), Precompiled = In.text();
+    Result = {MemoryBuffer::getMemBufferCopy(Precompiled),
+              ByteWriter(Key).text(List).hash()};
+    Current[Result.Dependencies] = true;
+    Store.store(Result.Dependencies, List);
+    Store.store(Result.Dependencies + 1, Precompiled);
+    Store.store(Key.hash(), ByteWriter().number(Result.Dependencies).Bytes);
+  };
+  // The limits are for the user's code.
+  runIsolated(1, {1, {}, Input.Cancelled}, Build, Keep);
+  return Result;
+}
+
+Prelude Preludes::get(const UnitParser &Parser, Language Of) {
+  if (Of.Standard == Language::C)
+    return {};
+  std::vector<std::string> Arguments = Parser.preludeArguments(Of);
+  ByteWriter Key;
+  Key.text(clangVersion()).number(hashOf(builtinFiles()));
+  for (const std::string &Argument : Arguments)
+    Key.text(Argument);
+  for (const Cache *From : {&Installed, &Store})
+    if (Prelude Found = load(*From, Key.hash()); Found.Precompiled)
+      return Found;
+  return build(Arguments, Key);
+}
+
+bool precompileCommonPreludes(StringRef Folder) {
+  SourceSet None;
+  ParseInput Input{.Sources = &None, .CacheFolder = Folder.str()};
+  Stamps Stamped(Input);
+  UnitParser Parser(Input);
+  auto Precompile = [&](LibraryPart Part) {
+    Prelude Made =
+        Preludes(Input, Stamped).get(Parser, {Language::Cxx17, Part});
+    return Made.Precompiled && Cache(Input.CacheFolder).load(Made.Dependencies);
+  };
+  return Precompile(LibraryPart::FromC) && Precompile(LibraryPart::Common);
+}
+
+} // namespace wavelift
