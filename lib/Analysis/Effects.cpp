@@ -200,7 +200,7 @@ const Variable *variableOf(const Node *N) {
   return N && N->Kind == NodeKind::VariableRef ? N->Var : nullptr;
 }
 
-static bool isMutableReference(const Type *T) {
+bool isMutableReference(const Type *T) {
   return T && T->Kind == TypeKind::Reference &&
          !(T->Element && T->Element->IsConst);
 }

@@ -16,8 +16,13 @@ Value Interpreter::call(const Node &Call) {
       Callee = Code.definitionOf(FunctionPointers.lookup(*Id));
   }
   if (!Callee || Call.Name.starts_with("wavelift::") ||
-      primitiveOf(Code, Call) != Primitive::None)
-    return callToolkit(Call);
+      primitiveOf(Code, Call) != Primitive::None) {
+    Value Returned = callToolkit(Call);
+    bool IsNumber = Call.Of->Kind <= TypeKind::Floating;
+    return IsNumber && !Call.Name.contains("cvta")
+               ? withoutOrigins(Returned, HidesAddress)
+               : Returned;
+  }
   // Two levels show all that deeper recursion would.
   auto Runs = [&](const Frame &Each) { return Each.Running == Callee; };
   if (count_if(Frames, Runs) >= 2)
@@ -62,16 +67,17 @@ Value Interpreter::inlineCall(const Node &Call, const Function &Callee) {
     This = temporary(Call, unknown(Call.Site.Begin));
   else if (Call[0] && !Call.Name.empty())
     This = addressOf(*Call[0]);
-  // A lambda's `this` is that of the function around it.
-  if (Call[0] && Call.Name.ends_with("operator()") && Call[0]->Of->Name.empty())
-    This = nullptr;
   SmallVector<Value> Arguments;
   for (auto [Argument, Parameter] : zip(Call.arguments(), Callee.Parameters))
     Arguments.push_back(bind(*Argument, Parameter->Of));
+  if (Callee.IsVirtual && any_of(Arguments, holdsAddress))
+    noteGap(Call, "it hands shared memory to a virtual function");
 
   unsigned Base = SlotCount;
   bool WasDoubtful = FollowsDoubtfulJump;
   Frames.emplace_back(Callee, This);
+  if (Callee.IsLambda && This)
+    openClosure(This);
   Calls.push_back(&Call);
   for (auto [Parameter, Argument] : zip(Callee.Parameters, Arguments))
     slot(slotFor(Parameter)) = Argument;
@@ -87,9 +93,30 @@ Value Interpreter::inlineCall(const Node &Call, const Function &Callee) {
   return Returned ? Returned : unknown(++Seeds);
 }
 
+/// Whether it is one of the library's functions that work on a range.
+static bool isAlgorithm(const Node &Call) {
+  return (Call.Name.starts_with("std::") || Call.Name.starts_with("thrust::")) &&
+         !Call[0] && count_if(Call.arguments(), [](const Node *Argument) {
+                       return Argument->Of->Element;
+                     }) > 1 &&
+         !isKind(Call.Of, TypeKind::Record) &&
+         !is_contained({"distance", "min", "max", "memcpy", "memmove"},
+                       baseName(Call.Name));
+}
+
+void Interpreter::noteHandover(const Node &Call, ArrayRef<Value> Operands) {
+  bool IsIndirect = Call.Name.empty() && !Frames.back().Running->IsDependent;
+  bool IsUsers = Call.Callee && !Call.Name.starts_with("wavelift");
+  if ((IsUsers || IsIndirect || isAlgorithm(Call)) &&
+      any_of(Operands, holdsAddress))
+    noteGap(Call,
+            "it hands shared memory to a function whose body is not in view");
+}
+
 /// A function without a body may change the variables that it is given the
 /// address of, and returns some function of its operands.
 Value Interpreter::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
+  noteHandover(Call, Operands);
   Value Returned = opaque(hashText(Call.Name), Operands);
   // Nothing shows that threads get the same from the project's function, or
   // from the toolkit's view of where and when a thread runs.
@@ -103,10 +130,10 @@ Value Interpreter::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
         0, {Returned, perThread([](unsigned Lane) { return Term{0, Lane}; })});
   bool HasEffects = Call.Of->Kind == TypeKind::Void || Call.Name == "printf";
   for (auto [Argument, Operand] : zip(Call.Children, Operands)) {
-    if (!Argument || !typeOf(*Argument)->Element)
+    std::optional<Address> To = targetOf(Operand);
+    if (!Argument || (!To && !typeOf(*Argument)->Element))
       continue;
     HasEffects = true;
-    std::optional<Address> To = targetOf(Operand);
     if (To && To->In == Space::Local) {
       Value &Changed = slot(To->Object);
       Returned = Changed =
@@ -115,12 +142,6 @@ Value Interpreter::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
       SharedObject &Object = Objects[To->Object];
       Object.Smear = mix(Object.Smear, Object.History);
       emit(unknown(Object.History));
-      if (Call.Callee && !Object.IsAssumed &&
-          !Call.Name.starts_with("wavelift"))
-        Result.Facts.Failures.push_back(
-            {Setting.Root, &Call,
-             "it hands shared memory to a function whose body is not in view",
-             true});
     }
   }
   if (HasEffects)

@@ -241,7 +241,7 @@ static Value cameBy(const Value &First, const Value &Second,
   unsigned Count = std::max(First->Lanes.size(), Second->Lanes.size());
   if (Hint)
     Count = std::max<unsigned>(Count, Hint->Lanes.size());
-  return generate(Count, Hint ? Hint->Origins : 0, [&](unsigned Lane) {
+  Value Came = generate(Count, Hint ? Hint->Origins : 0, [&](unsigned Lane) {
     const Term &A = (*First)[Lane];
     const Term &B = (*Second)[Lane];
     if (Hint && A.isZero() == B.isZero())
@@ -249,6 +249,7 @@ static Value cameBy(const Value &First, const Value &Second,
     return A.isZero() || B.isZero() ? Term{0, B.isZero()}
                                     : Term{mix(A.Offset, B.Offset), 0};
   });
+  return Hint && Came->Lanes == Hint->Lanes ? Hint : Came;
 }
 
 void Interpreter::join(State &Into, State From, Value IsInto) {

@@ -41,7 +41,8 @@ static bool isObject(const Node &N) {
   case NodeKind::Unary:
     return N.Op == Operator::Dereference;
   case NodeKind::Call:
-    return N.Callee && isKind(N.Callee->Returns, TypeKind::Reference);
+    return N.Callee ? isKind(N.Callee->Returns, TypeKind::Reference)
+                    : isLibraryObject(N);
   default:
     return false;
   }
@@ -75,10 +76,7 @@ Value Interpreter::evaluateBare(const Node &N) {
     return known(Id);
   }
   case NodeKind::This:
-    for (const Frame &Each : reverse(Frames))
-      if (Each.This)
-        return Each.This;
-    return known(0);
+    return self();
   case NodeKind::Builtin:
     return evaluateBuiltin(N);
   case NodeKind::Unary:
@@ -99,16 +97,41 @@ Value Interpreter::evaluateBare(const Node &N) {
     return call(N);
   case NodeKind::InitList:
     return evaluateList(N);
-  default: {
-    SmallVector<Value> Parts;
-    for (const Node *Child : N.Children)
-      if (Child && Child->isExpression())
-        Parts.push_back(evaluate(Child));
-      else if (Child)
-        executeBare(*Child);
-    return opaque(N.Site.Begin, Parts);
+  case NodeKind::Lambda:
+    return makeClosure(N);
+  default:
+    return evaluateOther(N);
   }
+}
+
+Value Interpreter::evaluateOther(const Node &N) {
+  if (N.Name == "new") {
+    Value Place = evaluate(N[0]);
+    if (N[1] && N.Of->Element)
+      store(N, Place, N.Of->Element, evaluate(N[1]));
+    return Place;
   }
+  // `({ ...; last; })` has the value of its last statement.
+  if (N.Children.size() == 1 && N[0] && N[0]->Kind == NodeKind::Block &&
+      !N[0]->Children.empty() && N[0]->Children.back()->isExpression()) {
+    for (const Node *Each : N[0]->Children.drop_back())
+      execute(Each);
+    return evaluate(N[0]->Children.back());
+  }
+  SmallVector<Value> Parts;
+  for (const Node *Child : N.Children)
+    if (Child && Child->isExpression())
+      Parts.push_back(evaluate(Child));
+    else if (Child)
+      executeBare(*Child);
+  return opaque(N.Site.Begin, Parts);
+}
+
+Value Interpreter::self() const {
+  for (const Frame &Each : reverse(Frames))
+    if (Each.This)
+      return Each.This;
+  return known(0);
 }
 
 Value Interpreter::evaluateBuiltin(const Node &N) {
@@ -278,7 +301,10 @@ void Interpreter::declare(const Node &Declare) {
   if (Var.Class != Storage::Local || isStopped())
     return;
   const Node *Init = Declare.Children.empty() ? nullptr : Declare[0];
-  Value V = !Init                                 ? unknown(Var.Where.Begin)
+  bool HoldsPointers = isKind(Var.Of, TypeKind::Array) &&
+                       isKind(Var.Of->Element, TypeKind::Pointer);
+  Value V = !Init && HoldsPointers ? blankRecord(Var.Where.Begin)
+            : !Init                                 ? unknown(Var.Where.Begin)
             : isKind(Var.Of, TypeKind::Reference) ? addressOf(*Init)
                                                   : evaluate(Init);
   slot(slotFor(&Var)) = V;
@@ -294,18 +320,16 @@ Value Interpreter::addressOfVariable(const Variable &Var) {
   }
   if (Var.Class == Storage::Global)
     return unknown(hashText(Var.Key));
-  // A lambda refers to the variables of a function further down the stack.
-  auto Owner = find_if(reverse(Frames), [&](const Frame &Each) {
-    return Each.SlotOf.contains(&Var);
-  });
-  unsigned Index =
-      Owner == Frames.rend() ? slotFor(&Var) : Owner->SlotOf.lookup(&Var);
+  std::optional<unsigned> Found = findSlot(Var);
+  unsigned Index = Found ? *Found : slotFor(&Var);
   if (!isKind(Var.Of, TypeKind::Reference))
     return addressOfSlot(Index);
   return slot(Index) ? slot(Index) : unknown(++Seeds);
 }
 
 Value Interpreter::addressOfElement(const Node &Index) {
+  if (isLibraryObject(Index))
+    return addressOfLibraryObject(Index);
   const Type *Sequence = typeOf(*Index[0]);
   Value Start = evaluate(Index[0]);
   Value Position = evaluate(Index[1]);
@@ -330,7 +354,7 @@ Value Interpreter::addressOf(const Node &N) {
     return addressOfVariable(*N.Var);
   case NodeKind::Member: {
     // A template that does not place its fields gets made-up places.
-    int64_t Offset = N.FieldOffset >= 0 ? N.FieldOffset
+    int64_t Offset = N.FieldOffset != -1 ? N.FieldOffset
                                         : (hashText(N.Name) % 4096 + 1) << 16;
     return advance(addressOf(*N[0]), known(Offset), 1);
   }
@@ -350,7 +374,7 @@ Value Interpreter::addressOf(const Node &N) {
     break;
   case NodeKind::Call:
     if (isObject(N))
-      return call(N);
+      return N.Callee ? call(N) : addressOfLibraryObject(N);
     break;
   default:
     break;

@@ -64,9 +64,12 @@ void Interpreter::runTrip(LoopRun &Run) {
   if (Loop.Kind != NodeKind::DoWhile)
     leaveUnless(Run, conditionOf(Loop));
   if (Loop.Kind == NodeKind::RangeFor && !isStopped()) {
-    Value Element = advance(evaluate(Loop[1]), known(Run.Trips),
-                            sizeOf(typeOf(*Loop[1])->Element));
     const Variable &Var = *Loop[0]->Var;
+    const Type *Own = typeOf(*Loop[1])->Element;
+    if (!Own && isKind(Var.Of, TypeKind::Reference))
+      Own = Var.Of->Element;
+    Value Element = advance(startOf(*Loop[1]), known(Run.Trips),
+                            sizeOf(Own ? Own : Var.Of));
     if (!isKind(Var.Of, TypeKind::Reference))
       Element = load(*Loop[1], Element, Var.Of);
     slot(slotFor(&Var)) = Element;
@@ -110,6 +113,12 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
       work() <= Hurry &&
       is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
                    Step->Op))
+    return false;
+  // Steps that race within warps at first may go on to race across them.
+  if (Run.Trips < MaxUnsureTrips && work() <= Hurry &&
+      Races.Conflicts.size() > Run.ConflictsBefore &&
+      none_of(drop_begin(Races.Conflicts, Run.ConflictsBefore),
+              [](const Conflict &Race) { return Race.Among.CrossesWaves; }))
     return false;
   return Run.Trips >= MaxTrips || work() > Hurry ||
          Run.UnsureTrips >= (IsBusy && MayEnd ? MaxUnsureTrips : 2) ||

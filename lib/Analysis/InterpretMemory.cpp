@@ -12,6 +12,14 @@ unsigned Interpreter::slotFor(const void *Key) {
   return It->second;
 }
 
+/// A lambda refers to the variables of a function further down the stack.
+std::optional<unsigned> Interpreter::findSlot(const Variable &Var) const {
+  for (const Frame &Each : reverse(Frames))
+    if (auto Found = Each.SlotOf.find(&Var); Found != Each.SlotOf.end())
+      return Found->second;
+  return std::nullopt;
+}
+
 Value &Interpreter::slot(unsigned Index) {
   if (Index >= Now.Slots.size())
     Now.Slots.resize(Index + 1);
@@ -55,6 +63,12 @@ static uint64_t aggregateSize(const Type *Of) {
   return Of->Size ? Of->Size : UINT32_MAX;
 }
 
+Value blankRecord(uint64_t Seed) {
+  // With a field, a store to its start is not taken to be to all of it.
+  Value Whole = unknown(Seed);
+  return withField(Whole, 0, 0, fieldOf(Whole, 0, 0));
+}
+
 /// Whether an access to a variable is to all of it, and not to a first part.
 static bool isWhole(const Node &At) {
   return At.Kind == NodeKind::VariableRef &&
@@ -66,7 +80,7 @@ Value Interpreter::load(const Node &At, const Value &Pointer, const Type *Of) {
   if (From && From->In == Space::Local) {
     Value Whole = slot(From->Object) ? slot(From->Object) : unknown(++Seeds);
     if (!Pointer->constant())
-      return opaque(4, {Whole, Pointer}, FromMemory);
+      return recall(Pointer, Of, opaque(4, {Whole, Pointer}, FromMemory));
     bool IsSet = !Whole->Fields.empty();
     if (isWhole(At) || (From->Byte == 0 && !IsSet &&
                         At.Kind != NodeKind::Member && !aggregateSize(Of)))
@@ -76,35 +90,75 @@ Value Interpreter::load(const Node &At, const Value &Pointer, const Type *Of) {
   }
   if (Of->IsVolatile)
     Progress.poll({&At, Pointer, Now.Reach, Arms});
-  if (!From)
-    return sampleOr(opaque(mix(Barriers, 5), Pointer, FromMemory), Of);
+  if (!From) {
+    noteIfLost(At, Pointer);
+    return recall(Pointer, Of,
+                  sampleOr(contentsOf(mix(Barriers, 5), Pointer), Of));
+  }
   access(At, Pointer, sizeOf(Of), Access::Read);
-  return loadShared(Pointer, Objects[From->Object], sizeOf(Of));
+  return recall(Pointer, Of,
+                loadShared(Pointer, Objects[From->Object], sizeOf(Of)));
+}
+
+/// A store under an unknown index leaves alone the addresses that are kept
+/// before or after its array.
+static Value withUnknownPart(const Value &Whole, const Node &At, Address To,
+                             const Value &Pointer, const Value &New) {
+  const Node *Element = &At;
+  while (Element->Kind == NodeKind::Member)
+    Element = (*Element)[0];
+  uint64_t Extent = Element->Kind == NodeKind::Index
+                        ? aggregateSize((*Element)[0]->Of)
+                        : 0;
+  Value Changed = opaque(6, {Whole, Pointer, New}, FromMemory);
+  if (!(Changed->Origins & HidesAddress))
+    return Changed;
+  if (!holdsAddress(New) && !(Whole->Origins & HidesAddress))
+    Changed = withoutOrigins(Changed, HidesAddress);
+  for (const auto &[Offset, Field] : Whole->Fields)
+    if (holdsAddress(Field) &&
+        (!holdsAddress(New) ||
+         (Extent != 0 && uint64_t(Offset - To.Byte) >= Extent)))
+      Changed = withField(Changed, Offset, 0, Field);
+  return Changed;
+}
+
+void Interpreter::storeLocal(const Node &At, const Value &Pointer, Address To,
+                             const Type *Of, Value New) {
+  if (Pointer->isUniform() && !Pointer->constant() && holdsAddress(New))
+    remember(Pointer, New);
+  Value &Whole = slot(To.Object);
+  if (!Whole)
+    Whole = unknown(++Seeds);
+  // What a reference or a pointer stores to may be a plain variable.
+  bool IsPlain = To.Byte == 0 && Whole->Fields.empty() &&
+                 At.Kind != NodeKind::Member && !aggregateSize(Of) &&
+                 !(At.Kind == NodeKind::Index && aggregateSize(At[0]->Of));
+  if (!Pointer->constant())
+    Whole = withUnknownPart(Whole, At, To, Pointer, New);
+  else if (isWhole(At) || IsPlain)
+    Whole = std::move(New);
+  else
+    Whole = withField(Whole, To.Byte, aggregateSize(Of), New);
+  Work += 4 * Whole->Fields.size();
 }
 
 void Interpreter::store(const Node &At, const Value &Pointer, const Type *Of,
                         Value New) {
   std::optional<Address> To = targetOf(Pointer);
-  if (To && To->In == Space::Local) {
-    Value &Whole = slot(To->Object);
-    if (!Whole)
-      Whole = unknown(++Seeds);
-    // What a reference or a pointer stores to may be a plain variable.
-    bool IsPlain = To->Byte == 0 && Whole->Fields.empty() &&
-                   At.Kind != NodeKind::Member && !aggregateSize(Of);
-    if (!Pointer->constant())
-      Whole = opaque(6, {Whole, Pointer, New}, FromMemory);
-    else if (isWhole(At) || IsPlain)
-      Whole = std::move(New);
-    else
-      Whole = withField(Whole, To->Byte, aggregateSize(Of), New);
-    Work += 4 * Whole->Fields.size();
-    return;
-  }
+  if (To && To->In == Space::Local)
+    return storeLocal(At, Pointer, *To, Of, std::move(New));
+  if (!isKind(Of, TypeKind::Floating) &&
+      (isKind(Of, TypeKind::Pointer) ||
+       (holdsAddress(New) &&
+        (!isKind(Of, TypeKind::Integer) || isSharedAddress((*New)[0])))))
+    remember(Pointer, New);
   if (To || Of->IsVolatile)
     Progress.store({&At, Pointer, Now.Reach, Arms});
-  if (!To)
+  if (!To) {
+    noteIfLost(At, Pointer);
     return emit({Pointer, New});
+  }
   access(At, Pointer, sizeOf(Of), Access::Write, New->constant());
   storeShared(Pointer, Objects[To->Object], sizeOf(Of), New);
 }
@@ -117,7 +171,7 @@ static auto wordsOf(int64_t Offset, unsigned Size) {
 Value Interpreter::loadShared(const Value &Pointer, const SharedObject &From,
                               unsigned Size) {
   if (!Guards)
-    return opaque(mix(From.Stores, 7), Pointer, FromMemory);
+    return contentsOf(mix(From.Stores, 7), Pointer);
   return generate(
       Pointer->Lanes.size(), Pointer->Origins | FromMemory | Scattered,
       [&](unsigned Lane) {
@@ -205,7 +259,26 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
 
   Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
   New.Stored = Stored;
-  bool IsPicked = At.Kind == NodeKind::Index && Pointer->isUniform() &&
+  for (const Choice &Each : Pointer->Choices) {
+    if (any_of(Each.Given, [&](Term T) { return contradicts(Now.Known, T); }))
+      continue;
+    Draft Chosen = new ValueData(*apply(Operator::Add, Pointer, Each.Shift));
+    Chosen->Base = Pointer->Base + (*Each.Shift)[0].Unknown;
+    Access One = New;
+    One.Where = Chosen;
+    One.IsChoice = true;
+    SaveAndRestore Assuming(Now.Known);
+    append_range(Now.Known, Each.Given);
+    if (addAccess(std::move(One), false))
+      append_range(Now.Open.back().Given, Each.Given);
+  }
+  addAccess(std::move(New), IsNew);
+}
+
+/// Returns whether any thread touches shared memory.
+bool Interpreter::addAccess(Access New, bool IsFirst) {
+  Value Pointer = New.Where;
+  bool IsPicked = New.Path.At->Kind == NodeKind::Index && Pointer->isUniform() &&
                   (Pointer->Origins & FromMemory) &&
                   (*Pointer)[0].Unknown != Pointer->Base;
   bool IsScattered = Pointer->Origins & Scattered;
@@ -224,7 +297,7 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
     New.Touches.push_back({Where, Lane});
   }
   if (New.Touches.empty())
-    return;
+    return false;
   uint64_t First = New.Touches[0].Where.Unknown;
   New.IsGuess = IsPicked || (IsScattered && any_of(New.Touches, [&](auto &T) {
                                return T.Where.Unknown != First;
@@ -233,9 +306,16 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
   if (New.IsGuess)
     for (Access::Touch &Each : New.Touches)
       Each.Where.Unknown = Pointer->Base;
-  if (Setting.ShapeIsGuess)
-    noteFit(New, IsNew);
+  if (New.IsGuess && (Pointer->Origins & (FromMemory | Scaled)) == FromMemory) {
+    New.Step = std::max<int64_t>(Pointer->Stride, New.Size);
+    New.IsAnywhere = all_of(Pointer->Lanes, [&](const Term &Each) {
+      return Each.Offset == (*Pointer)[0].Offset;
+    });
+  }
+  if (Setting.ShapeIsGuess && !New.IsChoice)
+    noteFit(New, IsFirst);
   Races.add(std::move(New), Now.Open, Now.Known);
+  return true;
 }
 
 } // namespace wavelift::lockstep

@@ -53,6 +53,7 @@ void Interpreter::executeAsm(const Node &Asm) {
   SmallVector<Value> Inputs;
   for (const Node *Input : Asm.Children.drop_front(Asm.Value))
     Inputs.push_back(evaluate(Input));
+  touchFromAsm(Asm, Inputs);
   Value Lane = perThread([](unsigned I) { return Term{0, I % 32}; });
   if (Asm.Name.contains("lane") || Asm.Name.contains("tid") ||
       Asm.Name.contains("shfl"))
@@ -61,6 +62,10 @@ void Interpreter::executeAsm(const Node &Asm) {
   emit(Computed);
   if (Asm.Name.contains("%laneid"))
     Computed = Lane;
+  if (Asm.Name.contains('['))
+    Computed = withoutOrigins(Computed, HidesAddress);
+  else if (Asm.Name.contains("cvta") && Inputs.size() == 1)
+    Computed = Inputs[0];
   for (const Node *Output : Asm.Children.take_front(Asm.Value))
     store(*Output, addressOf(*Output), typeOf(*Output), Computed);
 }
@@ -136,6 +141,8 @@ Value Interpreter::atomic(const Node &Call, ArrayRef<Value> Operands) {
     Object.Smear = mix(Object.Smear, Object.History);
     Object.Stores += !IsSwap && !IsLoad;
     emit(unknown(Object.History));
+  } else if (!In) {
+    noteIfLost(Call, Where);
   }
   emit(Operands);
   // A poll gives the same answer for as long as nobody else stores.
@@ -274,9 +281,19 @@ Value Interpreter::callToolkit(const Node &Call) {
     store(*Call[2], addressOf(*Call[2]), typeOf(*Call[2]), First);
     return First;
   }
+  if (std::optional<Value> V = Call.Callee && !Call.Name.starts_with("wavelift::") ? std::nullopt : callContainer(Call))
+    return *V;
   Primitive Kind = primitiveOf(Code, Call);
   SmallVector<Value> Operands;
-  for (const Node *Child : Call.Children) {
+  for (auto [I, Child] : enumerate(Call.Children)) {
+    // The project's function may change what it is given a reference to.
+    if (Call.Callee && Kind == Primitive::None && I != 0 &&
+        I <= Call.Callee->Parameters.size() &&
+        !Call.Name.starts_with("wavelift::") &&
+        isMutableReference(Call.Callee->Parameters[I - 1]->Of)) {
+      Operands.push_back(addressOf(*Child));
+      continue;
+    }
     // The toolkit's objects in shared memory look after themselves.
     bool IsOpaque =
         Child && Child->Of->Kind == TypeKind::Record &&
@@ -324,6 +341,8 @@ Value Interpreter::callToolkit(const Node &Call) {
     });
   if (std::optional<Value> V =
           callArithmetic(Name, ArrayRef(Operands).drop_front()))
+    return *V;
+  if (std::optional<Value> V = callOnPointers(Call, Operands))
     return *V;
   return callUnknown(Call, Operands);
 }

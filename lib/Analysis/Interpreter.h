@@ -6,6 +6,7 @@
 
 #include "ProgressFinder.h"
 #include "wavelift/Analysis/Effects.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -70,12 +71,17 @@ private:
     /// Threads have stored to slots of their own and then met at a barrier, or
     /// it is volatile: signs that it is to shared memory.
     bool IsExchanged = false;
+    bool KeepsAddresses = false;
     uint64_t Stores = 0;
     /// The end of the slots that have been stored to.
     int64_t Filled = 0;
     /// With guards: a hash of all stores, and of those to unknown slots.
     uint64_t History = 0;
     uint64_t Smear = 0;
+  };
+  struct Closure {
+    Value This;
+    llvm::MapVector<const Variable *, Value> Captures;
   };
   struct LoopRun;
   using Action = llvm::function_ref<void()>;
@@ -118,6 +124,8 @@ private:
   // InterpretExpressions.cpp
   Value evaluate(const Node *N);
   Value evaluateBare(const Node &N);
+  Value evaluateOther(const Node &N);
+  Value self() const;
   Value evaluateBuiltin(const Node &N);
   Value evaluateUnary(const Node &N);
   Value evaluateChoice(const Node &N, bool WantsAddress);
@@ -132,6 +140,7 @@ private:
 
   // InterpretMemory.cpp
   unsigned slotFor(const void *Key);
+  std::optional<unsigned> findSlot(const Variable &Var) const;
   Value &slot(unsigned Index);
   Value addressOfSlot(unsigned Index) const;
   Value temporary(const Node &N, Value Contents);
@@ -139,20 +148,45 @@ private:
   std::optional<Address> targetOf(const Value &Pointer) const;
   Value load(const Node &At, const Value &Pointer, const Type *Of);
   void store(const Node &At, const Value &Pointer, const Type *Of, Value New);
+  void storeLocal(const Node &At, const Value &Pointer, Address To,
+                  const Type *Of, Value New);
   Value loadShared(const Value &Pointer, const SharedObject &From,
                    unsigned Size);
   void storeShared(const Value &Pointer, SharedObject &To, unsigned Size,
                    const Value &New);
   void access(const Node &At, const Value &Pointer, unsigned Size,
               Access::Mode Does, std::optional<int64_t> Stored = std::nullopt);
+  bool addAccess(Access New, bool IsFirst);
   void noteFit(const Access &New, bool IsFirst);
   void emit(llvm::ArrayRef<Value> Values);
+
+  // InterpretAddresses.cpp
+  void noteGap(const Node &At, llvm::StringRef Reason);
+  void noteIfLost(const Node &At, const Value &Pointer);
+  void remember(const Value &Pointer, const Value &New);
+  Value keptAt(Term Place);
+  Value recallScalar(const Value &Pointer);
+  Value recall(const Value &Pointer, const Type *Of, Value Plain);
+  Value makeClosure(const Node &Lambda);
+  void openClosure(const Value &Object);
+
+  // InterpretLibrary.cpp
+  Value startOf(const Node &Sequence);
+  Value addressOfLibraryObject(const Node &N);
+  std::optional<Value> callContainer(const Node &Call);
+  std::optional<Value> callOnPointers(const Node &Call,
+                                      llvm::ArrayRef<Value> Operands);
+  void touch(const Node &At, const Value &Pointer, unsigned Size,
+             Access::Mode Does);
+  void touchArguments(const Node &Call, llvm::ArrayRef<Value> Operands);
+  void touchFromAsm(const Node &Asm, llvm::ArrayRef<Value> Inputs);
 
   // InterpretCalls.cpp
   Value call(const Node &Call);
   Value inlineCall(const Node &Call, const Function &Callee);
   Value bind(const Node &Argument, const Type *Parameter);
   void runBody(const Function &F);
+  void noteHandover(const Node &Call, llvm::ArrayRef<Value> Operands);
   Value callUnknown(const Node &Call, llvm::ArrayRef<Value> Operands);
 
   // InterpretPrimitives.cpp
@@ -204,6 +238,9 @@ private:
   std::vector<SharedObject> Objects;
   llvm::DenseMap<const void *, unsigned> ObjectIds;
   llvm::DenseMap<int64_t, uint64_t> SharedWords;
+  /// The shared addresses that are stored at places other than variables.
+  std::map<Term, Value> Kept;
+  std::vector<Closure> Closures;
   llvm::DenseMap<int64_t, const Function *> FunctionPointers;
   llvm::DenseSet<const Node *> SeenAccesses;
   llvm::StringMap<Value> Builtins;
@@ -225,6 +262,10 @@ private:
 uint64_t sizeOf(const Type *T);
 /// The type of an expression, also where a template leaves it open.
 const Type *typeOf(const Node &N);
+/// Whether a library's function or operator gives a reference that is followed.
+bool isLibraryObject(const Node &N);
+/// A record or an array of which no part has been set.
+Value blankRecord(uint64_t Seed);
 inline bool isKind(const Type *T, TypeKind Kind) {
   return T && T->Kind == Kind;
 }

@@ -27,6 +27,18 @@ int64_t Address::encode() const {
          Byte;
 }
 
+bool isSharedAddress(const Term &Each) {
+  // Few other numbers name one of the first objects.
+  constexpr int64_t First = int64_t(Space::Shared) << SpaceShift;
+  constexpr uint64_t Span = uint64_t(1024) << ObjectShift;
+  return uint64_t(Each.Offset) - First < Span;
+}
+
+bool holdsAddress(const Value &V) {
+  return (V->Origins & HidesAddress) || any_of(V->Lanes, isSharedAddress) ||
+         any_of(make_second_range(V->Fields), holdsAddress);
+}
+
 bool ValueData::unknownsDiffer() const {
   return Stride != 0 && any_of(Lanes, [&](const Term &Each) {
            return Each.Unknown != Lanes[0].Unknown;
@@ -64,13 +76,33 @@ static void absorb(Draft &Into, const Value &Operand) {
     absorb(Into, Field.second);
 }
 
-Value opaque(uint64_t Seed, ArrayRef<Value> Operands, uint8_t Origins) {
+static Draft hashOf(uint64_t Seed, ArrayRef<Value> Operands, uint8_t Origins) {
   Draft New = new ValueData;
   New->Origins = Origins | Scattered;
   New->Lanes.push_back({mix(Seed), 0});
   for (const Value &Operand : Operands)
     absorb(New, Operand);
+  return New;
+}
+
+Value opaque(uint64_t Seed, ArrayRef<Value> Operands, uint8_t Origins) {
+  if (any_of(Operands, holdsAddress))
+    Origins |= HidesAddress;
+  return finish(hashOf(Seed, Operands, Origins));
+}
+
+Value contentsOf(uint64_t Seed, const Value &Pointer) {
+  Draft New = hashOf(Seed, Pointer, FromMemory);
+  New->Origins &= ~(HidesAddress | Scaled);
   return finish(std::move(New));
+}
+
+Value withoutOrigins(const Value &V, uint8_t Origins) {
+  if (!(V->Origins & Origins))
+    return V;
+  Draft New = new ValueData(*V);
+  New->Origins &= ~Origins;
+  return New;
 }
 
 bool same(const Value &A, const Value &B) {
@@ -155,6 +187,7 @@ static Value compare(Operator Op, const Value &A, const Value &B,
                           : X.Offset < Y.Offset};
   });
   New->IsTruth = true;
+  New->Origins &= ~HidesAddress;
   New->PicksOne =
       Op == Operator::Equal && !A->unknownsDiffer() && !B->unknownsDiffer();
   return finish(std::move(New));
@@ -207,6 +240,8 @@ static std::optional<Term> foldAligned(Operator Op, Term A, int64_t B,
   if (Op == Operator::And && B < 0 &&
       Address::decode(A.Offset).In != Space::Global)
     return Term{mix(A.Unknown, B), A.Offset & B};
+  if (Op == Operator::Div && B > 0 && isSharedAddress(A))
+    return Term{mix(A.Unknown, B), A.Offset / B};
   return std::nullopt;
 }
 
@@ -214,6 +249,9 @@ static Value applyNonLinear(Operator Op, const Value &A, const Value &B,
                             bool IsUnsigned) {
   bool Commutes = Op >= Operator::And;
   Draft New = zip(A, B, [&](Term X, Term Y) -> Term {
+    // An address that has been cut to 32 bits keeps its tag all the same.
+    if (Op == Operator::And && isSharedAddress(X) && isUInt<32>(Y.Offset))
+      Y.Offset = int32_t(Y.Offset);
     if (X.isKnown() && Y.isKnown())
       return {0, fold(Op, X.Offset, Y.Offset, IsUnsigned)};
     if (Op == Operator::And && (X.isZero() || Y.isZero()))
@@ -224,6 +262,13 @@ static Value applyNonLinear(Operator Op, const Value &A, const Value &B,
     return {mix(X.hash() + (Commutes ? 1 : 3) * Y.hash(), uint64_t(Op)), 0};
   });
   New->Origins |= Scattered;
+  constexpr int64_t MaxAlignment = 1024;
+  if (Op == Operator::Rem ||
+      (Op == Operator::And &&
+       uint64_t(B->constant().value_or(-1)) < MaxAlignment))
+    New->Origins &= ~HidesAddress;
+  else if (isSharedAddress((*A)[0]) || isSharedAddress((*B)[0]))
+    New->Origins |= isSharedAddress(New->Lanes[0]) ? 0 : HidesAddress;
   // A quotient keeps what is left of the stride.
   int64_t By = B->constant().value_or(0);
   if (Op == Operator::Shr)
@@ -244,10 +289,14 @@ Value apply(Operator Op, const Value &A, const Value &B, bool IsUnsigned) {
               : zip(A, B, [](Term X, Term Y) { return minus(X, Y); });
     New->Stride = std::gcd(A->Stride, B->Stride);
     New->Base = A->unknownsDiffer() ? A->Base : (*A)[0].Unknown;
+    if (B->Choices.empty())
+      New->Choices = A->Choices;
     return finish(std::move(New));
   case Operator::Mul:
     New = zip(A, B, [](Term X, Term Y) { return times(X, Y); });
     New->Stride = strideOfProduct(A, B);
+    if (A->Stride != 0 && B->Stride != 0)
+      New->Origins |= Scaled;
     return finish(std::move(New));
   case Operator::Less:
   case Operator::Equal:
@@ -273,6 +322,9 @@ Value advance(const Value &Pointer, const Value &Index, int64_t Size) {
   Draft New = zip(Pointer, Index,
                   [&](Term X, Term Y) { return plus(X, times(Y, {0, Size})); });
   New->Base = Pointer->unknownsDiffer() ? Pointer->Base : (*Pointer)[0].Unknown;
+  New->Choices = Pointer->Choices;
+  New->Stride = std::gcd(Pointer->Stride, Index->Stride * AbsoluteValue(Size));
+  New->Origins &= Pointer->Origins | ~HidesAddress;
   // A pointer that parameters place in each thread is to a part of its own.
   if (!(Index->Origins & Scattered) && !(Pointer->Origins & FromMemory))
     New->Origins &= ~Scattered;
@@ -284,6 +336,8 @@ Value wrap(const Value &V, const Type &To) {
     return V;
   unsigned Bits = To.Size * 8;
   auto Wrapped = [&](const Term &Each) -> int64_t {
+    if (To.Size == 4 && isSharedAddress(Each))
+      return Each.Offset;
     if (!Each.isKnown())
       return int32_t(Each.Offset);
     return To.IsSigned ? SignExtend64(Each.Offset, Bits)
@@ -327,6 +381,23 @@ static Term selectTerm(Term Truth, Term A, Term B, bool AreTruths) {
           A.Offset};
 }
 
+/// Adds the addresses that \p Side may be, which is chosen if \p Given holds.
+static void addChoices(std::vector<Choice> &All, const Value &Chosen,
+                       const Value &Side, Term Given) {
+  Draft Shift = zip(Side, Chosen, minus);
+  Shift->Origins = 0;
+  Value ToSide = finish(std::move(Shift));
+  if (Side->Choices.empty())
+    All.push_back({{Given}, ToSide});
+  for (Choice Each : Side->Choices) {
+    if (is_contained(Each.Given, minus({0, 1}, Given)))
+      continue;
+    Each.Given.push_back(Given);
+    Each.Shift = apply(Operator::Add, Each.Shift, ToSide);
+    All.push_back(std::move(Each));
+  }
+}
+
 Value select(const Value &Truth, const Value &A, const Value &B) {
   if (std::optional<int64_t> Holds = Truth->constant())
     return *Holds ? A : B;
@@ -339,6 +410,8 @@ Value select(const Value &Truth, const Value &A, const Value &B) {
   New->Base = A->Base;
   if (Truth->Stride == 0)
     New->Stride = std::gcd(A->Stride, B->Stride);
+  else if (!((A->Origins | B->Origins) & FromMemory))
+    New->Origins |= Scaled;
   New->Lanes.resize_for_overwrite(
       std::max({Truth->Lanes.size(), A->Lanes.size(), B->Lanes.size()}));
   for (auto [Lane, Each] : enumerate(New->Lanes))
@@ -351,6 +424,15 @@ Value select(const Value &Truth, const Value &A, const Value &B) {
   for (int64_t At : Offsets)
     New->Fields.emplace_back(
         At, select(Truth, fieldOf(A, At, 0), fieldOf(B, At, 0)));
+  constexpr size_t MaxChoices = 4;
+  std::vector<Choice> Choices;
+  if (Truth->IsTruth && Truth->isUniform() &&
+      (isSharedAddress((*A)[0]) || isSharedAddress((*B)[0])) && !same(A, B)) {
+    addChoices(Choices, New, A, (*Truth)[0]);
+    addChoices(Choices, New, B, minus({0, 1}, (*Truth)[0]));
+  }
+  if (Choices.size() <= MaxChoices)
+    New->Choices = std::move(Choices);
   return finish(std::move(New));
 }
 

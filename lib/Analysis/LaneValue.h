@@ -49,16 +49,29 @@ struct Address {
   int64_t encode() const;
 };
 
+bool isSharedAddress(const Term &Each);
+
 /// Where a value came from. Each passes to whatever is computed from it.
 enum Origin : uint8_t {
   FromThreadIndex = 1,
   FromMemory = 2,
   /// Its unknown part differs between threads in a way that is not linear.
   Scattered = 4,
+  /// It may be, or hold, an address of shared memory that it does not show.
+  HidesAddress = 8,
+  /// Its unknown part moves in steps of a size that is itself unknown.
+  Scaled = 16,
 };
 
 struct ValueData;
 using Value = llvm::IntrusiveRefCntPtr<const ValueData>;
+
+/// One of the addresses between which uniform conditions have chosen.
+struct Choice {
+  llvm::SmallVector<Term, 2> Given;
+  /// What to add to the value to get that address.
+  Value Shift;
+};
 
 struct ValueData : llvm::RefCountedBase<ValueData> {
   /// One for each thread, or just one if all are equal.
@@ -76,6 +89,7 @@ struct ValueData : llvm::RefCountedBase<ValueData> {
   /// The parts of a record or array that have been set, by ascending offset.
   /// The others are unknowns that derive from Lanes.
   std::vector<std::pair<int64_t, Value>> Fields;
+  std::vector<Choice> Choices;
 
   const Term &operator[](unsigned Lane) const {
     return Lanes[Lanes.size() == 1 ? 0 : Lane];
@@ -109,7 +123,12 @@ Value unknown(uint64_t Seed, uint8_t Origins = 0);
 /// Some function of the operands, which \p Seed names.
 Value opaque(uint64_t Seed, llvm::ArrayRef<Value> Operands,
              uint8_t Origins = 0);
+/// Likewise, for a function that gives no address although it is given one.
+Value contentsOf(uint64_t Seed, const Value &Pointer);
+Value withoutOrigins(const Value &V, uint8_t Origins);
 bool same(const Value &A, const Value &B);
+/// Whether the value or a part of it is, or hides, an address of shared memory.
+bool holdsAddress(const Value &V);
 
 /// An arithmetic, bitwise or relational operator on integers or addresses.
 Value apply(Operator Op, const Value &A, const Value &B,

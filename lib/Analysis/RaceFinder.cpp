@@ -96,14 +96,48 @@ static bool watchesCounter(const Access &Load, const Access &Update) {
 }
 
 static bool mayConflict(const Access &A, const Access &B) {
-  if (A.Lowest >= B.Highest || B.Lowest >= A.Highest)
+  if (A.Lowest >= B.Highest || B.Lowest >= A.Highest ||
+      (A.IsChoice && B.IsChoice))
     return false;
   bool RaiseFlag = A.Stored && A.Stored == B.Stored;
   if (A.Does == B.Does && A.Does != Access::Collective)
-    return A.Does == Access::Write && !A.IsGuess && !B.IsGuess && !RaiseFlag;
+    // Of stores that data places, only those into a cleared array are judged.
+    return A.Does == Access::Write && !A.IsGuess && (!B.IsGuess || A.Stored) &&
+           !RaiseFlag;
   if (A.Does != Access::Read && B.Does != Access::Read)
     return !(A.IsGuess && B.IsGuess) && !RaiseFlag;
   return !watchesCounter(A, B) && !watchesCounter(B, A);
+}
+
+/// Calls \p Visit on the threads that touch one slot, with the stores moved by
+/// \p Shift bytes.
+template <typename Callback>
+static void forEachPair(const Access &Store, int64_t Shift, const Access &Other,
+                        Callback &&Visit) {
+  ArrayRef<Access::Touch> Stores = sortedTouches(Store);
+  ArrayRef<Access::Touch> Others = sortedTouches(Other);
+  for (auto [I, Each] : enumerate(Stores)) {
+    // The first and the last of a slot's writers stand for them all.
+    if (I != 0 && I + 1 != Stores.size() && Stores[I - 1].Where == Each.Where &&
+        Stores[I + 1].Where == Each.Where)
+      continue;
+    Term From{Each.Where.Unknown, Each.Where.Offset + Shift - Other.Size};
+    Term To{Each.Where.Unknown, Each.Where.Offset + Shift + Store.Size};
+    Others = Others.drop_while([&](auto &T) { return T.Where <= From; });
+    for (const Access::Touch &Touch : Others) {
+      if (Touch.Where >= To)
+        break;
+      Visit(Each.Lane, Touch.Lane);
+    }
+  }
+}
+
+void RaceFinder::note(Overlap &Found, unsigned A, unsigned B) const {
+  Found.Lanes.set(A).set(B);
+  Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
+  Found.Among.CrossesWaves |= (A ^ B) >= Setting.LockStepWidth;
+  Found.Among.IsDistant |= AbsoluteDifference(A, B) >= 32;
+  Found.Among.LeavesFirstWave |= (A | B) >= Setting.LockStepWidth;
 }
 
 RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
@@ -116,36 +150,34 @@ RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
   const Access &Store = LaterStores ? Later : First;
   const Access &Other = LaterStores ? First : Later;
   Overlap Found;
+  bool Meet = false;
   auto Consider = [&](unsigned A, unsigned B) {
     unsigned Synced = Earlier.SyncedWidth;
-    if (A == B ||
-        (Earlier.Synced[A] && Earlier.Synced[B] && A / Synced == B / Synced) ||
-        touchesOwnSlot(Store, Other, B) || !canBothHappen(Store, A, Other, B))
-      return;
-    Found.Lanes.set(A).set(B);
-    Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
-    Found.Among.CrossesWaves |= (A ^ B) >= Setting.LockStepWidth;
-    Found.Among.IsDistant |= AbsoluteDifference(A, B) >= 32;
-    Found.Among.LeavesFirstWave |= (A | B) >= Setting.LockStepWidth;
+    Meet = true;
+    if (A != B &&
+        !(Earlier.Synced[A] && Earlier.Synced[B] && A / Synced == B / Synced) &&
+        !touchesOwnSlot(Store, Other, B) && canBothHappen(Store, A, Other, B))
+      note(Found, A, B);
   };
+  Work += Store.Touches.size() + Other.Touches.size();
+  forEachPair(Store, 0, Other, Consider);
+  if (Store.IsGuess == Other.IsGuess)
+    return Found;
 
-  ArrayRef<Access::Touch> Stores = sortedTouches(Store);
-  ArrayRef<Access::Touch> Others = sortedTouches(Other);
-  Work += Stores.size() + Others.size();
-  for (auto [I, Each] : enumerate(Stores)) {
-    // The first and the last of a slot's writers stand for them all.
-    if (I != 0 && I + 1 != Stores.size() && Stores[I - 1].Where == Each.Where &&
-        Stores[I + 1].Where == Each.Where)
-      continue;
-    Term From{Each.Where.Unknown, Each.Where.Offset - Other.Size};
-    Term To{Each.Where.Unknown, Each.Where.Offset + Store.Size};
-    Others = Others.drop_while([&](auto &T) { return T.Where <= From; });
-    for (const Access::Touch &Touch : Others) {
-      if (Touch.Where >= To)
-        break;
-      Consider(Each.Lane, Touch.Lane);
-    }
-  }
+  // The first slot may happen to be the thread's own, so the next is tried too.
+  const Access &Guess = Store.IsGuess ? Store : Other;
+  if (Guess.Step != 0)
+    forEachPair(Store, Store.IsGuess ? Guess.Step : -Guess.Step, Other,
+                Consider);
+  if (!Meet || !Guess.IsAnywhere)
+    return Found;
+  // The other access is to the same array, so any of its slots may be selected.
+  for (const Access::Touch &Any : {Guess.Touches.front(), Guess.Touches.back()})
+    for (const Access::Touch &Each : (Store.IsGuess ? Other : Store).Touches)
+      if (Store.IsGuess)
+        Consider(Any.Lane, Each.Lane);
+      else
+        Consider(Each.Lane, Any.Lane);
   return Found;
 }
 
@@ -198,15 +230,29 @@ static void makeRoom(OpenAccesses &Open, const Access &New) {
   }
 }
 
+/// Whether threads write back to slots that parameters, and not data, select.
+/// Such slots are their own; a run with samples shows if they are not.
+static bool updatesOwnSlot(const Access &New, const OpenAccesses &Open) {
+  return New.IsGuess && New.Does == Access::Write &&
+         !(New.Where->Origins & FromMemory) &&
+         any_of(Open, [&](const OpenAccess &Each) {
+           return Each.What->Does == Access::Read &&
+                  same(Each.What->Where, New.Where);
+         });
+}
+
 void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
   New.Time = ++Clock;
   for (const Access::Touch &Each : New.Touches) {
     New.Lowest = std::min(New.Lowest, Each.Where.Offset);
     New.Highest = std::max(New.Highest, Each.Where.Offset + New.Size);
   }
+  New.Highest += New.Step;
+  bool UpdatesOwnSlot = updatesOwnSlot(New, Open);
 
   for (const OpenAccess &Earlier : Open) {
     if (Earlier.What->Time <= ClosedUntil || !mayConflict(*Earlier.What, New) ||
+        (UpdatesOwnSlot && Earlier.What->IsGuess) ||
         any_of(Earlier.Given, [&](Term T) { return contradicts(Known, T); }))
       continue;
     if (Overlap Found = overlapOf(Earlier, New); Found.Lanes.any())

@@ -40,6 +40,13 @@ struct Access {
   /// Whether the slot depends on data. It could be any, so the one that the
   /// known part of the address names stands for it.
   bool IsGuess = false;
+  /// For a guess, how far the next slot that it could be is; 0 if not known.
+  int64_t Step = 0;
+  /// For a guess, whether all threads of the block select from one array.
+  bool IsAnywhere = false;
+  /// Whether it is to one of the addresses that a pointer was chosen from. The
+  /// conditions of two such pointers are often related in ways that do not show.
+  bool IsChoice = false;
   /// What a store stores, if that is a constant.
   std::optional<int64_t> Stored;
   uint64_t Time = 0;
@@ -106,6 +113,7 @@ private:
     Conflict::Extent Among;
   };
 
+  void note(Overlap &Found, unsigned A, unsigned B) const;
   Overlap overlapOf(const OpenAccess &Earlier, const Access &Later);
   void record(const OpenAccess &Earlier, const Access *Later,
               const Overlap &Found);

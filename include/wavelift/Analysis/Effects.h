@@ -53,6 +53,7 @@ bool anyNodeReached(const Program &Code, const Node *Root,
                     llvm::function_ref<bool(const Node &)> Test);
 bool reachesBarrier(const Program &Code, const Node *Root);
 
+bool isMutableReference(const Type *T);
 /// The variable of which an expression is the whole, a field or an element.
 const Variable *variableOf(const Node *N);
 /// Whether code may change a variable: it assigns to it, or lets its address

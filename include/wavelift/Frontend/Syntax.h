@@ -110,6 +110,8 @@ enum class NodeKind : uint8_t {
   Builtin,     ///< Name is "threadIdx.x", "blockDim", "warpSize" and so on, or
                ///< "wavelift::warpSize", which is a constant.
   Member,      ///< object; Name is the field. `p->f` is lowered as `(*p).f`.
+               ///< A base class is a field without a name, and a reference
+               ///< field is a pointer.
   Index,       ///< array or pointer, index
   Unary,       ///< operand
   Binary,      ///< left, right
@@ -128,6 +130,7 @@ enum class NodeKind : uint8_t {
                ///< its call operator, whose body refers to the enclosing
                ///< function's variables directly.
   Unknown,     ///< sub-expressions...; anything else, or a parse error.
+               ///< A placement new has the Name "new": place, [initialiser].
 };
 
 enum class Operator : uint8_t {

@@ -233,33 +233,6 @@ const Function *Lowering::functionOf(const FunctionDecl *D) {
   return F;
 }
 
-Node *Lowering::memberInitializer(const CXXCtorInitializer &Init,
-                                  const CXXConstructorDecl &Of) {
-  const FieldDecl *Field = Init.getAnyMember();
-  const auto *List = dyn_cast<ParenListExpr>(Init.getInit());
-  Node *Value =
-      List && Field
-          ? dependentConstruction(*List, Field->getType(),
-                                  const_cast<ParenListExpr *>(List)->exprs())
-          : lower(Init.getInit());
-  if (!Field)
-    return Value;
-  SourceRange Where =
-      Init.isWritten() ? Init.getSourceRange() : Of.getLocation();
-  Node *This = make(NodeKind::This, Where.getBegin());
-  This->Of = typeOf(Of.getThisType());
-  Node *Object = make(NodeKind::Unary, Where.getBegin(), This);
-  Object->Op = Operator::Dereference;
-  Object->Of = This->Of->Element;
-  This->IsImplicit = Object->IsImplicit = true;
-  Node *Member = make(NodeKind::Member, Where.getBegin(), Object);
-  Member->Name = Saver.save(Field->getName());
-  Member->FieldOffset = offsetOf(*Field);
-  Node *Assign = make(NodeKind::Assign, Where, {Member, Value});
-  Assign->Of = Member->Of = typeOf(Field->getType());
-  return Assign;
-}
-
 void Lowering::lowerBody(Function &F, const FunctionDecl &D) {
   NodeList Statements;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D))

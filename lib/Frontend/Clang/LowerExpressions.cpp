@@ -84,8 +84,11 @@ void Lowering::evaluate(Node &N, const Expr &E) {
 }
 
 Node *Lowering::expression(const Expr &E) {
-  if (const Expr *Inner = lookThrough(E))
-    return expression(*Inner);
+  if (const Expr *Inner = lookThrough(E)) {
+    Node *Operand = expression(*Inner);
+    const auto *Cast = dyn_cast<CastExpr>(&E);
+    return Cast ? shifted(*Cast, Operand) : Operand;
+  }
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
     return implicit(Default->getExpr(), Default->getUsedLocation());
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
@@ -114,11 +117,8 @@ Node *Lowering::implicit(const Expr *E, SourceLocation Use) {
 
 Node *Lowering::reference(const Expr &E, const ValueDecl &D,
                           SourceLocation Name) {
-  if (const auto *Binding = dyn_cast<BindingDecl>(&D)) {
-    if (Binding->getBinding())
-      return make(NodeKind::Unknown, E, lower(Binding->getBinding()));
-    return make(NodeKind::Unknown, E);
-  }
+  if (const auto *Binding = dyn_cast<BindingDecl>(&D))
+    return binding(E, *Binding);
   Node *N = make(NodeKind::Literal, E);
   N->NameRange = Places.spelling(Name);
   N->Name = nameOf(D);
@@ -207,18 +207,21 @@ Node *Lowering::member(const MemberExpr &E) {
   N->Name = Name;
   N->NameRange = Places.spelling(E.getMemberLoc());
   N->FieldOffset = Field ? offsetOf(*Field) : -1;
-  return N;
+  if (!D.getType()->isReferenceType())
+    return N;
+  N->Of = pointerTo(D.getType());
+  return pointee(N);
 }
 
 Node *Lowering::conversion(const CastExpr &E) {
   const auto *Written = dyn_cast<ExplicitCastExpr>(&E);
   const Expr *Operand = E.getSubExpr();
   while (const auto *Step = dyn_cast<ImplicitCastExpr>(Operand)) {
-    if (!Step->isPartOfExplicitCast())
+    if (!Step->isPartOfExplicitCast() || shiftOf(*Step) != 0)
       break;
     Operand = Step->getSubExpr();
   }
-  Node *Value = lower(Operand);
+  Node *Value = shifted(E, lower(Operand));
   // `dim3(n)` is a construction, like `dim3(n, m)`.
   if (isa<CXXFunctionalCastExpr>(E) && Value->Kind == NodeKind::Call &&
       E.getCastKind() == CK_ConstructorConversion) {
@@ -229,27 +232,6 @@ Node *Lowering::conversion(const CastExpr &E) {
   N->IsImplicit = !Written;
   if (Written)
     N->NameRange = specifiersOf(Written->getTypeInfoAsWritten()->getTypeLoc());
-  return N;
-}
-
-Node *Lowering::initList(const InitListExpr &E) {
-  if (E.isSemanticForm() && E.isTransparent())
-    return lower(E.getInit(0));
-  Node *N = make(NodeKind::InitList, E, childrenOf(E));
-  SmallVector<int64_t> Offsets;
-  if (const RecordDecl *Record = E.getType()->getAsRecordDecl()) {
-    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-        Class && Class->hasDefinition())
-      Offsets.assign(Class->getNumBases(), -1);
-    for (const FieldDecl *Field : Record->fields())
-      if (!Field->isUnnamedBitField())
-        Offsets.push_back(offsetOf(*Field));
-  }
-  uint64_t Stride = N->Of->Element ? N->Of->Element->Size : 0;
-  for (auto [I, Element] : enumerate(N->Children))
-    const_cast<Node *>(Element)->FieldOffset = I < Offsets.size() ? Offsets[I]
-                                               : Stride ? int64_t(I * Stride)
-                                                        : -1;
   return N;
 }
 
@@ -305,6 +287,14 @@ Node *Lowering::operation(const Expr &E) {
     return initList(*List);
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
     return lambda(*Lambda);
+  if (const auto *New = dyn_cast<CXXNewExpr>(&E);
+      New && !New->isArray() && New->getNumPlacementArgs() == 1 &&
+      New->getPlacementArg(0)->getType()->isPointerType()) {
+    Node *N = make(NodeKind::Unknown, E,
+                   {lower(New->getPlacementArg(0)), lower(New->getInitializer())});
+    N->Name = "new";
+    return N;
+  }
   return make(NodeKind::Unknown, E, childrenOf(E));
 }
 

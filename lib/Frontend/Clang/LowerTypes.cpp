@@ -115,4 +115,17 @@ int64_t Lowering::offsetOf(const FieldDecl &Field) {
   return int64_t(Context.getFieldOffset(&Field) / 8);
 }
 
+int64_t Lowering::offsetOf(QualType Derived, QualType Base) {
+  const CXXRecordDecl *Class = Derived->getAsCXXRecordDecl();
+  if (!Class || !hasLayout(Class))
+    return -1;
+  for (const CXXBaseSpecifier &Direct : Class->getDefinition()->bases())
+    if (!Direct.isVirtual() &&
+        Context.hasSameUnqualifiedType(Direct.getType(), Base))
+      return Context.getASTRecordLayout(Class)
+          .getBaseClassOffset(Base->getAsCXXRecordDecl())
+          .getQuantity();
+  return -1;
+}
+
 } // namespace wavelift

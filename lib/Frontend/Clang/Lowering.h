@@ -41,6 +41,7 @@ private:
   void describeRecord(Type &Lowered, clang::QualType Of);
   llvm::StringRef nameOf(const clang::NamedDecl &D);
   int64_t offsetOf(const clang::FieldDecl &Field);
+  int64_t offsetOf(clang::QualType Derived, clang::QualType Base);
 
   // LowerDeclarations.cpp
   void visit(const clang::Decl &D);
@@ -53,6 +54,20 @@ private:
   void describeSignature(Function &F, const clang::FunctionDecl &D);
   void lowerBody(Function &F, const clang::FunctionDecl &D);
   Node *initializerOf(const clang::VarDecl &D);
+
+  // LowerRecords.cpp
+  Node *around(NodeKind Kind, Node *Operand, const Type *Of);
+  Node *addressOf(Node *Object, clang::QualType Of);
+  Node *pointee(Node *Pointer);
+  Node *partAt(Node *Object, int64_t Offset, clang::QualType Of);
+  const Type *pointerTo(clang::QualType Of);
+  int64_t shiftOf(const clang::CastExpr &E);
+  Node *shifted(const clang::CastExpr &E, Node *Operand);
+  Node *binding(const clang::Expr &Use, const clang::BindingDecl &D);
+  Node *use(const clang::VarDecl &D, clang::SourceRange Where);
+  Node *initList(const clang::InitListExpr &E);
+  Node *initialValue(const clang::CXXCtorInitializer &Init,
+                     const clang::CXXConstructorDecl &Of);
   Node *memberInitializer(const clang::CXXCtorInitializer &Init,
                           const clang::CXXConstructorDecl &Of);
 
@@ -80,7 +95,6 @@ private:
   Node *object(const clang::Expr *Base, bool IsArrow, const clang::Expr &User);
   Node *member(const clang::MemberExpr &E);
   Node *conversion(const clang::CastExpr &E);
-  Node *initList(const clang::InitListExpr &E);
   Node *lambda(const clang::LambdaExpr &E);
   Node *implicit(const clang::Expr *E, clang::SourceLocation Use);
   void evaluate(Node &N, const clang::Expr &E);
