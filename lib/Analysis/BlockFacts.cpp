@@ -61,6 +61,30 @@ static std::vector<Scenario> variantsOf(const Scenario &First,
   return Variants;
 }
 
+static size_t countOverwrites(const RunResult &Result) {
+  return count_if(Result.Facts.Conflicts, [](const Conflict &Race) {
+    return Race.FirstWrites && Race.SecondWrites;
+  });
+}
+
+/// Stores that collide suggest that a size or a pitch got too small a sample.
+static RunResult runWithBestSamples(const Program &Code, Scenario &Setting) {
+  RunResult Result = Interpreter(Code, Setting).run();
+  if (!Setting.IsSampled || countOverwrites(Result) == 0)
+    return Result;
+  Scenario Larger = Setting;
+  Larger.Arguments.resize(Setting.Root->Parameters.size());
+  for (auto [Sample, Parameter] : zip(Larger.Arguments, Setting.Root->Parameters))
+    if (!Sample && Parameter->Of->Kind == TypeKind::Integer &&
+        Parameter->Of->Size >= 4)
+      Sample = 2 * Setting.Shape[0];
+  RunResult Other = Interpreter(Code, Larger).run();
+  if (countOverwrites(Other) >= countOverwrites(Result))
+    return Result;
+  Setting = std::move(Larger);
+  return Other;
+}
+
 static BlockFacts runAll(const Program &Code,
                          ArrayRef<std::vector<Scenario>> Proposed) {
   BlockFacts All;
@@ -70,8 +94,8 @@ static BlockFacts runAll(const Program &Code,
     unsigned Misfits = Result.Misfits;
     All.Scenarios.push_back(First);
     pool(All, std::move(Result.Facts));
-    for (const Scenario &Variant : Variants) {
-      RunResult Other = Interpreter(Code, Variant).run();
+    for (Scenario &Variant : Variants) {
+      RunResult Other = runWithBestSamples(Code, Variant);
       if (Variant.Shape != First.Shape && Other.Misfits > Misfits)
         continue;
       All.Scenarios.push_back(Variant);

@@ -165,14 +165,32 @@ void Interpreter::jump(State &To) {
   Now.Reach = known(0);
 }
 
+/// The truth value, but known in the threads whose branches have tested it.
+static Value settledBy(const ArmPath &Arms, Value Truth) {
+  for (const Arm &Each : Arms) {
+    const ValueData &Tested = *Each.Condition;
+    if (Truth->Stride == 0 || Tested.Stride == 0 || Truth->isUniform())
+      continue;
+    Draft Settled = new ValueData(*Truth);
+    for (auto [Lane, Holds] : enumerate(Settled->Lanes))
+      if (!Holds.isKnown() && Holds == Tested[Lane])
+        Holds = {0, !Each.IsElse};
+      else if (!Holds.isKnown() && Holds.Unknown == -Tested[Lane].Unknown)
+        Holds = {0, Each.IsElse};
+    Truth = finish(std::move(Settled));
+  }
+  return Truth;
+}
+
 /// The truth of a condition, in the light of what the path assumes.
 Value Interpreter::test(const Node &Control, const Value &Condition) {
-  Value Truth = truth(Condition);
+  Value ForAll = truth(Condition);
+  Value Truth = settledBy(Arms, ForAll);
   std::optional<Term> Common = commonTerm(Truth, Now.Reach);
   if (!Control.isExpression()) {
     StatementFacts &Facts = Result.Facts.Statements[&Control];
     Facts.Diverges |= !Common;
-    Facts.DivergesForAll |= !Truth->isUniform();
+    Facts.DivergesForAll |= !ForAll->isUniform();
   }
   for (const Term &Each : Truth->Lanes)
     Tested += Each.Unknown;

@@ -61,6 +61,7 @@ void Interpreter::runTrip(LoopRun &Run) {
   Value Entered = Now.Reach;
   uint64_t TestedBefore = Tested;
   Run.LastTrip = Progress.mark();
+  Races.startTrip();
   if (Loop.Kind != NodeKind::DoWhile)
     leaveUnless(Run, conditionOf(Loop));
   if (Loop.Kind == NodeKind::RangeFor && !isStopped()) {

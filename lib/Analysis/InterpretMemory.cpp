@@ -275,6 +275,25 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
   addAccess(std::move(New), IsNew);
 }
 
+/// Puts the first slot that each could be in the place of the selected ones.
+static void guessSlots(Access &New, uint64_t ObjectSize) {
+  const ValueData &Pointer = *New.Where;
+  bool IsCommon = all_of(Pointer.Lanes, [&](const Term &Each) {
+    return Each.Offset == Pointer[0].Offset;
+  });
+  // The known part of `s[size - count]` or `s[count - 1]` is no slot at all.
+  int64_t Byte = Address::decode(Pointer[0].Offset).Byte;
+  bool IsOutside =
+      Pointer.Base == 0 && (Byte < 0 || (ObjectSize && uint64_t(Byte) >= ObjectSize));
+  for (Access::Touch &Each : New.Touches)
+    Each.Where = {Pointer.Base,
+                  Each.Where.Offset - (IsCommon && IsOutside ? Byte : 0)};
+  if ((Pointer.Origins & (FromMemory | Scaled)) != FromMemory)
+    return;
+  New.Step = std::max<int64_t>(Pointer.Stride, New.Size);
+  New.IsAnywhere = IsCommon;
+}
+
 /// Returns whether any thread touches shared memory.
 bool Interpreter::addAccess(Access New, bool IsFirst) {
   Value Pointer = New.Where;
@@ -304,14 +323,8 @@ bool Interpreter::addAccess(Access New, bool IsFirst) {
                              }));
   Result.HasUnknownOffsets |= Pointer->Stride != 0;
   if (New.IsGuess)
-    for (Access::Touch &Each : New.Touches)
-      Each.Where.Unknown = Pointer->Base;
-  if (New.IsGuess && (Pointer->Origins & (FromMemory | Scaled)) == FromMemory) {
-    New.Step = std::max<int64_t>(Pointer->Stride, New.Size);
-    New.IsAnywhere = all_of(Pointer->Lanes, [&](const Term &Each) {
-      return Each.Offset == (*Pointer)[0].Offset;
-    });
-  }
+    guessSlots(New,
+               Objects[Address::decode(New.Touches[0].Where.Offset).Object].Size);
   if (Setting.ShapeIsGuess && !New.IsChoice)
     noteFit(New, IsFirst);
   Races.add(std::move(New), Now.Open, Now.Known);

@@ -408,9 +408,13 @@ Value select(const Value &Truth, const Value &A, const Value &B) {
   New->IsTruth = A->IsTruth && B->IsTruth;
   New->PicksOne = B->constant() == 0 && (Truth->PicksOne || A->PicksOne);
   New->Base = A->Base;
-  if (Truth->Stride == 0)
-    New->Stride = std::gcd(A->Stride, B->Stride);
-  else if (!((A->Origins | B->Origins) & FromMemory))
+  New->Stride = std::gcd(A->Stride, B->Stride);
+  if (Truth->Stride != 0 && New->Stride != 1)
+    New->Stride = std::gcd(New->Stride, divisorOf(finish(zip(A, B, minus))));
+  if (!isUInt<30>(New->Stride) || New->IsTruth)
+    New->Stride = 1;
+  if (Truth->Stride != 0 && (*A)[0].Unknown != (*B)[0].Unknown &&
+      !((A->Origins | B->Origins) & FromMemory))
     New->Origins |= Scaled;
   New->Lanes.resize_for_overwrite(
       std::max({Truth->Lanes.size(), A->Lanes.size(), B->Lanes.size()}));

@@ -230,17 +230,6 @@ static void makeRoom(OpenAccesses &Open, const Access &New) {
   }
 }
 
-/// Whether threads write back to slots that parameters, and not data, select.
-/// Such slots are their own; a run with samples shows if they are not.
-static bool updatesOwnSlot(const Access &New, const OpenAccesses &Open) {
-  return New.IsGuess && New.Does == Access::Write &&
-         !(New.Where->Origins & FromMemory) &&
-         any_of(Open, [&](const OpenAccess &Each) {
-           return Each.What->Does == Access::Read &&
-                  same(Each.What->Where, New.Where);
-         });
-}
-
 void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
   New.Time = ++Clock;
   for (const Access::Touch &Each : New.Touches) {
@@ -248,11 +237,16 @@ void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
     New.Highest = std::max(New.Highest, Each.Where.Offset + New.Size);
   }
   New.Highest += New.Step;
-  bool UpdatesOwnSlot = updatesOwnSlot(New, Open);
+  // The slots that parameters select in one trip of a loop are most often the
+  // thread's own. The run with samples shows if they are not.
+  auto AwaitsSamples = [&](const Access &Each) {
+    return Each.IsGuess && !(Each.Where->Origins & FromMemory) &&
+           Setting.Root->IsKernel && Each.Time > TripStart;
+  };
 
   for (const OpenAccess &Earlier : Open) {
     if (Earlier.What->Time <= ClosedUntil || !mayConflict(*Earlier.What, New) ||
-        (UpdatesOwnSlot && Earlier.What->IsGuess) ||
+        (AwaitsSamples(New) && AwaitsSamples(*Earlier.What)) ||
         any_of(Earlier.Given, [&](Term T) { return contradicts(Known, T); }))
       continue;
     if (Overlap Found = overlapOf(Earlier, New); Found.Lanes.any())

@@ -94,6 +94,7 @@ public:
   void leaveOpen(const OpenAccess &Open);
 
   void enterLoop() { Loops.push_back(++Clock); }
+  void startTrip() { TripStart = Clock; }
   void leaveLoop() { Loops.pop_back(); }
   /// The work done so far, in threads visited.
   uint64_t work() const { return Work; }
@@ -123,6 +124,7 @@ private:
   llvm::DenseMap<std::pair<const Node *, unsigned>, unsigned> PointIds;
   llvm::SmallVector<uint64_t> Loops;
   uint64_t Clock = 0;
+  uint64_t TripStart = 0;
   uint64_t ClosedUntil = 0;
   uint64_t Work = 0;
 };

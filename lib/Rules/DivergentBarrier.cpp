@@ -6,7 +6,7 @@
 //   __syncthreads();                 __syncthreads();
 //                                    if (!active) return;
 
-#include "GuardMover.h"
+#include "PaddingPlan.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
@@ -34,14 +34,8 @@ static void reportRivals(RuleContext &Ctx, const PartialBarrier &Partial) {
       .note(Partial.Rival->Site, "the others wait here");
 }
 
-static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial) {
-  const StatementIndex &Index = Ctx.Code.facts<indexStatements>();
-  // A helper's barrier is at fault only in this call.
-  const Node *Where = Partial.Barrier.At;
-  for (const Node *Call : Partial.Barrier.Calls)
-    if (Partial.Cause &&
-        &Index.functionOf(*Call) == &Index.functionOf(*Partial.Cause))
-      Where = Call;
+static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial,
+                              const Node *Where) {
   Finding &New =
       Ctx.report(Level::Warning, Where->Site,
                  Ctx.options().TargetsSpirv
@@ -59,12 +53,11 @@ static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial) {
   return New;
 }
 
-static void attachFix(RuleContext &Ctx, const Function &In, bool TakesGuard,
+static void attachFix(RuleContext &Ctx, const Function &In, const PaddingPlan &Plan,
                       Finding &To) {
-  const Rewrite Wanted{.MendsExisting = true};
   GuardMover Mover(
-      Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); }, Wanted);
-  Mover.rewriteBody(In, TakesGuard);
+      Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); }, Plan.Wanted);
+  Mover.rewriteBody(In, Plan.GuardedHelpers.contains(In.Where));
   if (std::optional<std::vector<Edit>> Edits = Mover.finish()) {
     Fix &Remedy = To.fix("let all threads reach each barrier");
     Remedy.Edits = std::move(*Edits);
@@ -76,53 +69,20 @@ static void attachFix(RuleContext &Ctx, const Function &In, bool TakesGuard,
           "not fixed, because " + Mover.obstacle().Message);
 }
 
-/// The helpers that the fixes of their callers give a parameter.
-static std::set<Range> findGuardedHelpers(const Program &Code,
-                                          ArrayRef<const Function *> Parting) {
-  const Rewrite Wanted{.MendsExisting = true};
-  std::set<Range> Helpers;
-  for (const Function *Each : Parting) {
-    GuardMover Mover(
-        Code, [&](Range Where) { return Code.text(Where).str(); }, Wanted);
-    Mover.rewriteBody(*Each, false);
-    if (Mover.finish())
-      Helpers.merge(Mover.guardedHelpers());
-  }
-  return Helpers;
-}
-
 void runDivergentBarrier(RuleContext &Ctx) {
   const BlockFacts &Facts = Ctx.Code.facts<findBlockFacts>();
   for (const ProgressHazard &Hazard : Facts.ProgressHazards)
     reportProgress(Ctx, Hazard);
 
-  // One finding for each place where threads part, at the first barrier after
-  // it.
-  std::map<Range, const PartialBarrier *> ByCause;
-  for (const PartialBarrier &Partial : Facts.PartialBarriers) {
-    const Node *Cause = Partial.Cause ? Partial.Cause : Partial.Barrier.At;
-    const PartialBarrier *&First = ByCause[Cause->Site];
-    if (!First || (Partial.Rival && !First->Rival))
-      First = &Partial;
-  }
-  if (ByCause.empty())
-    return;
-  const StatementIndex &Index = Ctx.Code.facts<indexStatements>();
-  std::vector<const Function *> Parting;
-  for (const PartialBarrier *Partial : make_second_range(ByCause))
-    Parting.push_back(&Index.functionOf(Partial->Cause ? *Partial->Cause
-                                                       : *Partial->Barrier.At));
-  bool Fixes = Ctx.options().TargetsSpirv;
-  std::set<Range> Guarded =
-      Fixes ? findGuardedHelpers(Ctx.Code, Parting) : std::set<Range>();
-  for (auto [Partial, In] : zip(make_second_range(ByCause), Parting)) {
-    if (Partial->Rival) {
-      reportRivals(Ctx, *Partial);
+  const PaddingPlan &Plan = Ctx.Code.facts<planPadding>();
+  for (const PaddingPlan::Parting &Each : Plan.Partings) {
+    if (Each.Partial->Rival) {
+      reportRivals(Ctx, *Each.Partial);
       continue;
     }
-    Finding &New = reportPartial(Ctx, *Partial);
-    if (Fixes)
-      attachFix(Ctx, *In, Guarded.contains(In->Where), New);
+    Finding &New = reportPartial(Ctx, *Each.Partial, Each.At);
+    if (Ctx.options().TargetsSpirv)
+      attachFix(Ctx, *Each.In, Plan, New);
   }
 }
 

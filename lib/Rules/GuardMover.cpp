@@ -80,6 +80,12 @@ Lines GuardMover::barrierAt(const Node &Statement, Point::Side Side) {
   return {Wanted.BarrierText};
 }
 
+bool GuardMover::isBesideNewBarrier(const Node &Statement) const {
+  return !Wanted.Barriers.empty() &&
+         (Wanted.Barriers.contains(placeOf({&Statement, Point::Before})) ||
+          Wanted.Barriers.contains(placeOf({&Statement, Point::After})));
+}
+
 /// Whether the statement must be taken apart for all threads to pass through.
 bool GuardMover::needsAll(const Node &Statement, const Guard &G) const {
   if (!Wanted.MendsExisting)
@@ -195,7 +201,7 @@ void GuardMover::insertBarrier(Point Where) {
 
 std::optional<std::vector<Edit>> GuardMover::finish() {
   for (const auto &[At, Where] : Wanted.Barriers) {
-    if (Written.contains(At))
+    if (Written.contains(At) || Wanted.MendsExisting)
       continue;
     if (Where.At == Point::Leaving || !Index.allArrive(Where, Wanted.Scope))
       decline(*Where.Statement, "not all threads are shown to come here");

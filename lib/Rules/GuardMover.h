@@ -39,7 +39,8 @@ struct Rewrite {
   /// names of the helpers that do.
   std::set<Range> Holders;
   /// Whether the barriers that are already there are the ones to reach, so that
-  /// jumps are folded and loops padded.
+  /// jumps are folded and loops padded. New ones are then added only in the code
+  /// that this takes apart.
   bool MendsExisting = false;
   /// Whether helpers restate their callers' guard instead of being passed it.
   bool RestatesGuard = false;
@@ -60,6 +61,8 @@ public:
 
   /// The helpers that have gained a parameter, by their names' places.
   std::set<Range> guardedHelpers() const;
+  /// The wanted barriers that the rewritten regions hold.
+  const std::set<Place> &written() const { return Written; }
   /// What was declined first, and why.
   const Note &obstacle() const { return Obstacle; }
 
@@ -121,6 +124,7 @@ private:
   Lines copy(const Item &Each, llvm::ArrayRef<Edit> Changes = {});
   Lines guarded(const Guard &G, Lines Body, bool NeedsBraces);
   Lines barrierAt(const Node &Statement, Point::Side Side);
+  bool isBesideNewBarrier(const Node &Statement) const;
   bool needsAll(const Node &Statement, const Guard &G) const;
   bool isSteady(const Node *Expression) const;
   void dropImpliedBy(const Node &Test, Guard &G);
@@ -145,6 +149,7 @@ private:
   Lines emitDeclaration(const Item &Each, const Guard &G);
   Lines emitReturn(const Item &Each, const Guard &G);
   void markStale(const Node &Statement);
+  void markStaleAcrossTrips(const Node &Loop);
 
   // GuardMoverJumps.cpp
   std::vector<const Node *> jumpsOutOf(const Node &Statement) const;
@@ -176,6 +181,7 @@ private:
 
   // GuardMoverPadding.cpp
   bool staysFailed(const Node &Loop, const Guard &G) const;
+  Lines voteOnTrips(const Node &Loop, const Guard &G);
   Lines padLoop(const Node &Loop, Guard G);
   std::optional<std::string> uniformHead(const Node &Loop, Lines &Body);
 

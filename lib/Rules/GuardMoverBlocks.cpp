@@ -73,6 +73,20 @@ void GuardMover::markStale(const Node &Statement) {
   });
 }
 
+/// What a guarded statement changes is stale before it too, in the next trip.
+void GuardMover::markStaleAcrossTrips(const Node &Loop) {
+  DenseSet<const Variable *> Own(Here->Counters.begin(), Here->Counters.end());
+  forEachNode(bodyOf(Loop), [&](const Node &S) {
+    if (S.Kind == NodeKind::Declare)
+      Own.insert(S.Var);
+    if (S.isExpression() && isStatement(S))
+      forEachNode(&S, [&](const Node &N) {
+        if (N.Var && !Own.contains(N.Var) && mayChange(&S, *N.Var))
+          Here->Stale.insert(N.Var);
+      });
+  });
+}
+
 /// The change that adds a guard to the condition of a plain `if`.
 std::optional<Edit> GuardMover::mergeGuard(const Node &If, Guard G) {
   if (G.empty() || If.Kind != NodeKind::If || If[0] || If[3] ||
@@ -293,7 +307,8 @@ Lines GuardMover::emitList(ArrayRef<const Node *> Statements, Guard G,
     }
     // Past the last barrier, the threads that were to leave can do so.
     auto Waits = [&](const Item &Later) {
-      return reachesBarrier(Code, &Later.front());
+      return reachesBarrier(Code, &Later.front()) ||
+ isBesideNewBarrier(Later.front());
     };
     if (Here->Folds.size() != OuterFolds && OuterClauses == 0 &&
         none_of(Items.drop_front(I + 1), Waits)) {
@@ -329,6 +344,12 @@ void GuardMover::replaceList(ArrayRef<const Node *> Statements, Guard G,
   Range Where = Source.withPragmas(First);
   Where.End = Source.withTrailer(TextOf(Statements.back())).End;
   Lines New = emitList(Statements, std::move(G), Block, false);
+  // A later `case` must not jump past the variables that the rewrite declares.
+  if (const Node *List = listOf(*Statements.front());
+      List && List->Parent && List->Parent->Kind == NodeKind::Switch &&
+      Statements.front()->Kind != NodeKind::DeclGroup &&
+      any_of(New, [](StringRef Line) { return Line.starts_with("const "); }))
+    New = Source.braced("", std::move(New));
   if (!Source.isAtLevel(First) || Where.End < Where.Begin)
     decline(*Statements.front(), "this code is put together by macros");
   else if (Block && Statements.size() == Block->Children.size() &&

@@ -108,7 +108,9 @@ void GuardMover::rewriteBody(const Function &Root, bool TakesGuard) {
   Function.Region = F.Body;
   SaveAndRestore Inside(Here, &Function);
   auto IsKept = [&](const Node *Each) {
-    return !needsAll(*Each, {}) && jumpsToFold(*Each, *F.Body).empty();
+    return !needsAll(*Each, {}) && jumpsToFold(*Each, *F.Body).empty() &&
+           (!isBesideNewBarrier(*Each) ||
+            Index.allArrive({Each, Point::After}, Arrival::Block));
   };
   ArrayRef<const Node *> Changed = F.Body->Children.drop_while(IsKept);
   while (!Changed.empty() && IsKept(Changed.back()))

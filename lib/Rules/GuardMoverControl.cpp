@@ -233,8 +233,11 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
                                Index.arrivalAt({bodyOf(Loop)}) > Wanted.Scope
                          : Facts.DivergesForAll || !isSteady(Condition);
   if (Parts && Wanted.MendsExisting) {
-    append_range(Lead, padLoop(Loop, G));
-    return Lead;
+    // A pragma stays with its loop, after any flag that is declared for that.
+    Lines Padded = padLoop(Loop, G);
+    Padded.insert(Padded.begin() + StringRef(Padded[0]).starts_with("bool "),
+                  Lead.begin(), Lead.end());
+    return Padded;
   }
   Lines Out;
   size_t OuterFolds = Here->Folds.size();
@@ -247,6 +250,8 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
     if (N.Var)
       Here->Counters.push_back(N.Var);
   });
+  if (!G.empty())
+    markStaleAcrossTrips(Loop);
   Lines Body = emitArm(*bodyOf(Loop), G);
   bool IsFolded = !Here->Folds.empty();
   Here->Folds.resize(OuterFolds);

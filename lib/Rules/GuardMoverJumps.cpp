@@ -86,9 +86,12 @@ std::vector<Edit> GuardMover::foldJumps(const Node &Statement, bool IsGuarded) {
   for (const Node *Jump : jumpsOutOf(Statement)) {
     const Fold *Into = foldFor(*Jump);
     bool HasValue = !Jump->Children.empty() && (*Jump)[0];
+    bool Parts = IsGuarded ||
+                 (!Wanted.MendsExisting &&
+                  Index.arrivalAt({&Statement, Point::After}) > Wanted.Scope);
     if (Into && !HasValue && isInTailPosition(*Jump, Statement))
       Changes.push_back({Jump->Spelled, Into->Flag + " = false"});
-    else if (Into || (IsGuarded && skipsBarrier(*Jump)))
+    else if (Into || (Parts && skipsBarrier(*Jump)))
       decline(*Jump, "this jump would take threads past a barrier");
   }
   return Changes;
@@ -98,11 +101,9 @@ std::vector<Edit> GuardMover::foldJumps(const Node &Statement, bool IsGuarded) {
 bool GuardMover::skipsBarrier(const Node &Jump) const {
   const Node *Target = targetOf(Jump);
   auto Waits = [&](const Node *N) {
-    if (Wanted.MendsExisting)
-      return reachesBarrier(Code, N);
-    return Wanted.Holders.contains(ownText(*N)) ||
-           Wanted.Barriers.contains(placeOf({N, Point::Before})) ||
-           Wanted.Barriers.contains(placeOf({N, Point::After}));
+    return isBesideNewBarrier(*N) ||
+           (Wanted.MendsExisting ? reachesBarrier(Code, N)
+                                 : Wanted.Holders.contains(ownText(*N)));
   };
   for (const Node *N = &Jump; N != Target; N = N->Parent) {
     ArrayRef<const Node *> Rest = N->Parent->Children.drop_until(

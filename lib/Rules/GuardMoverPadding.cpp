@@ -178,11 +178,48 @@ bool GuardMover::staysFailed(const Node &Loop, const Guard &G) const {
          (declaresOnly(Loop[0], Counter) || !isUsedAfter(*Counter, Loop));
 }
 
+/// Any other loop goes on while a flag is set in some thread:
+///
+///   bool active = true;
+///   for (...; __syncthreads_or(active = active && i >= 0); ...)
+Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
+  const Node *Test = conditionOf(Loop);
+  if (!Test || reachesBarrier(Code, Test))
+    return decline(Loop, "this loop has no test for the block to vote on");
+  std::string Flag = Here->Source.freshName("active", Here->Names);
+  Lines Out{"bool " + Flag + " = " + (G.empty() ? "true" : textOf(G)) + ";"};
+  SaveAndRestore Inside(Here->Scope, &Loop);
+  SaveAndRestore Opening(Here->OpenBranches, 1U);
+  SaveAndRestore<decltype(Here->Counters)> Counting(Here->Counters, {});
+  Guard Own{{Flag}};
+  if (Loop.Kind == NodeKind::For &&
+      (!(G.empty() || isSteadyUpdate(Loop[0], G)) ||
+       !isSteadyUpdate(Loop[2], Own)))
+    return decline(Loop, "idle threads cannot take the steps of this loop");
+  std::string Vote = "__syncthreads_or(" + Flag + " = " + Flag + " && " +
+                     operand(*Test) + ")";
+  markStaleAcrossTrips(Loop);
+  if (!isHarmless(Code, Test))
+    markStale(*Test);
+  Here->Folds.push_back({&Loop, NodeKind::Break, Flag});
+  Lines Body = emitArm(*bodyOf(Loop), Own);
+  Here->Folds.pop_back();
+  bool TestsLast = Loop.Kind == NodeKind::DoWhile;
+  append_range(Out, Here->Source.braced(
+                        TestsLast ? "do" : headOf(Loop, Edit{Test->Spelled, Vote}),
+                        std::move(Body)));
+  if (TestsLast)
+    Out.back() += " while (" + Vote + ");";
+  return Out;
+}
+
 Lines GuardMover::padLoop(const Node &Loop, Guard G) {
-  if (!staysFailed(Loop, G))
-    return decline(Loop, "this loop does not count up to a fixed bound");
   if (!jumpsOutOf(Loop).empty())
     return decline(*jumpsOutOf(Loop).front(), "this jump leaves the loop");
+  if (!staysFailed(Loop, G) || any_of(jumpsOutOf(*bodyOf(Loop)), [](auto *Jump) {
+        return Jump->Kind == NodeKind::Break;
+      }))
+    return voteOnTrips(Loop, G);
   const Node &Test = *conditionOf(Loop);
   G.push_back({operand(Test)});
   Lines Body;
@@ -201,6 +238,7 @@ Lines GuardMover::padLoop(const Node &Loop, Guard G) {
   SaveAndRestore Inside(Here->Scope, bodyOf(Loop));
   SaveAndRestore Opening(Here->OpenBranches, 1U);
   SaveAndRestore<decltype(Here->Counters)> Counting(Here->Counters, {});
+  markStaleAcrossTrips(Loop);
   append_range(Body, emitArm(*bodyOf(Loop), {{Flag}}));
   return Here->Source.braced(*Head, std::move(Body));
 }

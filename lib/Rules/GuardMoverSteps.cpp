@@ -51,6 +51,8 @@ static std::optional<int64_t> limitOf(const Node &Gap) {
 }
 
 static std::string nameOf(const Node *Thread) {
+  if (Thread && Thread->Kind == NodeKind::Member)
+    return ("this->" + Thread->Name).str();
   return (!Thread       ? "threadIdx.x"
           : Thread->Var ? Thread->Var->Name
                         : Thread->Name)

@@ -35,6 +35,12 @@ static bool isCandidate(const StatementIndex &Index, const Conflict &Race,
 
 static bool isOpen(const StatementIndex &Index, const Conflict &Race,
                    const Cut &Each, Arrival Scope) {
+  // Both lanes must wait there, so no branch may hold just one of the accesses.
+  const Node *Parent = Each.Where.Statement->Parent;
+  if (Scope == Arrival::Some && !Index.allArrive(Each.Where, Arrival::Warps) &&
+      Parent->Parent &&
+      !(isOnPath(Race.First, Parent) && isOnPath(Race.Second, Parent)))
+    return false;
   return Each.AllPass && Index.allArrive(Each.Where, Scope) &&
          isCandidate(Index, Race, Each);
 }
@@ -57,7 +63,7 @@ static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
     std::map<Place, Point> Only{{placeOf(Each.Where), Each.Where}};
     std::tuple Score(
         count_if(Races, [&](auto *Race) { return separates(Only, *Race); }),
-        Statement.Parent->Kind == NodeKind::Block,
+        listOf(Statement) != nullptr,
         Only.begin()->first.first == Statement.Site);
     if (!Best || Score > BestScore) {
       Best = Each.Where;
@@ -72,6 +78,16 @@ std::optional<Point> chooseCut(const StatementIndex &Index,
                                Arrival Scope) {
   return bestCut(Races, [&](const Cut &Each) {
     return isOpen(Index, *Races.front(), Each, Scope);
+  });
+}
+
+std::optional<Point> chooseCutBesideBarrier(const Program &Code,
+                                            ArrayRef<const Conflict *> Races) {
+  return bestCut(Races, [&](const Cut &Each) {
+    const Node *Parent = Each.Where.Statement->Parent;
+    return Each.Where.At != Point::Leaving && Parent->Kind == NodeKind::Block &&
+           isCandidate(Code.facts<indexStatements>(), *Races.front(), Each) &&
+           reachesBarrier(Code, Parent);
   });
 }
 
@@ -153,7 +169,7 @@ bool Planner::liftCallers(const Function &Helper) {
 /// by having what is around it taken apart.
 bool Planner::lift(const Node &Statement, bool IsReached) {
   const Node &Parent = *Statement.Parent;
-  if (IsReached && Parent.Kind == NodeKind::Block)
+  if (IsReached && listOf(Statement))
     return true;
   if (Parent.Parent)
     return isStatement(Parent) ? hold(Parent)
@@ -176,7 +192,7 @@ bool Planner::hold(const Node &Statement) {
       !Code.text(Parent.Site).contains('\n') &&
       Code.text(Parent.Site).starts_with('{'))
     return hold(Parent);
-  if (IsReached && Parent.Kind == NodeKind::Block) {
+  if (IsReached && listOf(Statement)) {
     Regions.emplace(ownText(Statement), &Statement);
     return Index.canHoldBarrier({&Statement}) ||
            fail(Statement, "this code cannot be changed");
@@ -250,6 +266,9 @@ bool Planner::addBarrier(ArrayRef<const Conflict *> Races) {
 }
 
 static bool isIndex(const Node *N) {
+  if (N->Kind == NodeKind::Member)
+    return (*N)[0]->Op == Operator::Dereference &&
+           (*(*N)[0])[0]->Kind == NodeKind::This;
   return N->Kind == NodeKind::VariableRef || N->Kind == NodeKind::Builtin;
 }
 
@@ -287,6 +306,8 @@ static std::optional<Narrowing> suggestGuard(const Program &Code,
   };
   auto IsThread = [&](const Node &N) {
     return N.Name.starts_with("threadIdx") ||
+           (N.Kind == NodeKind::Member && Guard.Thread &&
+            N.Name == Guard.Thread->Name) ||
            (N.Var && Guard.Thread && N.Var == Guard.Thread->Var);
   };
   if (!isHarmless(Code, Guard.Gap) || anyNode(Guard.Gap, IsThread) ||

@@ -18,6 +18,11 @@ std::optional<Point> chooseCut(const StatementIndex &Index,
                                llvm::ArrayRef<const Conflict *> Races,
                                Arrival Scope);
 
+/// Likewise, among the statements of the blocks that hold a barrier.
+std::optional<Point>
+chooseCutBesideBarrier(const Program &Code,
+                       llvm::ArrayRef<const Conflict *> Races);
+
 /// Fills in the repair's plan with barriers for the block or for warps, if it
 /// can. \p Narrows says how steps that race with themselves are mended.
 bool planRepair(const Program &Code, RaceRepair &Repair, Arrival Scope,

@@ -1,3 +1,4 @@
+#include "PaddingPlan.h"
 #include "RacePlanner.h"
 #include "wavelift/Rules/RuleContext.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -10,6 +11,16 @@ using RaceList = std::vector<const Conflict *>;
 
 bool RaceRepair::isCertain() const {
   return any_of(Races, [](const Conflict *Race) { return Race->IsCertain; });
+}
+
+const Conflict &RaceRepair::shown() const {
+  auto Seen = find_if(Races, [](auto *Race) { return Race->Second.At; });
+  return Seen == Races.end() ? *Races.front() : **Seen;
+}
+
+Range RaceRepair::where() const {
+  const Conflict &Race = shown();
+  return (IsTail || !Race.Second.At ? Race.First : Race.Second).At->Site;
 }
 
 /// Groups the conflicts that touch one statement, or one stretch of code that
@@ -70,6 +81,10 @@ static void planGroup(const Program &Code, RaceRepair &Repair) {
       if (planRepair(Code, Repair, Scope,
                      (Scope == Arrival::Block) != IsSecondTry))
         return;
+  // Last, the lanes that run the steps together wait for just each other. That
+  // takes lock step, which SPIR-V lacks.
+  if (!Any(&Conflict::Extent::CrossesWarps) && !Code.options().TargetsSpirv)
+    planRepair(Code, Repair, Arrival::Some, false);
 }
 
 /// Takes from \p Races the steps that every warp runs with all its lanes, so
@@ -157,6 +172,10 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
 }
 
 void attachRepair(RuleContext &Ctx, const RaceRepair &Repair, Finding &To) {
+  if (Ctx.Code.facts<planPadding>().Included.contains(&Repair)) {
+    To.fix("add a barrier, as a part of the fix for divergent-barrier");
+    return;
+  }
   Note Obstacle = Repair.Obstacle;
   Fix Remedy{.Title = "add a barrier", .BothVendors = true};
   std::optional<std::vector<Edit>> Edits;
@@ -168,14 +187,19 @@ void attachRepair(RuleContext &Ctx, const RaceRepair &Repair, Finding &To) {
                          : "put a warp barrier between the steps";
     TokenRef At = Ctx.Code.tokenAt(To.Where);
     constexpr StringLiteral Header = "wavelift/warp.h";
-    if (Plan.Scope == Arrival::Warps && Ctx.isDual() &&
-        !Ctx.Code.isHipCode(At)) {
-      Plan.BarrierText = "__syncwarp();";
-      Remedy.Aliases.push_back(
-          {Alias::Name, "__syncwarp", {"wavelift::syncwarp"}, Header.str()});
-    } else if (Plan.Scope == Arrival::Warps) {
-      Plan.BarrierText = "wavelift::syncwarp();";
-    }
+    bool KeepsNames = Ctx.isDual() && !Ctx.Code.isHipCode(At);
+    auto Call = [&](StringRef Name, const Twine &Argument) {
+      std::string Own = ("wavelift::" + Name).str();
+      std::string Cuda = ("__" + Name).str();
+      if (KeepsNames)
+        Remedy.Aliases.push_back({Alias::Name, Cuda, {Own}, Header.str()});
+      return ((KeepsNames ? Cuda : Own) + "(" + Argument + ")").str();
+    };
+    if (Plan.Scope != Arrival::Block)
+      Plan.BarrierText =
+          Call("syncwarp",
+               Plan.Scope == Arrival::Some ? Call("activemask", "") : "") +
+          ";";
     Edits = renderRepair(
         Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); }, Plan,
         Repair.Regions, Obstacle);

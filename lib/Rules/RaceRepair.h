@@ -23,6 +23,9 @@ struct RaceRepair {
   Note Obstacle;
 
   bool isCertain() const;
+  /// The race that its finding tells of, and that finding's place.
+  const Conflict &shown() const;
+  Range where() const;
 };
 
 /// For Program::facts.

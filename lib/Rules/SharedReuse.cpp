@@ -39,12 +39,9 @@ void runSharedReuse(RuleContext &Ctx) {
   for (const RaceRepair &Repair : Ctx.Code.facts<planRaceRepairs>()) {
     if (Repair.IsTail)
       continue;
-    auto Seen =
-        find_if(Repair.Races, [](auto *Race) { return Race->Second.At; });
+    const Conflict &Race = Repair.shown();
     attachRepair(Ctx, Repair,
-                 Seen == Repair.Races.end()
-                     ? reportHardening(Ctx, *Repair.Races.front())
-                     : reportRace(Ctx, **Seen));
+                 Race.Second.At ? reportRace(Ctx, Race) : reportHardening(Ctx, Race));
   }
   for (const Unanalysed &Failure : Ctx.Code.facts<findBlockFacts>().Failures)
     Ctx.report(Failure.IsPartial ? Level::Warning : Level::Error,

@@ -257,11 +257,18 @@ Lines SourceLines::pragmasOf(Range Statement) const {
 Edit SourceLines::replace(Range Where, Range First, const Lines &New) const {
   const SourceFile &File = Code.sources()[Where.File];
   std::string Base = File.indentAt(First.Begin).str();
-  if (!startsLine(Where))
-    Base += Indent;
-  else
-    Where.Begin = File.lineAt(Where.Begin).Begin;
   std::string Text;
+  // A statement that follows another on its line gets a line of its own.
+  StringRef Before =
+      File.text().slice(File.lineAt(Where.Begin).Begin, Where.Begin).rtrim();
+  if (startsLine(Where)) {
+    Where.Begin = File.lineAt(Where.Begin).Begin;
+  } else if (Before.ends_with(';') && !isInMacro()) {
+    Where.Begin = File.lineAt(Where.Begin).Begin + Before.size();
+    Text = "\n" + Base;
+  } else {
+    Base += Indent;
+  }
   for (auto [I, Each] : enumerate(New)) {
     StringRef Line = Each;
     bool IsPinned = Line.consume_front(StringRef(&Pinned, 1));
@@ -293,7 +300,8 @@ Edit SourceLines::insertAfter(Range Statement, const std::string &New) const {
   std::string Close =
       macroOf(Statement) && !Text.ends_with(';') && !Text.ends_with('}') ? ";"
                                                                          : "";
-  if (!EndsLine ||
+  bool SharesLine = !EndsLine && (macroOf(Statement) || Rest.contains('}'));
+  if (SharesLine ||
       File.text(File.lineAt(Statement.Begin)).ltrim().starts_with('#'))
     return {End, Close + " " + New};
   return {End, Close + lineBreak(Statement) +

@@ -21,6 +21,13 @@ static bool isInFileLevelParent(const Node &Statement) {
   return Statement.Parent && Statement.Parent->Site != Statement.Site;
 }
 
+const Node *listOf(const Node &Statement) {
+  const Node *Up = Statement.Parent;
+  while (Up && Up->Kind == NodeKind::Case)
+    Up = Up->Parent;
+  return Up && Up->Kind == NodeKind::Block ? Up : nullptr;
+}
+
 Range ownText(const Node &Statement) {
   // A macro that holds its own semicolon is not exactly its statement.
   bool IsWholeUse =
@@ -79,8 +86,7 @@ bool StatementIndex::canHoldBarrier(Point Where) const {
   // In a macro's definition, each of its uses must have been seen to run.
   ArrayRef<const Node *> All = twinsOf(Statement);
   return all_of(All, [&](const Node *Use) {
-    bool Fits =
-        Use->Parent->Kind == NodeKind::Block || Use->Parent->Site == Use->Site;
+    bool Fits = listOf(*Use) || Use->Parent->Site == Use->Site;
     return Fits && any_of(All, [&](const Node *Copy) {
              return Copy->Site == Use->Site && Facts.Statements.contains(Copy);
            });

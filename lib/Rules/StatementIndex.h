@@ -14,6 +14,10 @@ namespace wavelift {
 /// it, or else in the definition of the macro that it is a part of.
 Range ownText(const Node &Statement);
 
+/// The block among whose statements it is listed, with or without `case`
+/// labels; null if it is the whole of an arm or a body.
+const Node *listOf(const Node &Statement);
+
 /// A point by its text.
 using Place = std::pair<Range, Point::Side>;
 Place placeOf(Point Where);

@@ -16,7 +16,7 @@ void runWarpTail(RuleContext &Ctx) {
   for (const RaceRepair &Repair : Ctx.Code.facts<planRaceRepairs>()) {
     if (!Repair.IsTail)
       continue;
-    const Conflict &Race = *Repair.Races.front();
+    const Conflict &Race = Repair.shown();
     Finding &New =
         Ctx.report(Level::Warning, Race.First.At->Site,
                    "the lanes of a warp pass data through '" + Race.Buffer +
