@@ -56,6 +56,14 @@ bool isVirtual(StringRef Path) {
   return false;
 }
 
+std::string listOf(const std::map<std::string, uint64_t> &Stamped) {
+  ByteWriter Out;
+  Out.number(Stamped.size());
+  for (const auto &[Path, Stamp] : Stamped)
+    Out.text(Path).number(Stamp);
+  return std::move(Out.Bytes);
+}
+
 } // namespace
 
 StringRef parsedText(const ParseInput &Input, FileId File) {
@@ -94,6 +102,14 @@ bool Stamps::areCurrent(StringRef Dependencies) {
   return !In.failed();
 }
 
+std::string Stamps::onDisk() const {
+  std::map<std::string, uint64_t> Outside;
+  for (const auto &[Path, Stamp] : Known)
+    if (!Input.Sources->find(withoutDots(Path)))
+      Outside.emplace(Path, Stamp);
+  return listOf(Outside);
+}
+
 FileView::FileView(const ParseInput &Input, Stamps &Stamped)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), Input(Input),
       Stamped(Stamped) {}
@@ -125,13 +141,7 @@ const SourceFile *FileView::sourceAt(StringRef Path) const {
   return Input.Sources->find(withoutDots(Path));
 }
 
-std::string FileView::dependencies() const {
-  ByteWriter Out;
-  Out.number(Dependencies.size());
-  for (const auto &[Path, Stamp] : Dependencies)
-    Out.text(Path).number(Stamp);
-  return std::move(Out.Bytes);
-}
+std::string FileView::dependencies() const { return listOf(Dependencies); }
 
 std::optional<StringRef> FileView::builtinText(StringRef Path) {
   if (auto Entry = Added.find(Path); Entry != Added.end())

@@ -35,6 +35,8 @@ public:
   uint64_t of(llvm::StringRef Path);
   /// Reads what FileView::dependencies returned.
   bool areCurrent(llvm::StringRef Dependencies);
+  /// In that form, the stamps so far that are of no file of the SourceSet.
+  std::string onDisk() const;
 
 private:
   const ParseInput &Input;

@@ -6,9 +6,11 @@
 #include "wavelift/Frontend/Parse.h"
 #include "Isolate.h"
 #include "Preludes.h"
+#include "Prune.h"
 #include "Serialize.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Parallel.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -19,12 +21,13 @@ class Session {
 public:
   Session(ArrayRef<ParseJob> Jobs, const ParseInput &Input)
       : Jobs(Jobs), Input(Input), Sources(*Input.Sources), Stamped(Input),
-        Starts(Input, Stamped), Store(Input.CacheFolder), Units(Jobs.size()) {}
+        Starts(Input, Stamped), Store(Input.CacheFolder),
+        Repeated(findRepeatedFiles(Jobs)), Units(Jobs.size()) {}
 
   std::vector<UnitSyntax> run();
 
 private:
-  uint64_t keyOf(const ParseJob &Job, uint64_t Common);
+  uint64_t keyOf(size_t Index, uint64_t Common);
   std::optional<StringRef> treeIn(StringRef Entry);
   bool unpack(size_t Index, StringRef Tree);
   std::vector<size_t> loadCached();
@@ -37,12 +40,16 @@ private:
   Stamps Stamped;
   Preludes Starts;
   Cache Store;
+  std::vector<std::vector<FileId>> Repeated;
   std::vector<uint64_t> Keys;
   std::vector<UnitSyntax> Units;
 };
 
-uint64_t Session::keyOf(const ParseJob &Job, uint64_t Common) {
+uint64_t Session::keyOf(size_t Index, uint64_t Common) {
+  const ParseJob &Job = Jobs[Index];
   ByteWriter Key;
+  for (FileId File : Repeated[Index])
+    Key.text(Sources[File].path());
   Key.number(Common).number(Job.IsHip).number(Job.HasDeviceCode);
   for (const std::string &Flag : Job.Flags)
     Key.text(Flag);
@@ -110,12 +117,14 @@ void Session::parse(ArrayRef<size_t> Misses) {
     UnitSyntax Unit = Parser.parse(
         Jobs[Misses[I]], Languages[I],
         Start.Precompiled ? Start.Precompiled->getBuffer() : "", *Files);
+    pruneUnusedHostCode(Unit, Repeated[Misses[I]]);
     ByteWriter Entry;
     Entry.number(Start.Dependencies).text(Files->dependencies());
     return Entry.text(serialize(Unit, Sources)).Bytes;
   };
   auto Done = [&](size_t I, TaskOutcome Outcome) {
     size_t Index = Misses[I];
+    TimeTraceScope Timer("take parsed unit", Sources[Jobs[Index].Main].path());
     if (!Outcome.Failure.empty())
       Units[Index].Failure = std::move(Outcome.Failure);
     else if (auto Tree = treeIn(Outcome.Output); Tree && unpack(Index, *Tree))
@@ -140,10 +149,12 @@ std::vector<UnitSyntax> Session::run() {
   Common.number(toolIdentity()).text(clangVersion());
   Common.number(hashOf(Input.SupportHeaders)).text(Input.CudaPath);
   Common.number(Input.Limits.Depth).number(Input.Limits.MacroExpansions);
-  for (const ParseJob &Job : Jobs)
-    Keys.push_back(keyOf(Job, Common.hash()));
+  for (size_t Index = 0; Index < Jobs.size(); ++Index)
+    Keys.push_back(keyOf(Index, Common.hash()));
   if (std::vector<size_t> Misses = loadCached(); !Misses.empty())
     parse(Misses);
+  if (Input.Consulted)
+    *Input.Consulted = Stamped.onDisk();
   return std::move(Units);
 }
 
@@ -152,6 +163,12 @@ std::vector<UnitSyntax> Session::run() {
 std::vector<UnitSyntax> parseUnits(ArrayRef<ParseJob> Jobs,
                                    const ParseInput &Input) {
   return Session(Jobs, Input).run();
+}
+
+bool isUnchanged(StringRef Consulted) {
+  SourceSet None;
+  ParseInput Input{.Sources = &None};
+  return Consulted.empty() || Stamps(Input).areCurrent(Consulted);
 }
 
 } // namespace wavelift

@@ -4,6 +4,7 @@
 
 #include "Preludes.h"
 #include "Isolate.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -36,6 +37,7 @@ Prelude Preludes::load(const Cache &From, uint64_t Key) {
 
 Prelude Preludes::build(ArrayRef<std::string> Arguments,
                         const ByteWriter &Key) {
+  TimeTraceScope Timer("precompile");
   auto Build = [&](size_t) {
     auto Files = makeIntrusiveRefCnt<FileView>(Input, Stamped);
     std::string Precompiled = precompile(Arguments, *Files);
@@ -49,7 +51,7 @@ Prelude Preludes::build(ArrayRef<std::string> Arguments,
     StringRef List = In.text(), Precompiled = In.text();
     Result = {MemoryBuffer::getMemBufferCopy(Precompiled),
               ByteWriter(Key).text(List).hash()};
-    Current[Result.Dependencies] = true;
+    Current[Result.Dependencies] = Stamped.areCurrent(List);
     Store.store(Result.Dependencies, List);
     Store.store(Result.Dependencies + 1, Precompiled);
     Store.store(Key.hash(), ByteWriter().number(Result.Dependencies).Bytes);

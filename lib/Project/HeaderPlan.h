@@ -14,7 +14,7 @@ std::vector<Edit> planHeaders(const Program &Code,
                               llvm::ArrayRef<HeaderNeed> Needs,
                               const EditSet &Made, bool InlinesSupport);
 
-/// The support headers, without their prefix, that a text includes.
+/// The support headers that a text includes.
 std::vector<std::string> supportIncludedBy(llvm::StringRef Text);
 
 } // namespace wavelift

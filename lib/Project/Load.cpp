@@ -8,6 +8,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -76,6 +77,8 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
         (Raw.contains("cuda") || Raw.contains("__global__") ||
          Raw.starts_with("\xFF\xFE") || Raw.starts_with("\xFE\xFF")))
       refuse(Path, "it has null bytes or broken UTF-16, so it is not text");
+    else if (!Decoded)
+      Out.Binaries.push_back(Path);
   }
   if (!Decoded)
     return Error::success();
@@ -182,6 +185,7 @@ Expected<LoadedFiles> Loader::run() {
 
 Expected<LoadedFiles> loadFiles(FoundTree &Tree,
                                 const ProjectOptions &Options) {
+  TimeTraceScope Timer("read and tokenise");
   return Loader(Tree, Options).run();
 }
 

@@ -14,6 +14,8 @@ struct LoadedFiles {
   std::vector<ProgramFile> Files;
   /// The files that look like code but cannot be read as such.
   std::vector<Finding> Refused;
+  /// The files that are named like code but are not text.
+  std::vector<std::string> Binaries;
   /// As Project::probes gives them.
   std::map<std::string, std::string> Probed;
 };

@@ -22,7 +22,8 @@ Project::Project() = default;
 Project::Project(Project &&) noexcept = default;
 Project::~Project() = default;
 
-static void parse(Program &Code, const ProjectOptions &Options) {
+static void parse(Program &Code, const ProjectOptions &Options,
+                  std::string &Consulted) {
   TimeTraceScope Timer("parse");
   std::vector<ParseJob> Jobs = selectParseJobs(Code);
   if (Jobs.empty())
@@ -36,6 +37,7 @@ static void parse(Program &Code, const ProjectOptions &Options) {
   Input.PreludeFolder = toolPrefix() + "/lib/wavelift/preludes";
   Input.Jobs = hardware_concurrency(Options.Jobs).compute_thread_count();
   Input.Cancelled = Options.Cancelled;
+  Input.Consulted = &Consulted;
   if (Options.OnProgress)
     Input.OnParsed = [&](FileId Main) {
       Options.OnProgress(++Done, Jobs.size(), Code.sources()[Main].path());
@@ -96,26 +98,32 @@ static std::vector<TreeEntry> describeTree(const FoundTree &Tree,
 }
 
 Expected<Project> Project::analyse(const ProjectOptions &Options) {
-  parallel::strategy = hardware_concurrency(Options.Jobs);
   Expected<FoundTree> Tree = walkPaths(Options);
   if (!Tree)
     return Tree.takeError();
-  Expected<LoadedFiles> Loaded = loadFiles(*Tree, Options);
+  return analyse(Options, std::move(*Tree));
+}
+
+Expected<Project> Project::analyse(const ProjectOptions &Options,
+                                   FoundTree Tree) {
+  parallel::strategy = hardware_concurrency(Options.Jobs);
+  Expected<LoadedFiles> Loaded = loadFiles(Tree, Options);
   if (!Loaded)
     return Loaded.takeError();
 
   Project New;
   New.InlinesSupport = Options.InlinesSupport;
   New.Probed = std::move(Loaded->Probed);
+  New.Binaries = std::move(Loaded->Binaries);
   for (const std::string &Path : Options.Paths)
     New.Probed[absolutePath(Path)] = realPath(Path);
   PortOptions Choices = Options.Port;
   Choices.AllowNativeWidth &= Choices.SeesWholeProject;
   New.Code =
       std::make_unique<Program>(*Loaded->Sources, std::move(Loaded->Files),
-                                Choices, Tree->Root, Options.CacheFolder);
+                                Choices, Tree.Root, Options.CacheFolder);
   Program &Code = *New.Code;
-  parse(Code, Options);
+  parse(Code, Options, New.Consulted);
   if (Options.Cancelled && *Options.Cancelled)
     return createStringError(std::errc::operation_canceled, "cancelled");
 
@@ -137,17 +145,35 @@ Expected<Project> Project::analyse(const ProjectOptions &Options) {
   }
 
   Result.Sources = Loaded->Sources;
-  Result.Root = Tree->Root;
+  Result.Root = Tree.Root;
   Result.CoversRoot = any_of(Options.Paths, [&](const std::string &Path) {
-    return realPath(Path) == Tree->Root;
+    return realPath(Path) == Tree.Root;
   });
-  Result.Tree = describeTree(*Tree, Code);
+  Result.Tree = describeTree(Tree, Code);
   Result.Applied = New.apply([&](const Finding &Each) {
     return Each.hasSafeFix() || Options.ReviewedRules.contains(Each.Rule);
   });
   Result.Kernels = Code.facts<findWarpDomains>().Kernels;
   Result.Libraries = librariesOf(Code);
+  if (Options.DescribesEachFix)
+    New.describeEachFix();
   return New;
+}
+
+void Project::describeEachFix() {
+  std::vector<GeneratedFile> &Files = Result.LoneFiles;
+  for (const Finding &One : Result.Findings) {
+    LoneFix &Lone = Result.Alone.emplace_back();
+    if (!One.Remedy || One.Severity == Level::Change)
+      continue;
+    Changes Made = apply([&](const Finding &Each) { return &Each == &One; });
+    Lone.Edits = std::move(Made.Edits);
+    for (GeneratedFile &File : Made.Files) {
+      Lone.Files.push_back(find(Files, File) - Files.begin());
+      if (Lone.Files.back() == Files.size())
+        Files.push_back(std::move(File));
+    }
+  }
 }
 
 /// The support headers that the code includes once it is ported.
@@ -161,12 +187,7 @@ static std::vector<std::string> supportInUse(const Program &Code,
           Names.push_back(Line.Name.str());
   for (const Edit &Each : Made.Edits) {
     // The include rule replaces only the name.
-    if (StringRef(Each.Text).starts_with(SupportPrefix))
-      Names.push_back(
-          StringRef(Each.Text)
-              .take_until([](char C) { return C == '"' || C == '>'; })
-              .str());
-    append_range(Names, supportIncludedBy(Each.Text));
+    append_range(Names, supportIncludedBy("#include <" + Each.Text));
   }
   for (const GeneratedFile &File : Made.Files)
     append_range(Names, supportIncludedBy(File.Text));
@@ -174,9 +195,11 @@ static std::vector<std::string> supportInUse(const Program &Code,
 }
 
 Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
+  TimeTraceScope Timer("merge fixes");
   EditSet Edits;
   std::vector<HeaderNeed> Needs;
   std::vector<const Finding *> Chosen;
+  StringSet<> Generated;
   Changes Made;
   // A fix that needs review must not keep a safe one from applying.
   for (Safety Round : {Safety::Safe, Safety::NeedsReview}) {
@@ -186,7 +209,9 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
           !Edits.add(Each.Remedy->Edits, Each.Severity == Level::Change))
         continue;
       append_range(Needs, Each.Remedy->Needs);
-      append_range(Made.Files, Each.Remedy->Files);
+      for (const GeneratedFile &File : Each.Remedy->Files)
+        if (Generated.insert(File.Path).second)
+          Made.Files.push_back(File);
       Chosen.push_back(&Each);
     }
   }

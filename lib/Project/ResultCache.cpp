@@ -1,10 +1,13 @@
 // Answers a run from the cache if nothing that it read has changed.
 //
-// The key covers the tool, the options and the list of files. The entry holds
-// the hash of each source and the outcome of each search for a header, which
-// are checked against the disk, and then the port. After a change, the parser's
-// own cache still saves the units that the change does not reach.
+// The key covers the tool, the options, each source's flags and the list of
+// files. The entry holds the hash of each source, the outcome of each search
+// for a header and the stamps of what the parser read besides, which are
+// checked against the disk, and then the port. After a change, the caches of
+// the parser and of the kernels' runs still save what the change does not
+// reach.
 
+#include "BuildFlags.h"
 #include "Disk.h"
 #include "Paths.h"
 #include "Walk.h"
@@ -12,12 +15,22 @@
 #include "wavelift/Core/Archive.h"
 #include "wavelift/Core/Cache.h"
 #include "wavelift/Core/Encoding.h"
+#include "wavelift/Frontend/Parse.h"
 #include "wavelift/Project/Project.h"
 
 using namespace llvm;
 
 namespace wavelift {
 namespace {
+
+/// What a run read, other than the list of files.
+struct Inputs {
+  using Pairs = std::vector<std::pair<std::string, std::string>>;
+  Pairs Hashes;
+  Pairs Binaries;
+  Pairs Probes;
+  std::string Consulted;
+};
 
 template <typename Stream>
 struct PortArchive : Archive<PortArchive<Stream>, Stream> {
@@ -35,18 +48,20 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
   WAVELIFT_FIELDS(TreeEntry, Is, Path, Source)
   WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause)
   WAVELIFT_FIELDS(Changes, Edits, Files)
+  WAVELIFT_FIELDS(LoneFix, Edits, Files)
+  WAVELIFT_FIELDS(SourceFlags, Flags, HasDeviceCode)
+  WAVELIFT_FIELDS(Inputs, Hashes, Binaries, Probes, Consulted)
   WAVELIFT_FIELDS(FoundEntry, Is, Path, IsExcluded, IsNamed)
 
   void one(Port &Result) {
     auto &[Sources, Root, CoversRoot, Tree, Findings, Applied, Kernels,
-           Libraries] = Result;
-    (*this)(Root, CoversRoot, Tree, Findings, Applied, Kernels, Libraries);
+           Libraries, Alone, LoneFiles] = Result;
+    (*this)(Root, CoversRoot, Tree, Findings, Applied, Kernels, Libraries,
+            Alone, LoneFiles);
   }
 };
 
-using Pairs = std::vector<std::pair<std::string, std::string>>;
-
-uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
+Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
   ByteWriter Key;
   PortArchive<ByteWriter> Add{Key.number(toolIdentity())};
   auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Disabled] =
@@ -59,68 +74,85 @@ uint64_t keyOf(ProjectOptions Options, FoundTree Tree) {
   Add(Options.Excludes);
   Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags, Options.CudaPath,
       Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode,
-      Options.InlinesSupport);
+      Options.InlinesSupport, Options.DescribesEachFix);
+  if (Options.BuildFolder.empty())
+    return Key.hash();
+  auto Database = readBuildFlags(Options.BuildFolder);
+  if (!Database)
+    return Database.takeError();
+  for (auto &[Path, Flags] : *Database) {
+    Key.text(Path);
+    Add(Flags);
+  }
   return Key.hash();
 }
 
 std::optional<Port> load(StringRef Entry) {
   ByteReader Bytes(Entry);
   PortArchive<ByteReader> Read{Bytes};
-  Pairs Hashes, Probes;
-  Read(Hashes, Probes);
-  for (const auto &[Path, Found] : Probes)
+  Inputs Seen;
+  Read(Seen);
+  for (const auto &[Path, Hash] : Seen.Binaries)
+    if (expectedToOptional(hashOnDisk(Path)) != Hash)
+      return std::nullopt;
+  for (const auto &[Path, Found] : Seen.Probes)
     if (sys::fs::exists(Path)
             ? !sys::fs::is_directory(Path) && realPath(Path) != Found
             : !Found.empty())
       return std::nullopt;
   auto Sources = std::make_shared<SourceSet>();
-  for (const auto &[Path, Hash] : Hashes) {
+  for (const auto &[Path, Hash] : Seen.Hashes) {
     auto File = expectedToOptional(readBytes(Path));
     auto Decoded = File ? decodeText((*File)->getBuffer()) : std::nullopt;
     if (!Decoded || hashOf(Decoded->Text) != Hash)
       return std::nullopt;
     Sources->add(Path, std::move(Decoded->Text), Decoded->Stored);
   }
+  if (!isUnchanged(Seen.Consulted))
+    return std::nullopt;
   Port Result{.Sources = Sources};
   Read(Result);
   return Bytes.failed() ? std::nullopt : std::optional(std::move(Result));
 }
 
-std::string save(Port &Result, Pairs Probes) {
+std::string save(Port &Result, Inputs Seen) {
   ByteWriter Bytes;
-  PortArchive<ByteWriter> Write{Bytes};
-  Pairs Hashes;
   for (const SourceFile &File : *Result.Sources)
-    Hashes.emplace_back(File.path(), hashOf(File.text()));
-  Write(Hashes, Probes, Result);
+    Seen.Hashes.emplace_back(File.path(), hashOf(File.text()));
+  PortArchive<ByteWriter>{Bytes}(Seen, Result);
   return std::move(Bytes.Bytes);
 }
 
 } // namespace
 
 Expected<Port> portProject(const ProjectOptions &Options) {
-  // What a compilation database refers to is not tracked.
-  bool IsCacheable = Options.Overlays.empty() && Options.BuildFolder.empty();
-  Cache Results(IsCacheable ? Options.CacheFolder : "");
+  Cache Results(Options.Overlays.empty() ? Options.CacheFolder : "");
   Expected<FoundTree> Tree = walkPaths(Options);
   if (!Tree)
     return Tree.takeError();
-  uint64_t Key = keyOf(Options, std::move(*Tree));
-  if (std::unique_ptr<MemoryBuffer> Entry = Results.load(Key))
+  Expected<uint64_t> Key = keyOf(Options, *Tree);
+  if (!Key)
+    return Key.takeError();
+  if (std::unique_ptr<MemoryBuffer> Entry = Results.load(*Key))
     if (std::optional<Port> Cached = load(Entry->getBuffer()))
       return std::move(*Cached);
 
-  Expected<Project> Analysed = Project::analyse(Options);
+  Expected<Project> Analysed = Project::analyse(Options, std::move(*Tree));
   if (!Analysed)
     return Analysed.takeError();
-  Pairs Probes(Analysed->probes().begin(), Analysed->probes().end());
+  Inputs Seen{.Consulted = std::move(Analysed->Consulted)};
+  append_range(Seen.Probes, Analysed->probes());
+  for (const std::string &Path : Analysed->Binaries)
+    Seen.Binaries.emplace_back(
+        Path, expectedToOptional(hashOnDisk(Path)).value_or(""));
   // A limit may have been passed only because the machine was busy.
   bool IsComplete = none_of(Analysed->program().units(), [](const Unit &Each) {
     return Each.Syntax && Each.Syntax->Failure;
   });
   Port Result = std::move(*Analysed).port();
+  Analysed->Code.reset();
   if (IsComplete)
-    Results.store(Key, save(Result, std::move(Probes)));
+    Results.store(*Key, save(Result, std::move(Seen)));
   return Result;
 }
 

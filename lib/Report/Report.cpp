@@ -7,7 +7,14 @@ namespace wavelift {
 
 Report::Report(const Port &Result) : Result(Result) {
   append_range(Findings, make_pointer_range(Result.Findings));
-  ChangesOf = [](const Finding &Each) {
+  ChangesOf = [&Result](const Finding &Each) {
+    if (!Result.Alone.empty()) {
+      const LoneFix &Lone = Result.Alone[&Each - Result.Findings.data()];
+      Changes Whole{Lone.Edits};
+      for (uint32_t File : Lone.Files)
+        Whole.Files.push_back(Result.LoneFiles[File]);
+      return Whole;
+    }
     Changes Own{Each.Remedy->Edits, Each.Remedy->Files};
     std::ranges::stable_sort(Own.Edits, {}, &Edit::Where);
     return Own;

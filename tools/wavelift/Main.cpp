@@ -5,6 +5,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include <pthread.h>
 
 using namespace llvm;
 using namespace wavelift;
@@ -53,8 +54,22 @@ static int dispatch(std::vector<const char *> Line) {
   return fail(describeUnknown("command", Name, Names));
 }
 
+/// Under `ulimit -s unlimited`, threads get less stack than the analyses need.
+static void widenThreadStacks() {
+  constexpr size_t LeastBytes = 8 << 20;
+  pthread_attr_t Defaults;
+  size_t Bytes = 0;
+  if (pthread_getattr_default_np(&Defaults) != 0)
+    return;
+  pthread_attr_getstacksize(&Defaults, &Bytes);
+  pthread_attr_setstacksize(&Defaults, std::max(Bytes, LeastBytes));
+  pthread_setattr_default_np(&Defaults);
+  pthread_attr_destroy(&Defaults);
+}
+
 int main(int Count, const char **Arguments) {
   InitLLVM Init(Count, Arguments);
+  widenThreadStacks();
   int Status = dispatch({Arguments, Arguments + Count});
   outs().flush();
   if (std::error_code Problem = outs().error()) {

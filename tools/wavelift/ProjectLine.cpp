@@ -25,7 +25,7 @@ bool ProjectLine::gives(StringRef Key) const {
 
 Expected<Settings> ProjectLine::settings() const {
   // With the file's name forgotten, the option would take a source for it.
-  for (const Flag *Each : {&Page, &ExportFixes})
+  for (const Flag *Each : {&Page, &ExportFixes, &Trace})
     if (hasSourceSuffix(Each->value()))
       return createStringError("--" + Each->Spec.Name + " would write over '" +
                                Each->value() +

@@ -28,6 +28,8 @@ public:
   const Flag &ExportFixes =
       add({"export-fixes", "FILE",
            "Also write the edits, for clang-apply-replacements"});
+  const Flag &Trace = add(
+      {"time-trace", "FILE", "Also write where the analysis spent its time"});
   const Flag &Config =
       add({"config", "FILE", "Read FILE, not the nearest .wavelift"});
   const Flag &NoConfig = add({"no-config", "", "Read no .wavelift file"});

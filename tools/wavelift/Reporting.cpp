@@ -3,6 +3,7 @@
 #include "wavelift/Rules/Rules.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -37,15 +38,17 @@ static void showProgress(size_t Done, size_t Total, StringRef Path) {
   errs() << Text;
 }
 
-Error ReportedRun::analyseOrLoad(const ProjectOptions &Options) {
-  if (Chosen.Format != ReportFormat::Json &&
-      Chosen.Format != ReportFormat::Sarif)
-    return portProject(Options).moveInto(Cached);
-  Expected<Project> Fresh = Project::analyse(Options);
-  if (!Fresh)
-    return Fresh.takeError();
-  Analysed.emplace(std::move(*Fresh));
-  return Error::success();
+Error ReportedRun::analyseAndTrace(const ProjectOptions &Options) {
+  if (!Line.Trace)
+    return portProject(Options).moveInto(Result);
+  timeTraceProfilerInitialize(/*TimeTraceGranularity=*/0, "wavelift");
+  Error Problem = portProject(Options).moveInto(Result);
+  SmallString<0> Events;
+  raw_svector_ostream OS(Events);
+  timeTraceProfilerWrite(OS);
+  timeTraceProfilerCleanup();
+  return joinErrors(std::move(Problem),
+                    writeWithFolders(Line.Trace.value(), Events));
 }
 
 Error ReportedRun::analyse(ProjectOptions Options) {
@@ -56,7 +59,9 @@ Error ReportedRun::analyse(ProjectOptions Options) {
   bool ShowsProgress = !Line.Quiet && errs().has_colors();
   if (ShowsProgress)
     Options.OnProgress = showProgress;
-  Error Problem = analyseOrLoad(Options);
+  Options.DescribesEachFix = Chosen.Format == ReportFormat::Json ||
+                             Chosen.Format == ReportFormat::Sarif;
+  Error Problem = analyseAndTrace(Options);
   if (ShowsProgress)
     errs() << ClearLine;
   if (Problem)
@@ -64,11 +69,6 @@ Error ReportedRun::analyse(ProjectOptions Options) {
 
   Run.emplace(makeReport(port(), AppliesFixes));
   Run->IsDualStyle = Options.Port.Spelling == Style::Dual;
-  if (Analysed)
-    Run->ChangesOf = [this](const Finding &One) {
-      return Analysed->apply(
-          [&](const Finding &Each) { return &Each == &One; });
-    };
   if (Accepted) {
     DenseSet<const Finding *> Old = Accepted->match(port());
     erase_if(Run->Findings,

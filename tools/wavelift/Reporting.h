@@ -17,23 +17,21 @@ public:
       : Line(Line), Chosen(Chosen), AppliesFixes(AppliesFixes) {}
 
   llvm::Error analyse(ProjectOptions Options);
-  const Port &port() const { return Analysed ? Analysed->port() : Cached; }
+  const Port &port() const { return Result; }
   /// Prints the findings and the summary, and writes the reports' files.
   llvm::Error report();
   /// \p Default is the lowest level that fails, unless the user chose another.
   int exitCode(Level Default) const;
 
 private:
-  llvm::Error analyseOrLoad(const ProjectOptions &Options);
+  llvm::Error analyseAndTrace(const ProjectOptions &Options);
   void printFindings() const;
   llvm::Error exportFixes() const;
 
   const ProjectLine &Line;
   const Settings &Chosen;
   bool AppliesFixes;
-  /// Only kept for the formats that give each finding's own fix.
-  std::optional<Project> Analysed;
-  Port Cached;
+  Port Result;
   std::optional<Report> Run;
 };
 

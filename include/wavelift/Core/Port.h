@@ -36,6 +36,13 @@ struct Changes {
   std::vector<GeneratedFile> Files;
 };
 
+/// What applying one finding's fix, and no other, comes to.
+struct LoneFix {
+  std::vector<Edit> Edits;
+  /// Indices into Port::LoneFiles, since most fixes need the same few.
+  std::vector<uint32_t> Files;
+};
+
 struct Port {
   std::shared_ptr<const SourceSet> Sources;
   /// The folder that the output mirrors. Absolute.
@@ -51,6 +58,9 @@ struct Port {
   std::vector<KernelWidth> Kernels;
   /// The API tables whose names or headers the code uses, such as "cublas".
   std::vector<std::string> Libraries;
+  /// If asked for, one for each finding. A mechanical change's is empty.
+  std::vector<LoneFix> Alone;
+  std::vector<GeneratedFile> LoneFiles;
 };
 
 } // namespace wavelift

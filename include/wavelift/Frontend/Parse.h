@@ -55,12 +55,18 @@ struct ParseInput {
   /// Called after each unit, on the thread that called parseUnits.
   std::function<void(FileId)> OnParsed;
   const std::atomic<bool> *Cancelled = nullptr;
+  /// If set, gets a record of the paths outside Sources that the results depend
+  /// on, for isUnchanged.
+  std::string *Consulted = nullptr;
 };
 
 /// Returns one result for each job, in order. They are parsed in other
 /// processes, so a crash or a hang of Clang becomes that unit's Failure.
 std::vector<UnitSyntax> parseUnits(llvm::ArrayRef<ParseJob> Jobs,
                                    const ParseInput &Input);
+
+/// Whether all that ParseInput::Consulted recorded is still as it was.
+bool isUnchanged(llvm::StringRef Consulted);
 
 /// Precompiles the headers that most units start from. They serve for as long
 /// as Clang and the system's headers stay as they are.

@@ -33,13 +33,13 @@ struct Token {
   uint32_t End = 0;
   /// The directive that it is part of, or NoIndex.
   uint32_t InDirective = NoIndex;
-  uint32_t InBranch = 0;
+  uint32_t InBranch : 24 = 0;
+  TokenKind Kind : 8 = TokenKind::End;
   /// For a bracket, the other of its pair; NoIndex if it is unbalanced.
   TokenIndex Partner = NoIndex;
   /// The innermost opening bracket around it, or NoIndex. The brackets in a
   /// directive pair up only among themselves.
   TokenIndex Enclosing = NoIndex;
-  TokenKind Kind = TokenKind::End;
 
   bool is(llvm::StringRef Spelling) const { return Text == Spelling; }
   bool isOneOf(std::initializer_list<llvm::StringRef> Spellings) const {

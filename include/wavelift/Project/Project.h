@@ -14,6 +14,7 @@
 namespace wavelift {
 
 class Program;
+struct FoundTree;
 
 struct ProjectOptions {
   PortOptions Port;
@@ -42,6 +43,8 @@ struct ProjectOptions {
   bool InlinesSupport = false;
   /// Whether fixes that need review are applied too, by the name of their rule.
   std::set<std::string, std::less<>> ReviewedRules;
+  /// Whether Port::Alone is filled in.
+  bool DescribesEachFix = false;
   /// Text that stands in for a file's, by absolute path: unsaved buffers.
   std::map<std::string, std::string> Overlays;
 
@@ -75,13 +78,22 @@ public:
   std::set<std::string> namesOf(FileId Id) const;
 
 private:
+  friend llvm::Expected<Port> portProject(const ProjectOptions &Options);
+
   Project();
+  static llvm::Expected<Project> analyse(const ProjectOptions &Options,
+                                         FoundTree Tree);
+  void describeEachFix();
 
   Port Result;
   std::unique_ptr<Program> Code;
   /// The indices of the findings in the order in which their fixes apply.
   std::vector<size_t> FixOrder;
   std::map<std::string, std::string> Probed;
+  /// The files that are named like code but are not text.
+  std::vector<std::string> Binaries;
+  /// As ParseInput has it.
+  std::string Consulted;
   bool InlinesSupport = false;
 };
 

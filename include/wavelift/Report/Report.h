@@ -31,8 +31,8 @@ struct Report {
   std::string Folder;
   std::string Version;
   std::vector<RuleManual> Rules;
-  /// A finding's fix with the includes and files that it needs. By default,
-  /// just the fix's own edits and files.
+  /// A finding's fix with the includes and files that it needs, if the port
+  /// describes each fix. Otherwise just the fix's own edits and files.
   std::function<Changes(const Finding &)> ChangesOf;
 
   const SourceFile &file(Range Where) const {

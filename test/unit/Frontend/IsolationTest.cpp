@@ -5,6 +5,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
+#include <unistd.h>
 
 using namespace llvm;
 using testing::HasSubstr;
@@ -36,6 +37,36 @@ TEST_F(IsolationTest, AFailureCostsOnlyItsOwnTask) {
   EXPECT_THAT(Outcomes[2].Failure, HasSubstr("limit of 1 s"));
   EXPECT_EQ(Outcomes[3].Failure, "");
   EXPECT_EQ(Outcomes[3].Output, "whole");
+}
+
+TEST_F(IsolationTest, ATaskIsNotBlamedForThoseBeforeIt) {
+  // Each worker has its own copy.
+  bool IsSpoilt = false;
+  auto Task = [&](size_t) -> std::string {
+    if (std::exchange(IsSpoilt, true))
+      raise(SIGSEGV);
+    return "whole";
+  };
+  std::vector<std::string> Outputs;
+  runIsolated(3, {}, Task, [&](size_t, const TaskOutcome &Out) {
+    Outputs.push_back(Out.Output + Out.Failure);
+  });
+  EXPECT_THAT(Outputs, testing::ElementsAre("whole", "whole", "whole"));
+}
+
+TEST_F(IsolationTest, EachTaskOfAWorkerHasTheWholeTimeLimit) {
+  auto Task = [](size_t) {
+    for (clock_t End = clock() + CLOCKS_PER_SEC * 2 / 5; clock() < End;)
+      ;
+    return std::to_string(getpid());
+  };
+  std::set<std::string> Workers;
+  runIsolated(4, {1, {.CpuSeconds = 1}}, Task,
+              [&](size_t, const TaskOutcome &Out) {
+                EXPECT_EQ(Out.Failure, "");
+                Workers.insert(Out.Output);
+              });
+  EXPECT_EQ(Workers.size(), 1U);
 }
 
 TEST_F(IsolationTest, LimitsMacroExpansion) {
