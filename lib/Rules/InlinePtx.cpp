@@ -3,117 +3,30 @@
 //   asm("bfe.u32 %0, %1, 12, 7;" : "=r"(field) : "r"(word));
 //   ->  field = wavelift::ptx::bfe<unsigned>(word, 12, 7);
 
+#include "AsmStatements.h"
 #include "Outline.h"
-#include "wavelift/Rules/Ptx.h"
-#include "wavelift/Rules/RuleContext.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace wavelift {
-namespace {
-
-struct AsmStatement {
-  FileId File = NoFile;
-  /// From the keyword to the closing parenthesis.
-  TokenSpan All;
-  std::string Text;
-  std::vector<PtxOperand> Operands;
-  PtxOptions Options;
-  /// Macros or directives supply part of it, so its text is not all known.
-  bool IsAssembled = false;
-};
-
-} // namespace
-
-static std::string contentsOf(StringRef Literal) {
-  if (Literal.consume_front("R\"")) {
-    size_t Fence = Literal.find('(');
-    return Literal.slice(Fence + 1, Literal.size() - Fence - 2).str();
-  }
-  std::string Text;
-  for (size_t I = 1; I + 1 < Literal.size(); ++I) {
-    bool IsEscape = Literal[I] == '\\';
-    char C = Literal[I += IsEscape];
-    Text += !IsEscape ? C : C == 'n' ? '\n' : C == 't' || C == 'r' ? ' ' : C;
-  }
-  return Text;
-}
-
-/// Appends a string literal, or a macro whose only definition is made of them.
-static bool appendText(const Program &Code, const Token &Piece,
-                       std::string &Text) {
-  if (Piece.Kind == TokenKind::String) {
-    Text += contentsOf(Piece.Text);
-    return true;
-  }
-  std::vector<TokenRef> Definitions = Code.macroDefinitions(Piece.Text);
-  if (Definitions.size() != 1)
-    return false;
-  const TokenFile &File = Code.tokens(Definitions[0].File);
-  ArrayRef<Token> Body =
-      File.tokens(File.directiveOf(Definitions[0].Index)->Body);
-  return all_of(Body, [&](const Token &T) {
-    return T.Kind == TokenKind::String && appendText(Code, T, Text);
-  });
-}
-
-static void addOperand(RuleContext &Context, AsmStatement &Asm, TokenIndex At) {
-  const TokenFile &File = Context.Code.tokens(Asm.File);
-  TokenSpan Inner{At + 2, File[At + 1].Partner};
-  bool IsPrimary = true;
-  for (TokenIndex I = Inner.First; I < Inner.End; ++I) {
-    const Token &T = File[I];
-    Asm.Options.BindOperands |= T.isOneOf({"++", "--", "=", "+=", "-="}) ||
-                                (T.isIdentifier() && File[I + 1].is("("));
-    // A macro's parameter may stand for any expression.
-    if (T.Enclosing == At + 1)
-      IsPrimary &=
-          !File.macroAround(I) && (T.Kind != TokenKind::Punctuation ||
-                                   T.isOneOf({".", "->", "::", "[", "]"}));
-  }
-  std::string Text = Inner.empty() ? "" : Context.portedText(File.range(Inner));
-  Asm.Operands.push_back(
-      {contentsOf(File[At].Text), IsPrimary ? Text : "(" + Text + ")"});
-}
-
-static std::optional<AsmStatement> readAsm(RuleContext &Context,
-                                           TokenRef Keyword) {
-  const TokenFile &File = Context.Code.tokens(Keyword.File);
-  TokenIndex Open = Keyword.Index + 1;
-  while (
-      File[Open].isOneOf({"volatile", "__volatile__", "__volatile", "inline"}))
-    ++Open;
-  if (!File[Open].is("(") || File[Open].Partner == NoIndex ||
-      File.before(Keyword.Index, 2).is("WAVELIFT_PTX"))
-    return std::nullopt;
-  AsmStatement Asm{Keyword.File, {Keyword.Index, File[Open].Partner + 1}};
-  size_t Colons = 0;
-  for (TokenIndex I = Open + 1; I < File[Open].Partner; ++I) {
-    const Token &T = File[I];
-    Asm.IsAssembled |= T.InDirective != File[Open].InDirective;
-    if (T.isOneOf({":", "::"})) {
-      Colons += T.Text.size();
-    } else if (Colons == 0) {
-      Asm.IsAssembled |= !appendText(Context.Code, T, Asm.Text);
-    } else if (T.Kind == TokenKind::String && File[I + 1].is("(") &&
-               File[I + 1].Partner != NoIndex) {
-      addOperand(Context, Asm, I);
-      I = File[I + 1].Partner;
-    } else {
-      Asm.IsAssembled |= Colons < 3 && !T.is(",");
-    }
-  }
-  Asm.Options.IsExtended = Colons > 0;
-  return Asm;
-}
 
 static bool isPtx(const Program &Code, const AsmStatement &Asm) {
-  if (looksLikePtx(Asm.Text))
+  if (any_of(Asm.Variants,
+             [](const AsmVariant &Each) { return looksLikePtx(Each.Text); }))
     return true;
   TokenRef At{Asm.File, Asm.All.First};
+  const AsmVariant &First = Asm.Variants.front();
+  // A macro may hide the instruction, but not the types that follow it.
+  if (Asm.IsAssembled && Code.tokens(At.File).macroAround(At.Index))
+    return any_of(std::array{"8 %", "16 %", "32 %", "64 %"},
+                  [&](StringRef End) {
+                    return StringRef(First.Text).contains(End);
+                  }) &&
+           StringRef(First.Text).contains('.');
   // With no operands, an empty statement is a compiler barrier on any target.
   return isInDeviceFunction(Code, At) && !Code.isHipCode(At) &&
-         (Asm.IsAssembled || !Asm.Operands.empty());
+         (Asm.IsAssembled || !First.Operands.empty());
 }
 
 /// The lines, each on one of its own and indented by its depth.
@@ -132,14 +45,10 @@ static std::string layOut(ArrayRef<std::string> Lines, StringRef Indent) {
   return Text + "\n" + Indent.str();
 }
 
-static void replace(RuleContext &Context, const AsmStatement &Asm,
-                    const PtxTranslation &Ported) {
+static void replace(RuleContext &Context, Fix &Remedy, const AsmStatement &Asm,
+                    ArrayRef<std::string> Lines) {
   const TokenFile &File = Context.Code.tokens(Asm.File);
   Range Where = File.range(Asm.All);
-  Fix &Remedy = Context.change(File.range(Asm.All.First), "write PTX as C++");
-  for (const std::string &Header : Ported.Headers)
-    Remedy.need(Header, Where);
-  ArrayRef<std::string> Lines = Ported.Lines;
   bool InMacro = File.macroAround(Asm.All.First);
   std::string Body =
       InMacro || Lines.size() < 2
@@ -159,7 +68,42 @@ static void replace(RuleContext &Context, const AsmStatement &Asm,
   }
 }
 
-static void port(RuleContext &Context, const AsmStatement &Asm) {
+/// Defines a macro for each variant, and returns the statement that selects one
+/// by pasting. So an argument that is new to the project does not compile.
+static std::string defineVariants(const Program &Code, Fix &Remedy,
+                                  const AsmStatement &Asm,
+                                  ArrayRef<PtxTranslation> Ported) {
+  const TokenFile &File = Code.tokens(Asm.File);
+  const Directive &Macro = *File.macroAround(Asm.All.First);
+  size_t Earlier = count_if(
+      File.tokens({Macro.Body.First, Asm.All.First}), [&](const Token &T) {
+        return T.isOneOf({"asm", "__asm__", "__asm", File[Asm.All.First].Text});
+      });
+  std::string Prefix =
+      Macro.Name.str() + "_PTX" + (Earlier ? utostr(Earlier + 1) : "") + "_";
+  std::string Parameters = "(" + join(Macro.Parameters, ", ") + ")";
+  std::string Definitions;
+  for (auto [Variant, Each] : zip(Asm.Variants, Ported))
+    Definitions += "#define " + Prefix + join(Variant.Arguments, "_") +
+                   Parameters + " do { " + join(Each.Lines, " ") +
+                   " } while (0)\n";
+  Remedy.insertBefore(File.range(Macro.All.First), Definitions);
+  return Prefix + "##" + join(Asm.Selectors, "##_##") + Parameters + ";";
+}
+
+static void reportCaveats(RuleContext &Context, Range Where,
+                          const PtxTranslation &Ported) {
+  for (const std::string &Caveat : Ported.Caveats)
+    Context.report(Level::Warning, Where, Caveat);
+  if (Ported.InheritsCarry)
+    Context.report(
+        Level::Remark, Where,
+        "a carry that passes between asm statements is kept in 1 KiB "
+        "of shared memory; a chain in one statement needs none");
+}
+
+static void port(RuleContext &Context, const AsmStatement &Asm,
+                 bool KeepCarry) {
   Range Where = Context.Code.range({Asm.File, Asm.All.First});
   if (Asm.IsAssembled) {
     Context.report(
@@ -168,46 +112,49 @@ static void port(RuleContext &Context, const AsmStatement &Asm) {
         "be ported; write each variant out, or rewrite it in C++");
     return;
   }
-  Expected<PtxTranslation> Ported =
-      translatePtx(Asm.Text, Asm.Operands, Asm.Options);
-  if (!Ported) {
-    Context.report(Level::Error, Where, toString(Ported.takeError()));
-    return;
+  std::vector<PtxTranslation> Ported;
+  for (const AsmVariant &Variant : Asm.Variants) {
+    PtxOptions Options = Variant.Options;
+    Options.KeepCarry = KeepCarry;
+    if (Error Failure = translatePtx(Variant.Text, Variant.Operands, Options)
+                            .moveInto(Ported.emplace_back())) {
+      Context.report(Level::Error, Where, toString(std::move(Failure)));
+      return;
+    }
   }
-  replace(Context, Asm, *Ported);
-  for (const std::string &Caveat : Ported->Caveats)
-    Context.report(Level::Warning, Where, Caveat);
-  if (Ported->InheritsCarry)
-    Context.report(
-        Level::Remark, Where,
-        "a carry that passes between asm statements is kept in 1 KiB "
-        "of shared memory; a chain in one statement needs none");
+  Fix &Remedy = Context.change(Where, "write PTX as C++");
+  for (const PtxTranslation &Each : Ported) {
+    for (const std::string &Header : Each.Headers)
+      Remedy.need(Header, Where);
+    reportCaveats(Context, Where, Each);
+  }
+  if (Asm.Selectors.empty())
+    replace(Context, Remedy, Asm, Ported.front().Lines);
+  else
+    replace(Context, Remedy, Asm,
+            defineVariants(Context.Code, Remedy, Asm, Ported));
 }
 
 static bool inheritsCarry(const AsmStatement &Asm) {
-  std::optional<PtxTranslation> Ported =
-      expectedToOptional(translatePtx(Asm.Text, Asm.Operands, Asm.Options));
-  return Ported && Ported->InheritsCarry;
+  return any_of(Asm.Variants, [](const AsmVariant &Each) {
+    std::optional<PtxTranslation> Ported = expectedToOptional(
+        translatePtx(Each.Text, Each.Operands, Each.Options));
+    return Ported && Ported->InheritsCarry;
+  });
 }
 
 void runInlinePtx(RuleContext &Context) {
   const Program &Code = Context.Code;
-  std::vector<AsmStatement> Statements;
-  for (StringRef Keyword : {"asm", "__asm__", "__asm"})
-    for (TokenRef At : Code.occurrences(Keyword))
-      if (std::optional<AsmStatement> Asm = readAsm(Context, At);
-          Asm && Code.branch(At).Compiled != Reach::NvidiaOnly &&
-          isPtx(Code, *Asm))
-        Statements.push_back(std::move(*Asm));
+  std::vector<AsmStatement> Statements = findAsmStatements(Context);
+  erase_if(Statements,
+           [&](const AsmStatement &Asm) { return !isPtx(Code, Asm); });
   // Any statement that sets the flag may be the one before that which reads it.
   bool KeepCarry = any_of(Statements, inheritsCarry) ||
                    any_of(Code.occurrences("carry"), [&](TokenRef At) {
                      return Code.tokens(At.File).before(At.Index, 2).is("ptx");
                    });
-  for (AsmStatement &Asm : Statements) {
-    Asm.Options.KeepCarry = KeepCarry;
-    port(Context, Asm);
-  }
+  for (const AsmStatement &Asm : Statements)
+    port(Context, Asm, KeepCarry);
 }
 
 } // namespace wavelift

@@ -2,6 +2,14 @@
 
 #define LOAD(type, to, from) asm("ld.global." #type " %0, [%1];" : "=r"(to) : "l"(from))
 // CHECK: :[[@LINE-1]]:30: error: this PTX is put together by the preprocessor{{.*}} [inline-ptx]
+#define APPLY(op, to) asm(#op ".u32 %0, %0, 1;" : "+r"(to))
+// CHECK: :[[@LINE-1]]:23: error: this PTX is put together by the preprocessor{{.*}} [inline-ptx]
+__device__ void noName(unsigned x) { APPLY(mul.lo, x); }
+#define LOOP "add.u32 %0, " LOOP LOOP
+// CHECK: :[[@LINE+1]]:39: error: this PTX is put together by the preprocessor{{.*}} [inline-ptx]
+__device__ void endless(unsigned x) { asm(LOOP : "+r"(x)); }
+#define X86(op, to) asm(#op "l $1, %0" : "+r"(to))
+void host(unsigned x) { X86(add, x); }
 
 __global__ void kernel(unsigned *p, float *d) {
   // CHECK: :[[@LINE+1]]:3: error: the PTX 'mma.sync{{.*}}' cannot be ported: {{.*}}rocWMMA{{.*}} [inline-ptx]
