@@ -12,6 +12,19 @@ bool givesMask(const Node &N) {
           N.Name == "__activemask");
 }
 
+/// A vote that only chooses a branch mostly skips work that no lane needs, and
+/// is then right at any width. One that is kept as a value is a result.
+bool isKeptVote(const Node &N) {
+  if (N.Name != "__any_sync" && N.Name != "__all_sync")
+    return false;
+  const Node *User = N.Parent;
+  while (User && User->isExpression() && User->Kind != NodeKind::Assign)
+    User = User->Parent;
+  return User &&
+         (User->Kind == NodeKind::Assign || User->Kind == NodeKind::Declare ||
+          User->Kind == NodeKind::Return);
+}
+
 class Finder {
 public:
   void visit(const Node &N);
@@ -69,6 +82,8 @@ void Finder::visitIntrinsic(const Node &N) {
       fault(*Mask, "this mask names only the first 32 lanes");
     else if (isFullMask(*Mask))
       Signs.FullMask = Mask->Site;
+    if (isFullMask(*Mask) && !Signs.WidenedVote && isKeptVote(N))
+      Signs.WidenedVote = N.Site;
   }
   if (N.Name == "__syncwarp")
     return;

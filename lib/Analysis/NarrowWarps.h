@@ -19,6 +19,8 @@ struct WidthSigns {
   Range FollowsHardware;
   Range FullMask;
   Range WarpSize;
+  /// A vote with a full mask, which is how CUDA spells one.
+  Range WidenedVote;
 };
 
 WidthSigns findWidthSigns(llvm::ArrayRef<const Function *> Functions);

@@ -73,6 +73,7 @@ private:
                        const WidthSigns &Signs) const;
   std::optional<Note> findHazard() const;
   void addSkippedSites(std::set<Range> &Sites) const;
+  void addIfSuspect(WarpDomains &Result) const;
 
   const Program &Code;
   const DomainParts &Parts;
@@ -281,6 +282,17 @@ void Judge::addSkippedSites(std::set<Range> &Sites) const {
   }
 }
 
+void Judge::addIfSuspect(WarpDomains &Result) const {
+  WidthSigns Signs = findWidthSigns(Parts.Functions);
+  if (!Signs.WidenedVote || Signs.WarpSize || Signs.Knows64 || HasQuery)
+    return;
+  std::set<Range> Sites = Parts.Sites;
+  addSkippedSites(Sites);
+  SuspectDomain &New = Result.Suspects.emplace_back(Signs.WidenedVote);
+  for (Range Site : Sites)
+    New.Sites.push_back(Code.tokenAt(Site));
+}
+
 void Judge::decide(WarpDomains &Result) {
   checkSettings();
   if (!Doubt || IsHip)
@@ -293,6 +305,8 @@ void Judge::decide(WarpDomains &Result) {
       Sites.insert(Source.Where);
   if (Pin && IsHip)
     addSkippedSites(Sites);
+  else if (Doubt && IsHip)
+    addIfSuspect(Result);
   for (Range Site : Sites) {
     TokenRef At = Code.tokenAt(Site);
     if (!Pin)

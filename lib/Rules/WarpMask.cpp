@@ -19,6 +19,10 @@ static bool isPinned(const RuleContext &Ctx, TokenRef At) {
   return !Ctx.Code.facts<findWarpDomains>().Native.contains(At);
 }
 
+static std::string pinnedName(StringRef Intrinsic) {
+  return ("wavelift::" + Intrinsic.drop_front(2)).str();
+}
+
 static Fix &pin(RuleContext &Ctx, TokenRef At, const Twine &Hazard) {
   StringRef Title = "pin to 32-lane warps";
   const auto &Causes = Ctx.Code.facts<findWarpDomains>().Causes;
@@ -38,7 +42,7 @@ static bool isDeclared(const Program &Code, TokenRef At) {
 
 static void pinIntrinsic(RuleContext &Ctx, StringRef Name) {
   const Program &Code = Ctx.Code;
-  std::string Target = ("wavelift::" + Name.drop_front(2)).str();
+  std::string Target = pinnedName(Name);
   // HIP's own headers use the legacy names, and CUDA no longer has them.
   bool CanAlias =
       Name.ends_with("sync") || Name == "__activemask" || Name == "__syncwarp";
@@ -79,6 +83,23 @@ static void pinWarpSize(RuleContext &Ctx) {
   }
 }
 
+/// Only the author knows whether a widened mask was to mean the wavefront.
+static void offerToPin(RuleContext &Ctx, const SuspectDomain &Domain) {
+  const Program &Code = Ctx.Code;
+  Fix &Remedy =
+      Ctx.report(Level::Warning, Domain.Vote,
+                 "this polls 64 lanes on some GPUs and 32 on others, and the "
+                 "code never asks which; if it came from CUDA with its mask "
+                 "widened, its results are wrong at 64 lanes")
+          .fix("pin to 32-lane warps");
+  Remedy.Applies = Safety::NeedsReview;
+  for (TokenRef At : Domain.Sites)
+    if (StringRef Name = Code.token(At).Text;
+        is_contained(warpIntrinsics(), Name))
+      Remedy.replace(Code.range(At), pinnedName(Name))
+          .need(WarpHeader, Code.range(At));
+}
+
 void pinHostQueries(RuleContext &Ctx);
 void widenNativeMasks(RuleContext &Ctx);
 
@@ -88,6 +109,8 @@ void runWarpMask(RuleContext &Ctx) {
   pinWarpSize(Ctx);
   pinHostQueries(Ctx);
   widenNativeMasks(Ctx);
+  for (const SuspectDomain &Domain : Ctx.Code.facts<findWarpDomains>().Suspects)
+    offerToPin(Ctx, Domain);
 }
 
 } // namespace wavelift

@@ -44,6 +44,13 @@ struct WarpDomain {
   Range Rounding;
 };
 
+/// HIP code that keeps a vote's result, and never asks how many lanes vote.
+struct SuspectDomain {
+  Range Vote;
+  /// The names of all its warp intrinsics.
+  std::vector<TokenRef> Sites;
+};
+
 struct WarpDomains {
   /// The warp intrinsics, the uses of `warpSize` on the device and the host's
   /// reads of the warp size that keep the hardware's width, by the position of
@@ -51,6 +58,8 @@ struct WarpDomains {
   std::set<TokenRef> Native;
   /// For each site in HIP code that is pinned, what shows that it assumes 32.
   std::map<TokenRef, Note> Causes;
+  /// The HIP domains that may assume 32 lanes, though nothing shows it.
+  std::vector<SuspectDomain> Suspects;
   std::vector<WarpDomain> Domains;
   std::set<WidthRepair> Repairs;
   std::vector<KernelWidth> Kernels;
