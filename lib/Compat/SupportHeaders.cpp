@@ -2,6 +2,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 
@@ -61,6 +62,50 @@ std::string standaloneText(const EmbeddedFile &Header) {
     if (!includedBy(Line, Header))
       (Text += Line) += '\n';
   return Text;
+}
+
+/// Whether a header may want a macro of this name: one that configures it, or
+/// that it takes from the C library or from HIP.
+static bool mayBeMeantAsMacro(StringRef Name) {
+  return Name.starts_with("_") || Name.starts_with("hip") ||
+         Name.contains("_hip") || (Name.size() > 2 && none_of(Name, isLower)) ||
+         is_contained({"assert", "offsetof", "threadIdx", "blockIdx",
+                       "blockDim", "gridDim"},
+                      Name);
+}
+
+static std::set<StringRef> namesIn(StringRef Text) {
+  auto IsPart = [](char C) { return isAlnum(C) || C == '_'; };
+  std::set<StringRef> Names;
+  for (StringRef Line : split(Text, '\n')) {
+    Line = Line.starts_with("#include") ? "" : Line.split("//").first;
+    while (!(Line = Line.drop_until(IsPart)).empty()) {
+      Names.insert(Line.take_while(IsPart));
+      Line = Line.drop_while(IsPart);
+    }
+  }
+  return Names;
+}
+
+std::string shieldedText(StringRef Text,
+                         function_ref<bool(StringRef)> IsMacro) {
+  std::string Push, Pop;
+  for (StringRef Name : namesIn(Text)) {
+    if (mayBeMeantAsMacro(Name) || !IsMacro(Name))
+      continue;
+    Push +=
+        ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();
+    Pop += ("#pragma pop_macro(\"" + Name + "\")\n").str();
+  }
+  if (Push.empty())
+    return Text.str();
+  // Both go inside the include guard.
+  size_t First = Text.find('\n', Text.find("#define WAVELIFT_")) + 1;
+  size_t Last = Text.rfind("#endif");
+  return (Text.take_front(First) +
+          "\n// The project has macros of these names.\n" + Push +
+          Text.slice(First, Last) + Pop + Text.drop_front(Last))
+      .str();
 }
 
 } // namespace wavelift

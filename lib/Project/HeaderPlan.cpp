@@ -221,7 +221,10 @@ std::string Planner::textFor(ArrayRef<std::string> Headers) {
     } else {
       for (const EmbeddedFile &Each : supportClosure(Header))
         if (Inlined.insert(Each.Name).second)
-          Text += "\n" + standaloneText(Each);
+          Text +=
+              "\n" + shieldedText(standaloneText(Each), [&](StringRef Name) {
+                return isProjectMacro(Code, Name);
+              });
     }
   }
   return Text;
@@ -265,6 +268,12 @@ std::vector<Edit> planHeaders(const Program &Code, ArrayRef<HeaderNeed> Needs,
   for (const HeaderNeed &Need : Needs)
     Plan.add(Need.Header, Code.tokenAt(Need.Before));
   return Plan.finish();
+}
+
+bool isProjectMacro(const Program &Code, StringRef Name) {
+  return any_of(Code.macroDefinitions(Name), [&](TokenRef At) {
+    return Code.branch(At).Compiled >= Reach::Maybe;
+  });
 }
 
 } // namespace wavelift

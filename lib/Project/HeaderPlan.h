@@ -17,6 +17,9 @@ std::vector<Edit> planHeaders(const Program &Code,
 /// The support headers that a text includes.
 std::vector<std::string> supportIncludedBy(llvm::StringRef Text);
 
+/// Whether the project's own code may define the name as a macro.
+bool isProjectMacro(const Program &Code, llvm::StringRef Name);
+
 } // namespace wavelift
 
 #endif

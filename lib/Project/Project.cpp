@@ -236,8 +236,10 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
     append_range(Made.Files, makeDualFiles(*Code, Aliases));
   if (!InlinesSupport)
     for (const EmbeddedFile &Header : supportClosure(supportInUse(*Code, Made)))
-      Made.Files.push_back(
-          {(SupportPrefix + Header.Name).str(), Header.Text.str()});
+      Made.Files.push_back({(SupportPrefix + Header.Name).str(),
+                            shieldedText(Header.Text, [&](StringRef Name) {
+                              return isProjectMacro(*Code, Name);
+                            })});
   std::ranges::stable_sort(Made.Files, {}, &GeneratedFile::Path);
   auto Repeats = std::ranges::unique(Made.Files, {}, &GeneratedFile::Path);
   Made.Files.erase(Repeats.begin(), Repeats.end());

@@ -5,6 +5,7 @@
 #define WAVELIFT_COMPAT_SUPPORTHEADERS_H
 
 #include "wavelift/Core/Embedded.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ std::vector<EmbeddedFile> supportClosure(llvm::ArrayRef<std::string> Included);
 /// The header's text without its includes of other support headers, for
 /// pasting after them into a single file.
 std::string standaloneText(const EmbeddedFile &Header);
+
+/// A support header's \p Text, with the project's macros set aside while it is
+/// read if they would replace its own names, as `#define T float` does.
+std::string shieldedText(llvm::StringRef Text,
+                         llvm::function_ref<bool(llvm::StringRef)> IsMacro);
 
 } // namespace wavelift
 
