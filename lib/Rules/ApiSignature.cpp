@@ -223,7 +223,7 @@ void runApiSignature(RuleContext &Ctx) {
     aliasThrust(Ctx);
   mendCallsFromC(Ctx);
   mendHostIncludes(Ctx);
-  keepAddressesIntegers(Ctx);
+  selectOverloads(Ctx, keepAddressesIntegers(Ctx));
   separateOverloads(Ctx);
   separateLabels(Ctx);
   reportLayoutReliance(Ctx);

@@ -19,8 +19,12 @@ void reportLayoutReliance(RuleContext &Ctx);
 /// Includes of ROCm's headers that host compilers, or C, cannot read.
 void mendHostIncludes(RuleContext &Ctx);
 
-/// Keeps `CUdeviceptr` an integer in a project that calculates with it.
-void keepAddressesIntegers(RuleContext &Ctx);
+/// Keeps `CUdeviceptr` an integer in a project that calculates with it, and
+/// returns whether it does.
+bool keepAddressesIntegers(RuleContext &Ctx);
+
+/// Addresses of functions that are overloaded in HIP only.
+void selectOverloads(RuleContext &Ctx, bool AddressesAreIntegers);
 
 /// Whether no build can have both: they are in two arms of one conditional.
 bool areExclusive(const Program &Code, TokenRef A, TokenRef B);

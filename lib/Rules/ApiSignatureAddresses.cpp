@@ -184,15 +184,17 @@ static void reportArithmetic(RuleContext &Ctx,
   }
 }
 
-void keepAddressesIntegers(RuleContext &Ctx) {
+bool keepAddressesIntegers(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   std::vector<Address> Addresses = findAddresses(Code);
   std::set<TokenRef> Sites = findArithmetic(Code, Addresses);
   if (Sites.empty())
-    return;
+    return false;
   std::vector<TokenRef> Uses = Code.toolkitUses(CudaType);
-  if (any_of(Uses, [&](TokenRef At) { return isInCUnit(Code, At.File); }))
-    return reportArithmetic(Ctx, Sites);
+  if (any_of(Uses, [&](TokenRef At) { return isInCUnit(Code, At.File); })) {
+    reportArithmetic(Ctx, Sites);
+    return false;
+  }
 
   for (TokenRef At : Uses)
     Ctx.rename(Ctx.change(Code.range(At), "keep device addresses integers"), At,
@@ -202,6 +204,7 @@ void keepAddressesIntegers(RuleContext &Ctx) {
   Ctx.report(Level::Remark, Code.range(*Sites.begin()),
              "device addresses stay integers, since this calculates with one "
              "and hipDeviceptr_t is a void pointer");
+  return true;
 }
 
 } // namespace wavelift

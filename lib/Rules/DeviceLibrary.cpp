@@ -6,6 +6,7 @@
 #include "Dialect.h"
 #include "Outline.h"
 #include "wavelift/Frontend/Conditions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -260,6 +261,10 @@ static void provideLibcudacxx(RuleContext &Context) {
          anyInUnitOf(Code, At.File, {"cub", "thrust"})))
       Context.rename(Context.change(Code.range(At), "declare cuda::std"), At,
                      "cuda", "wavelift/cuda_std.h");
+    if (Member.isOneOf({"atomic", "atomic_ref"}) &&
+        File.after(At.Index, 3).is("<"))
+      Context.rename(Context.change(Code.range(At), "declare cuda::atomic"), At,
+                     "cuda", "wavelift/cuda_atomic.h");
     if (Member.is("pipeline_role") ||
         (Member.is("barrier") && File.after(At.Index, 3).is("<")))
       Context.report(
@@ -270,12 +275,50 @@ static void provideLibcudacxx(RuleContext &Context) {
   }
 }
 
+/// `cuda::std` is mostly the host's library, of which a kernel can call only
+/// what is constexpr.
+static void reportHostOnlyCalls(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  StringRef Names =
+      "adjacent_difference adjacent_find all_of any_of binary_search "
+      "copy_backward copy_if copy_n count count_if cref equal equal_range "
+      "exclusive_scan find_if find_if_not for_each generate inclusive_scan "
+      "inner_product is_sorted iter_swap lexicographical_compare make_heap "
+      "merge mismatch none_of partial_sort partial_sum partition pop_heap "
+      "push_heap reduce ref remove remove_if replace reverse rotate search "
+      "sort_heap swap_ranges transform transform_reduce unique";
+  auto IsLibcudacxx = [&](TokenRef At) {
+    const TokenFile &File = Code.tokens(At.File);
+    StringRef Scope = File.before(At.Index, 2).Text;
+    auto NamesIt = [&](TokenRef Alias) {
+      const TokenFile &In = Code.tokens(Alias.File);
+      TokenIndex I = Alias.Index + 2 + In.after(Alias.Index, 2).is("::");
+      return In.after(Alias.Index).is("=") && In[I].is("cuda") &&
+             In[I + 2].is("std");
+    };
+    return File.before(At.Index).is("::") &&
+           (Scope == "std" ? File.before(At.Index, 4).is("cuda")
+                           : any_of(Code.occurrences(Scope), NamesIt));
+  };
+  if (Code.occurrences("cuda").empty())
+    return;
+  for (StringRef Name : split(Names, ' '))
+    for (TokenRef At : Code.occurrences(Name))
+      if (!Code.isHipCode(At) && isInDeviceFunction(Code, At) &&
+          IsLibcudacxx(At))
+        Context.report(Level::Warning, Code.range(At),
+                       "under HIP a kernel can call 'cuda::std::" + Name +
+                           "' only from C++20 on; build with -std=c++20, or "
+                           "write it out");
+}
+
 void runDeviceLibrary(RuleContext &Context) {
   addMissingOverloads(Context);
   preferUsersFunctions(Context);
   pinCubWarps(Context);
   transposeByBlock(Context);
   provideLibcudacxx(Context);
+  reportHostOnlyCalls(Context);
 }
 
 } // namespace wavelift

@@ -8,7 +8,19 @@ using namespace llvm;
 
 namespace wavelift {
 
-static void joinChevrons(RuleContext &Context, const TokenFile &File) {
+/// Clang takes no bare list for a grid or a block.
+static void nameSizes(RuleContext &Context, const TokenFile &File,
+                      const LaunchTokens &Launch) {
+  for (TokenIndex I = Launch.Open.End; I < Launch.Close.First; ++I)
+    if (File[I].is("{") && File[I].Partner != NoIndex &&
+        File[I].Enclosing == File[Launch.Open.First].Enclosing &&
+        (I == Launch.Open.End || File[I - 1].is(",")))
+      Context.change(File.range(I), "name the type of a launch's size")
+          .replace(File.range(I), "dim3(")
+          .replace(File.range(File[I].Partner), ")");
+}
+
+static void mendLaunches(RuleContext &Context, const TokenFile &File) {
   for (TokenIndex I = 0; I < File.size(); ++I) {
     if (!File[I].Text.starts_with("<") || File[I].Kind == TokenKind::Prose)
       continue;
@@ -20,18 +32,20 @@ static void joinChevrons(RuleContext &Context, const TokenFile &File) {
         Context.change(File.range(Half), "join a launch's chevrons")
             .replace(File.range(Half),
                      std::string(3, File[Half.First].Text[0]));
+    nameSizes(Context, File, *Launch);
     I = Launch->Open.End - 1;
   }
 }
 
 void runDialect(RuleContext &Context) {
   for (const ProgramFile &File : Context.Code.files())
-    joinChevrons(Context, File.Tokens);
+    mendLaunches(Context, File.Tokens);
   addImplicitHeaders(Context);
   unifyQualifiers(Context);
   skipSharedConstructors(Context);
   preferUsersOperators(Context);
   signCharMembers(Context);
+  mendLists(Context);
   mendSpellings(Context);
 }
 

@@ -15,6 +15,7 @@ void unifyQualifiers(RuleContext &Context);
 void skipSharedConstructors(RuleContext &Context);
 void preferUsersOperators(RuleContext &Context);
 void signCharMembers(RuleContext &Context);
+void mendLists(RuleContext &Context);
 void mendSpellings(RuleContext &Context);
 
 /// "float4" and kin, less any that the project defines for itself.

@@ -242,6 +242,18 @@ addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
   }
 }
 
+/// A constructor's `y0(0)` is in no function's body.
+static bool isInHostFunction(const Program &Code, TokenRef At) {
+  const TokenFile &File = Code.tokens(At.File);
+  const FunctionHead *Head = functionAround(Code, At);
+  if (!Head)
+    return !File.macroAround(At.Index);
+  return none_of(File.tokens({Head->First, Head->Name}), [](const Token &T) {
+    return T.isIdentifier() && (T.isOneOf({"__device__", "__global__"}) ||
+                                T.Text.upper() == T.Text);
+  });
+}
+
 void addImplicitHeaders(RuleContext &Context) {
   addStandardHeaders(Context);
   addNumberHeader(Context, "cuda_fp16.h",
@@ -256,9 +268,13 @@ void addImplicitHeaders(RuleContext &Context) {
     addOverloads(Context, Name, Math, nullptr);
   addOverloads(Context, "sincospif", Math, isInDeviceFunction);
   for (StringRef Name : {"rsqrt", "rcbrt", "sinpi", "cospi", "erfinv",
-                         "erfcinv", "erfcx", "normcdf", "normcdfinv"})
-    for (StringRef Suffix : {"", "f"})
-      addOverloads(Context, (Name + Suffix).str(), Math, isInDeviceFunction);
+                         "erfcinv", "erfcx", "normcdf", "normcdfinv"}) {
+    addOverloads(Context, Name, Math, nullptr);
+    addOverloads(Context, (Name + "f").str(), Math, isInDeviceFunction);
+  }
+  for (StringRef Name :
+       {"exp10", "j0", "j1", "y0", "y1", "cyl_bessel_i0", "cyl_bessel_i1"})
+    addOverloads(Context, Name, Math, isInHostFunction);
 }
 
 } // namespace wavelift

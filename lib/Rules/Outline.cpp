@@ -51,7 +51,8 @@ private:
 
   static bool takesArguments(const Token &Specifier) {
     return Specifier.isOneOf({"__attribute__", "__declspec", "alignas",
-                              "__align__", "__launch_bounds__", "__maxnreg__",
+                              "__align__", "__builtin_align__",
+                              "__launch_bounds__", "__maxnreg__",
                               "__cluster_dims__", "decltype", "requires"});
   }
 

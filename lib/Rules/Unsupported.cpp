@@ -54,8 +54,13 @@ static void checkHeaders(RuleContext &Ctx) {
         reportMissing(Ctx, Line.NameRange, Line.Name, Entry->Note);
 }
 
-/// A call that looks like the runtime's, which nothing in view declares, is
-/// from a release that the tables do not cover.
+static bool looksLikeToolkits(StringRef Name) {
+  return (Name.starts_with("cuda") && Name.size() > 5 && isUpper(Name[4])) ||
+         Name.starts_with("__nv_") || Name.starts_with("__nvvm_");
+}
+
+/// A call that looks like the runtime's or nvcc's, which nothing in view
+/// declares, is one that the tables do not cover.
 static void checkUnknownCalls(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   StringSet<> Pasted;
@@ -78,8 +83,7 @@ static void checkUnknownCalls(RuleContext &Ctx) {
            all_of(Code.file(At.File).Units, SeesAll);
   };
   for (StringRef Name : Code.identifiers()) {
-    if (!Name.starts_with("cuda") || Name.size() < 6 || !isUpper(Name[4]) ||
-        findName(Name) || Pasted.contains(Name) ||
+    if (!looksLikeToolkits(Name) || findName(Name) || Pasted.contains(Name) ||
         !all_of(Code.occurrences(Name), IsPlainCall))
       continue;
     for (TokenRef At : Code.occurrences(Name))

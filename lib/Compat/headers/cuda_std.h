@@ -39,6 +39,10 @@
 #include <span>
 #endif
 
+#if __cplusplus == 201703L
+#include "cuda_std17.h"
+#endif
+
 #define WAVELIFT_STD __host__ __device__ inline
 
 struct __half;
@@ -93,6 +97,17 @@ template <class T> WAVELIFT_STD void swap(T &a, T &b) {
   a = static_cast<T &&>(b);
   b = static_cast<T &&>(old);
 }
+
+template <class T, class U = T> WAVELIFT_STD T exchange(T &object, U &&value) {
+  T old = static_cast<T &&>(object);
+  object = static_cast<U &&>(value);
+  return old;
+}
+template <class F, class... A>
+constexpr auto invoke(F &&f, A &&...a) -> decltype(static_cast<F &&>(f)(static_cast<A &&>(a)...)) {
+  return static_cast<F &&>(f)(static_cast<A &&>(a)...);
+}
+template <class T> constexpr T lerp(T a, T b, T t) { return t == 1 ? b : a + t * (b - a); }
 
 template <class T> struct remove_cvref : remove_cv<remove_reference_t<T>> {};
 template <class T> using remove_cvref_t = typename remove_cvref<T>::type;

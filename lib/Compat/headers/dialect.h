@@ -11,6 +11,12 @@
 #ifndef __grid_constant__
 #define __grid_constant__
 #endif
+#ifndef __builtin_align__
+#define __builtin_align__(bytes) __attribute__((aligned(bytes)))
+#endif
+#ifndef __inline_hint__
+#define __inline_hint__
+#endif
 // A tuning hint in NVIDIA's registers.
 #ifndef __maxnreg__
 #define __maxnreg__(count)
@@ -49,6 +55,13 @@ __host__ __device__ inline const signed char &signed_member(const char &member) 
   return reinterpret_cast<const signed char &>(member);
 }
 #define WAVELIFT_SIGNED(member) ::wavelift::signed_member(member)
+
+/// In CUDA threadIdx is a uint3 and blockDim a dim3, and each converts to the other.
+template <class Own, class Other> struct launch_index : Own {
+  template <class Builtin>
+  __host__ __device__ launch_index(const Builtin &from) : Own(from.x, from.y, from.z) {}
+  __host__ __device__ operator Other() const { return Other(this->x, this->y, this->z); }
+};
 #else
 #define WAVELIFT_SIGNED(member) member
 #endif
@@ -64,6 +77,14 @@ __host__ __device__ inline const signed char &signed_member(const char &member) 
   static constexpr auto &name = name##_storage.object
 #else
 #define WAVELIFT_UNCONSTRUCTED(name, ...) ::wavelift::type_of<__VA_ARGS__> name
+#endif
+
+#if defined(WAVELIFT_HIP_VECTORS) && !defined(__WAVELIFT_HIP_UNIT)
+#define WAVELIFT_INDEX(index) (::wavelift::launch_index<uint3, dim3>{index})
+#define WAVELIFT_SIZE(size) (::wavelift::launch_index<dim3, uint3>{size})
+#else
+#define WAVELIFT_INDEX(index) index
+#define WAVELIFT_SIZE(size) size
 #endif
 
 // HIP's vector types have element-wise operators. WAVELIFT_PREFERRED makes the

@@ -1,5 +1,5 @@
 // The functions beyond <math.h> that nvcc offers to host code too. HIP has them
-// on the device only.
+// on the device only, and there computes a float argument in double.
 
 #ifndef WAVELIFT_HOST_MATH_H
 #define WAVELIFT_HOST_MATH_H
@@ -90,6 +90,29 @@ template <class = void> inline void sincospif(float x, float *sine, float *cosin
 }
 
 // These overloads for float are missing on the device too.
+#define WAVELIFT_FLOAT_FORM(name)                                                                  \
+  template <class T, typename std::enable_if<std::is_same<T, float>::value, int>::type = 0>        \
+  __device__ inline float name(T x) {                                                              \
+    return name##f(x);                                                                             \
+  }
+WAVELIFT_FLOAT_FORM(rsqrt)
+WAVELIFT_FLOAT_FORM(rcbrt)
+WAVELIFT_FLOAT_FORM(sinpi)
+WAVELIFT_FLOAT_FORM(cospi)
+WAVELIFT_FLOAT_FORM(exp10)
+WAVELIFT_FLOAT_FORM(erfinv)
+WAVELIFT_FLOAT_FORM(erfcinv)
+WAVELIFT_FLOAT_FORM(erfcx)
+WAVELIFT_FLOAT_FORM(normcdf)
+WAVELIFT_FLOAT_FORM(normcdfinv)
+WAVELIFT_FLOAT_FORM(j0)
+WAVELIFT_FLOAT_FORM(j1)
+WAVELIFT_FLOAT_FORM(y0)
+WAVELIFT_FLOAT_FORM(y1)
+WAVELIFT_FLOAT_FORM(cyl_bessel_i0)
+WAVELIFT_FLOAT_FORM(cyl_bessel_i1)
+#undef WAVELIFT_FLOAT_FORM
+
 template <class = void>
 __host__ __device__ inline void sincos(float x, float *sine, float *cosine) {
   sincosf(x, sine, cosine);

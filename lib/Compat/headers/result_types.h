@@ -17,7 +17,10 @@ WAVELIFT_FALLBACK unsigned wavelift_fns(unsigned mask, unsigned base, int offset
 WAVELIFT_FALLBACK unsigned wavelift_sad(int a, int b, unsigned c) {
   return (a > b ? unsigned(a) - b : unsigned(b) - a) + c;
 }
+// HIP's two overloads are ambiguous for any other type, such as uint64_t.
+WAVELIFT_FALLBACK int wavelift_ffsll(long long x) { return __ffsll(x); }
 
+#define __ffsll wavelift_ffsll
 #define __sad wavelift_sad
 #define __popc wavelift_popc
 #define __popcll wavelift_popcll

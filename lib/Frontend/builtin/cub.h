@@ -35,6 +35,8 @@ template <int N> struct PowerOfTwo {
   enum { VALUE = (N & (N - 1)) == 0 };
 };
 template <class T> struct Traits {
+  typedef unsigned long long UnsignedBits;
+  static UnsignedBits TwiddleIn(UnsignedBits), TwiddleOut(UnsignedBits);
   static T Max(), Lowest();
 };
 template <class T> using FpLimits = Traits<T>;
@@ -186,6 +188,7 @@ __WAVELIFT_METHODS Sort, StableSort;
 }
 ;
 
+int RowMajorTid(int, int, int);
 unsigned LaneId(), WarpId(), LaneMaskLt(), LaneMaskLe(), LaneMaskGt(), LaneMaskGe();
 template <int, class T> T ShuffleUp(T, ...);
 template <int, class T> T ShuffleDown(T, ...);

@@ -22,3 +22,5 @@
 #include <wavelift/result_types.h>
 #include <wavelift/rounding.h>
 #include <wavelift/simd.h>
+#include "wavelift/complex.h"
+#include "wavelift/nv_atomic.h"
