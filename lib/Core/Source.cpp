@@ -40,11 +40,9 @@ StringRef SourceFile::indentAt(uint32_t Offset) const {
 }
 
 StringRef SourceFile::newlineAt(uint32_t Offset) const {
-  size_t At = text().find('\n', Offset);
-  if (At == StringRef::npos)
-    At = text().rfind('\n');
-  return At != StringRef::npos && At > 0 && Text[At - 1] == '\r' ? "\r\n"
-                                                                 : "\n";
+  // A last line that has no end goes by the one before it.
+  uint32_t Next = LineStarts[std::min(locate(Offset).Line, lineCount() - 1)];
+  return text().take_front(Next).ends_with("\r\n") ? "\r\n" : "\n";
 }
 
 const SourceFile &SourceSet::add(std::string Path, std::string Text,

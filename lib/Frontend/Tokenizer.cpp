@@ -16,7 +16,11 @@ public:
       : Source(Source), Out(Out) {}
 
   void run() {
-    lex();
+    if (!lex()) {
+      Out = TokenFile();
+      Out.IsTooLong = true;
+      return;
+    }
     Out.Tokens.shrink_to_fit();
     Out.Directives.shrink_to_fit();
     for (Directive &Each : Out.Directives)
@@ -26,18 +30,22 @@ public:
   }
 
 private:
-  void lex();
+  bool lex();
   void add(const clang::Token &Raw, uint32_t End, uint32_t InDirective);
+  void shortenTable();
   void describe(Directive &D);
   void describeInclude(Directive &D);
   void describeDefine(Directive &D);
   void findStructure();
-  void pairBracket(TokenIndex I, std::vector<TokenIndex> &Open);
+  void pairBracket(TokenIndex I, TokenIndex &Open);
   uint32_t switchBranch(uint32_t Current, uint32_t DirectiveIndex);
   void findIncludeGuard();
 
   const SourceFile &Source;
   TokenFile &Out;
+  /// Where the current list of numbers starts, and where its kept part ends.
+  TokenIndex TableStart = 0;
+  TokenIndex TableCut = NoIndex;
 };
 
 static TokenKind kindOf(const clang::Token &Raw) {
@@ -82,7 +90,8 @@ void Tokenizer::add(const clang::Token &Raw, uint32_t End,
       std::make_shared<const std::string>(withoutSplices(New.Text)));
 }
 
-void Tokenizer::lex() {
+/// False if there are too many tokens.
+bool Tokenizer::lex() {
   clang::LangOptions Language;
   Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
   Language.CPlusPlus17 = Language.LineComment = true;
@@ -97,7 +106,9 @@ void Tokenizer::lex() {
   for (clang::Token Raw;;) {
     Lexer.LexFromRawLexer(Raw);
     if (Raw.is(clang::tok::eof))
-      break;
+      return true;
+    if (Out.size() == TokenFile::MostTokens)
+      return false;
     uint32_t End = Lexer.getBufferLocation() - Text.begin();
     AtLineStart |= Raw.isAtStartOfLine();
     if (Raw.is(clang::tok::comment)) {
@@ -114,6 +125,22 @@ void Tokenizer::lex() {
     add(Raw, End, InDirective);
     if (InDirective != NoIndex)
       Out.Directives.back().All.End = Out.size();
+    shortenTable();
+  }
+}
+
+/// Embedded data can run to millions of numbers, which no rule reads. Only the
+/// first and the last of a long list are kept.
+void Tokenizer::shortenTable() {
+  constexpr TokenIndex MostKept = 4096;
+  const Token &Last = Out.Tokens.back();
+  if (Last.InDirective != NoIndex ||
+      (Last.Kind != TokenKind::Number && !Last.isOneOf({",", "-"}))) {
+    TableStart = Out.size();
+    TableCut = NoIndex;
+  } else if (Last.is(",") && Out.size() - TableStart > MostKept) {
+    TableCut = std::min(TableCut, Out.size());
+    Out.Tokens.resize(TableCut);
   }
 }
 
@@ -177,24 +204,25 @@ void Tokenizer::describeDefine(Directive &D) {
   D.Body.First = std::min(I + 1, D.All.End);
 }
 
-void Tokenizer::pairBracket(TokenIndex I, std::vector<TokenIndex> &Open) {
+/// \p Open is the innermost bracket that is still open, or NoIndex.
+void Tokenizer::pairBracket(TokenIndex I, TokenIndex &Open) {
   Token &This = Out.Tokens[I];
   char C = This.Kind == TokenKind::Punctuation && This.Text.size() == 1
                ? This.Text.front()
                : '\0';
   if (size_t Kind = StringRef(")]}").find(C); Kind != StringRef::npos) {
     // A stray opening bracket is given up at the brace that closes its block.
-    while (C == '}' && !Open.empty() && !Out[Open.back()].is("{"))
-      Open.pop_back();
-    if (!Open.empty() && Out[Open.back()].Text.front() == "([{"[Kind]) {
-      This.Partner = Open.back();
-      Out.Tokens[Open.back()].Partner = I;
-      Open.pop_back();
+    while (C == '}' && Open != NoIndex && !Out[Open].is("{"))
+      Open = Out[Open].Enclosing;
+    if (Open != NoIndex && Out[Open].Text.front() == "([{"[Kind]) {
+      This.Partner = Open;
+      Out.Tokens[Open].Partner = I;
+      Open = Out[Open].Enclosing;
     }
   }
-  This.Enclosing = Open.empty() ? NoIndex : Open.back();
+  This.Enclosing = Open;
   if (StringRef("([{").contains(C))
-    Open.push_back(I);
+    Open = I;
 }
 
 /// Returns the branch that follows the directive.
@@ -219,10 +247,10 @@ uint32_t Tokenizer::switchBranch(uint32_t Current, uint32_t DirectiveIndex) {
 void Tokenizer::findStructure() {
   Out.Branches.front().Body = {0, Out.size()};
   uint32_t Current = 0;
-  std::vector<TokenIndex> Open;
+  TokenIndex Open = NoIndex;
   // Each arm of a conditional starts with the brackets that were open before
   // it: two arms often hold alternative heads of one function or loop.
-  std::vector<std::vector<TokenIndex>> OpenAtIf;
+  std::vector<TokenIndex> OpenAtIf;
   for (TokenIndex I = 0; I < Out.size();) {
     const Directive *D = Out.directiveOf(I);
     if (!D) {
@@ -243,11 +271,11 @@ void Tokenizer::findStructure() {
       else
         Open = OpenAtIf.back();
     }
-    for (std::vector<TokenIndex> OpenInDirective; I < D->All.End; ++I) {
+    for (TokenIndex OpenInDirective = NoIndex; I < D->All.End; ++I) {
       Out.Tokens[I].InBranch = Around;
       pairBracket(I, OpenInDirective);
     }
-    Out.Tokens[D->All.First].Enclosing = Open.empty() ? NoIndex : Open.back();
+    Out.Tokens[D->All.First].Enclosing = Open;
   }
 }
 

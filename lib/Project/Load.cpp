@@ -16,6 +16,7 @@ namespace wavelift {
 namespace {
 
 constexpr uint64_t MostMegabytes = 32;
+constexpr StringLiteral AdviceOnSize = "; exclude it if it has no GPU code";
 
 class Loader {
 public:
@@ -25,6 +26,7 @@ public:
 
 private:
   const FoundEntry *entryOf(StringRef Path) const;
+  void refuse(ProgramFile &File, const Twine &Why);
   void refuse(const std::string &Path, const Twine &Why);
   Error add(const std::string &Path, FileRole Role, bool IsEditable);
   Error addHeader(const std::string &Path);
@@ -45,15 +47,18 @@ const FoundEntry *Loader::entryOf(StringRef Path) const {
   return It != Tree.Entries.end() && It->Path == Path ? &*It : nullptr;
 }
 
-void Loader::refuse(const std::string &Path, const Twine &Why) {
-  // The finding needs a file to point at, which has no text and is never
-  // edited.
-  const SourceFile &Empty = Out.Sources->add(Path, "");
-  Out.Files.push_back({.Source = &Empty, .IsEditable = false});
+void Loader::refuse(ProgramFile &File, const Twine &Why) {
+  File.IsEditable = false;
   Out.Refused.push_back({.Rule = "analysis",
                          .Severity = Level::Error,
-                         .Where = {Empty.id(), 0, 0},
+                         .Where = {File.id(), 0, 0},
                          .Message = ("this file is not ported: " + Why).str()});
+}
+
+void Loader::refuse(const std::string &Path, const Twine &Why) {
+  // The finding needs a file to point at, which has no text.
+  Out.Files.push_back({.Source = &Out.Sources->add(Path, "")});
+  refuse(Out.Files.back(), Why);
 }
 
 Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
@@ -65,7 +70,7 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
     if (uint64_t Size = 0;
         !sys::fs::file_size(Path, Size) && Size > MostMegabytes << 20) {
       refuse(Path, "it is larger than the limit of " + Twine(MostMegabytes) +
-                       " MiB; exclude it if it has no GPU code");
+                       " MiB" + AdviceOnSize);
       return Error::success();
     }
     auto Bytes = readBytes(Path);
@@ -167,11 +172,18 @@ Expected<LoadedFiles> Loader::run() {
       if (ProgramFile &File = Out.Files[Id]; File.Role != FileRole::BuildFile)
         File.Tokens = TokenFile(*File.Source);
     });
-    for (; Done < End; ++Done)
+    for (; Done < End; ++Done) {
+      if (ProgramFile &File = Out.Files[Done]; File.Tokens.isTooLong())
+        refuse(File, "it has more tokens than the limit of " +
+                         Twine(TokenFile::MostTokens) + AdviceOnSize);
       if (Error Failure = followIncludes(Done))
         return Failure;
+    }
   }
 
+  erase_if(Out.Refused, [&](const Finding &Each) {
+    return Out.Files[Each.Where.File].IsExcluded;
+  });
   for (const FoundEntry &Each : Joined)
     Tree.Root =
         commonFolder(Tree.Root, sys::path::parent_path(Each.Path)).str();

@@ -117,6 +117,10 @@ public:
   TokenFile() : Branches(1) {}
   explicit TokenFile(const SourceFile &Source);
 
+  /// This bounds the memory that one file takes. Past it, it has no tokens.
+  static constexpr TokenIndex MostTokens = 4'000'000;
+  bool isTooLong() const { return IsTooLong; }
+
   TokenIndex size() const { return Tokens.size(); }
   const Token &operator[](TokenIndex I) const {
     return I < size() ? Tokens[I] : EndToken;
@@ -173,6 +177,7 @@ private:
 
   static const Token EndToken;
   FileId File = NoFile;
+  bool IsTooLong = false;
   std::vector<Token> Tokens;
   std::vector<Directive> Directives;
   std::vector<Branch> Branches;

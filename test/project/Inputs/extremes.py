@@ -15,7 +15,11 @@ SOURCES = {
     "locals": "".join(f"int f{i}() {{ cudaError_t cudaError = cudaFree(0); return cudaError; }}\n"
                       for i in range(5000)) + "cudaStream_t queue;\n",
     "nulls": "cudaStream_t queue;\n\0\0\0",
+    "open": "(" * 50000 + "\n" + "#if A\n" * 50000 + "cudaStream_t queue;\n",
+    "ptx": '__device__ void f(int x) { asm("' + "add.s32 %0, %0, 1;" * 20000 + '" : "+r"(x)); }\n',
     "self": '#include "self.cu"\n' * 2 + KERNEL % "",
+    "table": "int table[] = {" + "1," * 2100000 + "};\ncudaStream_t queue;\n",
+    "tokens": "a;" * 2100000 + "\ncudaStream_t queue;\n",
 }
 for name, text in SOURCES.items():
     Path(sys.argv[1], name + ".cu").write_text(text)
