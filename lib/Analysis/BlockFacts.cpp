@@ -68,21 +68,41 @@ static size_t countOverwrites(const RunResult &Result) {
 }
 
 /// Stores that collide suggest that a size or a pitch got too small a sample.
-static RunResult runWithBestSamples(const Program &Code, Scenario &Setting) {
+static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
   RunResult Result = Interpreter(Code, Setting).run();
   if (!Setting.IsSampled || countOverwrites(Result) == 0)
     return Result;
   Scenario Larger = Setting;
-  Larger.Arguments.resize(Setting.Root->Parameters.size());
-  for (auto [Sample, Parameter] : zip(Larger.Arguments, Setting.Root->Parameters))
-    if (!Sample && Parameter->Of->Kind == TypeKind::Integer &&
-        Parameter->Of->Size >= 4)
-      Sample = 2 * Setting.Shape[0];
+  Larger.Sample = 2 * Setting.Shape[0];
   RunResult Other = Interpreter(Code, Larger).run();
   if (countOverwrites(Other) >= countOverwrites(Result))
     return Result;
   Setting = std::move(Larger);
   return Other;
+}
+
+/// Runs the samples that may show what the first one hid: a loop's back edge,
+/// or the slots that a smaller gap or part reaches. Each counts if it fits.
+static void runOtherSamples(const Program &Code, const Scenario &Sampled,
+                            const RunResult &Result, bool HasUnknownParts,
+                            BlockFacts &All) {
+  if (!Sampled.IsSampled || Sampled.Sample != 0)
+    return;
+  SmallVector<unsigned, 2> Samples;
+  if (Result.SkipsBackEdge)
+    Samples.push_back(2 * Sampled.Shape[0]);
+  if (Result.ReadsPastEnd || HasUnknownParts)
+    Samples.push_back(divideCeil(Sampled.Shape[0], 8));
+  for (unsigned Sample : Samples) {
+    Scenario Setting = Sampled;
+    Setting.Sample = Sample;
+    RunResult Other = Interpreter(Code, Setting).run();
+    if (countOverwrites(Other) != 0 || Other.ReadsPastEnd ||
+        Other.Misfits > Result.Misfits || !Other.Facts.Failures.empty())
+      continue;
+    All.Scenarios.push_back(Setting);
+    pool(All, std::move(Other.Facts));
+  }
 }
 
 static BlockFacts runAll(const Program &Code,
@@ -95,7 +115,8 @@ static BlockFacts runAll(const Program &Code,
     All.Scenarios.push_back(First);
     pool(All, std::move(Result.Facts));
     for (Scenario &Variant : Variants) {
-      RunResult Other = runWithBestSamples(Code, Variant);
+      RunResult Other = runWithBestSample(Code, Variant);
+ runOtherSamples(Code, Variant, Other, Result.HasUnknownParts, All);
       if (Variant.Shape != First.Shape && Other.Misfits > Misfits)
         continue;
       All.Scenarios.push_back(Variant);

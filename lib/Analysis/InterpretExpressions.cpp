@@ -84,6 +84,8 @@ Value Interpreter::evaluateBare(const Node &N) {
   case NodeKind::Binary: {
     if (N.Op == Operator::LogicalAnd || N.Op == Operator::LogicalOr)
       return evaluateChoice(N, false);
+    if (Value Holds = evaluateFromNumbers(N))
+      return Holds;
     Value Left = evaluate(N[0]);
     return operate(N, Left, evaluate(N[1]));
   }
@@ -227,6 +229,8 @@ Value Interpreter::evaluateChoice(const Node &N, bool WantsAddress) {
 }
 
 Value Interpreter::evaluateCast(const Node &N) {
+  if (Value Whole = evaluateFromNumbers(N))
+    return Whole;
   Value V = evaluate(N[0]);
   bool FromFloat = N[0]->Of->Kind == TypeKind::Floating;
   switch (N.Of->Kind) {

@@ -117,7 +117,8 @@ void Interpreter::touchArguments(const Node &Call, ArrayRef<Value> Operands) {
   bool IsPtx = Call.Name.starts_with("wavelift::ptx::") && Operands.size() > 1;
   if (IsPtx && Name.starts_with("load"))
     return touch(Call, Operands[1], 1, Access::Read);
-  if (IsPtx && (Name.starts_with("store") || Name == "copy"))
+  if ((IsPtx && (Name.starts_with("store") || Name == "copy")) ||
+      (Name == "pipeline_memcpy_async" && Operands.size() > 1))
     return touch(Call, Operands[1], 1, Access::Write);
   if (Name == "load_matrix_sync" && Operands.size() > 2)
     return touch(Call, Operands[2], 1, Access::Read);

@@ -32,6 +32,9 @@ void Interpreter::leaveUnless(LoopRun &Run, const Node *Condition) {
   if (isStopped() || (!Condition && Run.Loop.Kind != NodeKind::RangeFor))
     return;
   Value Raw = Condition ? evaluate(Condition) : unknown(++Seeds);
+  if (const Type *Of = Condition ? nullptr : Run.Loop[1]->Of;
+      isKind(Of, TypeKind::Array) && Of->Size != 0 && LaterTrip == 0)
+    Raw = known(Run.Trips * sizeOf(Of->Element) < Of->Size);
   Value Truth = test(Run.Loop, Raw);
   Doubts += isDoubtful(Run.Loop, Truth);
   std::optional<Term> Common = commonTerm(Truth, Now.Reach);
@@ -56,6 +59,22 @@ void Interpreter::leaveUnless(LoopRun &Run, const Node *Condition) {
   join(Run.Out.Broken, std::move(Leaving));
 }
 
+void Interpreter::bindElement(LoopRun &Run) {
+  const Node &Declare = *Run.Loop[0];
+  const Node &Sequence = *Run.Loop[1];
+  bool IsAlias = isKind(Declare.Var->Of, TypeKind::Reference);
+  const Type *Of = typeOf(Sequence)->Element;
+  if (!Of)
+    Of = IsAlias ? Declare.Var->Of->Element : Declare.Var->Of;
+  // A braced list has no object of its own.
+  Value Start = Sequence.Kind == NodeKind::InitList ? addressOf(Sequence)
+                                                    : startOf(Sequence);
+  Value Element = advance(Start, known(Run.Trips), sizeOf(Of));
+  if (!IsAlias)
+    Element = load(Declare, Element, Of);
+  slot(slotFor(Declare.Var)) = Element;
+}
+
 void Interpreter::runTrip(LoopRun &Run) {
   const Node &Loop = Run.Loop;
   Value Entered = Now.Reach;
@@ -64,17 +83,8 @@ void Interpreter::runTrip(LoopRun &Run) {
   Races.startTrip();
   if (Loop.Kind != NodeKind::DoWhile)
     leaveUnless(Run, conditionOf(Loop));
-  if (Loop.Kind == NodeKind::RangeFor && !isStopped()) {
-    const Variable &Var = *Loop[0]->Var;
-    const Type *Own = typeOf(*Loop[1])->Element;
-    if (!Own && isKind(Var.Of, TypeKind::Reference))
-      Own = Var.Of->Element;
-    Value Element = advance(startOf(*Loop[1]), known(Run.Trips),
-                            sizeOf(Own ? Own : Var.Of));
-    if (!isKind(Var.Of, TypeKind::Reference))
-      Element = load(*Loop[1], Element, Var.Of);
-    slot(slotFor(&Var)) = Element;
-  }
+  if (Loop.Kind == NodeKind::RangeFor && !isStopped())
+    bindElement(Run);
   SaveAndRestore InTrip(Certain, Now.Reach);
   execute(bodyOf(Loop));
   join(Now, std::exchange(Run.Out.Continued, {}));
@@ -115,8 +125,9 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
       is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
                    Step->Op))
     return false;
-  // Steps that race within warps at first may go on to race across them.
-  if (Run.Trips < MaxUnsureTrips && work() <= Hurry &&
+  // Steps that race within warps at first may go on to race across them. Two
+  // runs that are to be compared must make the same trips, though.
+  if (!Guards && Run.Trips < MaxUnsureTrips && work() <= Hurry &&
       Races.Conflicts.size() > Run.ConflictsBefore &&
       none_of(drop_begin(Races.Conflicts, Run.ConflictsBefore),
               [](const Conflict &Race) { return Race.Among.CrossesWaves; }))
@@ -150,8 +161,12 @@ void Interpreter::runLaterTrip(LoopRun &Run) {
        zip(Run.History[0], Run.History[1], Now.Slots))
     if (Oldest && Older && Last)
       Last = extrapolate(Oldest, Older, Last, Seed);
-  SaveAndRestore Later(InLaterTrip, true);
+  SaveAndRestore Later(LaterTrip, Seed);
+  size_t Seen = SeenAccesses.size();
   runTrip(Run);
+  // Accesses that only later trips make must meet the back edge too.
+  if (SeenAccesses.size() != Seen && !isStopped())
+    runTrip(Run);
 }
 
 void Interpreter::executeLoop(const Node &Loop) {
@@ -161,6 +176,7 @@ void Interpreter::executeLoop(const Node &Loop) {
   const Node *Condition = conditionOf(Loop);
   bool Repeats = !Condition || !Condition->IsConstant || Condition->Value != 0;
   LoopRun Run{Loop, work(), Events, Races.Conflicts.size()};
+  uint64_t BarriersBefore = Barriers;
   SaveAndRestore Doubting(Doubts);
   Enclosing.emplace_back(&Loop, &Run.Out);
   if (Repeats)
@@ -169,6 +185,9 @@ void Interpreter::executeLoop(const Node &Loop) {
     Run.History = {std::move(Run.History[1]), Now.Slots};
     runTrip(Run);
   }
+  // The last of the trips only fails the test.
+  Result.SkipsBackEdge |= Repeats && Run.Trips == 2 && Now.isDead() &&
+                          Barriers != BarriersBefore;
   if (!isStopped() && !waitsForOthers(Run))
     runLaterTrip(Run);
   if (Repeats)

@@ -232,18 +232,19 @@ static bool hasCollision(const Access &Store) {
   });
 }
 
-/// Notes what an access says about a block shape that is only a guess.
+/// Notes what an access says about a block shape or a sample that is a guess.
 void Interpreter::noteFit(const Access &New, bool IsFirst) {
   const Term &Last = New.Touches.back().Where;
   int64_t &Filled = Objects[Address::decode(Last.Offset).Object].Filled;
   if (New.Does == Access::Read) {
-    Result.DependsOnBlockSize |=
-        Filled != 0 && New.Touches[0].Where.Offset >= Filled;
+    bool IsPastEnd = Filled != 0 && New.Touches[0].Where.Offset >= Filled;
+    Result.ReadsPastEnd |= IsPastEnd;
+    Result.DependsOnBlockSize |= IsPastEnd;
     return;
   }
   Filled =
       Last.isKnown() ? std::max(Filled, Last.Offset + New.Size) : INT64_MAX;
-  if (New.Does == Access::Write && IsFirst)
+  if ((Setting.ShapeIsGuess || Setting.Sample) && New.Does == Access::Write && IsFirst)
     Result.Misfits += hasCollision(New);
 }
 
@@ -253,8 +254,8 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
   if (Does == Access::Read)
     Result.Facts.SharedReads.insert(&At);
   // The unknowns of a later trip would only blur what the first ones showed.
-  bool IsNew = SeenAccesses.insert(&At).second;
-  if (IsSelfOrdered || (InLaterTrip && !IsNew) || isStopped())
+  auto [Seen, IsNew] = SeenAccesses.try_emplace(&At, LaterTrip);
+  if (IsSelfOrdered || (LaterTrip != 0 && Seen->second != LaterTrip) || isStopped())
     return;
 
   Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
@@ -300,7 +301,10 @@ bool Interpreter::addAccess(Access New, bool IsFirst) {
   bool IsPicked = New.Path.At->Kind == NodeKind::Index && Pointer->isUniform() &&
                   (Pointer->Origins & FromMemory) &&
                   (*Pointer)[0].Unknown != Pointer->Base;
-  bool IsScattered = Pointer->Origins & Scattered;
+  // Only samples can show whether each thread selects from a part of its own.
+  bool AwaitsSamples = (Pointer->Origins & Spread) && Setting.Root->IsKernel &&
+                       !Setting.IsSampled;
+  bool IsScattered = (Pointer->Origins & Scattered) && !AwaitsSamples;
   New.Touches.reserve(Threads);
   for (unsigned Lane = 0; Lane != Threads; ++Lane) {
     Term Where = (*Pointer)[Lane];
@@ -315,17 +319,20 @@ bool Interpreter::addAccess(Access New, bool IsFirst) {
     New.Buffer = Object.Name;
     New.Touches.push_back({Where, Lane});
   }
-  if (New.Touches.empty())
+  if (New.Touches.empty()) {
+    Result.ReadsPastEnd |= New.Does == Access::Read && !New.IsChoice;
     return false;
+  }
   uint64_t First = New.Touches[0].Where.Unknown;
   New.IsGuess = IsPicked || (IsScattered && any_of(New.Touches, [&](auto &T) {
                                return T.Where.Unknown != First;
                              }));
+  Result.HasUnknownParts |= AwaitsSamples;
   Result.HasUnknownOffsets |= Pointer->Stride != 0;
   if (New.IsGuess)
     guessSlots(New,
                Objects[Address::decode(New.Touches[0].Where.Offset).Object].Size);
-  if (Setting.ShapeIsGuess && !New.IsChoice)
+  if (!New.IsChoice)
     noteFit(New, IsFirst);
   Races.add(std::move(New), Now.Open, Now.Known);
   return true;

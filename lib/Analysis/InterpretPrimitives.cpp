@@ -243,8 +243,11 @@ static Value extremeOf(bool IsMin, const Value &A, const Value &B) {
                     auto [Low, High] = std::minmax((*A)[Lane], (*B)[Lane]);
                     if (Low.Unknown == High.Unknown)
                       return IsMin ? Low : High;
-                    return Term{mix(Low.hash() + IsMin, High.hash()),
-                                Low.isKnown() && !IsMin ? Low.Offset : 0};
+                    // An index that is clamped to a bound is most often itself.
+                    int64_t Likely = Low.isKnown() && !IsMin ? Low.Offset : 0;
+                    if (A->isUniform() != B->isUniform())
+                      Likely = (*(A->isUniform() ? B : A))[Lane].Offset;
+                    return Term{mix(Low.hash() + IsMin, High.hash()), Likely};
                   });
 }
 

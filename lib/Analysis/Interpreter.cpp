@@ -15,7 +15,7 @@ Value Interpreter::sampleOr(const Value &Unknown, const Type *Of) const {
   bool IsCount = isKind(Of, TypeKind::Integer) && Of->Size >= 4;
   return Setting.IsSampled && IsCount && Unknown->isUniform() &&
                  !Unknown->constant()
-             ? known(Setting.Shape[0])
+             ? known(Setting.Sample ? Setting.Sample : Setting.Shape[0])
              : Unknown;
 }
 

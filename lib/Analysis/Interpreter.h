@@ -25,6 +25,12 @@ struct RunResult {
   bool DependsOnBlockSize = false;
   /// Whether a shared address had an unknown part that samples would fix.
   bool HasUnknownOffsets = false;
+  /// Whether an unknown gave the size of each thread's part of an array.
+  bool HasUnknownParts = false;
+  /// Whether a loop with a barrier made just one trip, and so hid its back edge.
+  bool SkipsBackEdge = false;
+  /// Whether all threads of some read were past the slots that are in use.
+  bool ReadsPastEnd = false;
   /// A hash of all that was stored to global memory, in a run with guards.
   uint64_t Output = 0;
 };
@@ -115,6 +121,7 @@ private:
 
   // InterpretLoops.cpp
   void executeLoop(const Node &Loop);
+  void bindElement(LoopRun &Run);
   void runTrip(LoopRun &Run);
   void leaveUnless(LoopRun &Run, const Node *Condition);
   bool hasRunEnough(const LoopRun &Run) const;
@@ -137,6 +144,10 @@ private:
   Value addressOf(const Node &N);
   Value addressOfVariable(const Variable &Var);
   Value addressOfElement(const Node &Index);
+
+  // InterpretNumbers.cpp
+  std::optional<double> numberOf(const Node &N);
+  Value evaluateFromNumbers(const Node &N);
 
   // InterpretMemory.cpp
   unsigned slotFor(const void *Key);
@@ -242,7 +253,8 @@ private:
   std::map<Term, Value> Kept;
   std::vector<Closure> Closures;
   llvm::DenseMap<int64_t, const Function *> FunctionPointers;
-  llvm::DenseSet<const Node *> SeenAccesses;
+  /// The LaterTrip in which each was first made.
+  llvm::DenseMap<const Node *, uint64_t> SeenAccesses;
   llvm::StringMap<Value> Builtins;
 
   /// A hash of the unknown conditions that have been tested.
@@ -252,7 +264,8 @@ private:
   uint64_t Barriers = 0;
   uint64_t Seeds = 0;
   uint64_t Work = 0;
-  bool InLaterTrip = false;
+  /// Names the innermost loop that is in a later trip; 0 if none is.
+  uint64_t LaterTrip = 0;
   /// Whether threads order their accesses themselves until the next barrier.
   bool IsSelfOrdered = false;
   bool HasGivenUp = false;

@@ -25,7 +25,7 @@ public:
   WAVELIFT_FIELDS(PartialBarrier, Barrier, Root, Cause, Rival)
   WAVELIFT_FIELDS(ProgressHazard, Kind, At, Other)
   WAVELIFT_FIELDS(Scenario, Root, Shape, IsGuess, WarpSize, LockStepWidth,
-                  IsSampled, Arguments)
+                  IsSampled, Sample, Arguments)
   WAVELIFT_FIELDS(Unanalysed, Root, At, Reason, IsPartial)
   WAVELIFT_FIELDS(Narrowing, Thread, Gap, InEachWarp)
   WAVELIFT_FIELDS(BlockFacts, Scenarios, Statements, Conflicts, Barriers,

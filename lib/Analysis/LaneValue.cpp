@@ -93,7 +93,7 @@ Value opaque(uint64_t Seed, ArrayRef<Value> Operands, uint8_t Origins) {
 
 Value contentsOf(uint64_t Seed, const Value &Pointer) {
   Draft New = hashOf(Seed, Pointer, FromMemory);
-  New->Origins &= ~(HidesAddress | Scaled);
+  New->Origins &= ~(HidesAddress | Scaled | Spread);
   return finish(std::move(New));
 }
 
@@ -297,6 +297,8 @@ Value apply(Operator Op, const Value &A, const Value &B, bool IsUnsigned) {
     New->Stride = strideOfProduct(A, B);
     if (A->Stride != 0 && B->Stride != 0)
       New->Origins |= Scaled;
+    if (A->isUniform() != B->isUniform() && (A->isUniform() ? A : B)->Stride)
+      New->Origins |= Spread;
     return finish(std::move(New));
   case Operator::Less:
   case Operator::Equal:
@@ -403,6 +405,11 @@ Value select(const Value &Truth, const Value &A, const Value &B) {
     return *Holds ? A : B;
   if (A == B)
     return A;
+  // The offset stays that of the first side. In `i < low ? low : i`, that should
+  // be the thread's own index and not the bound.
+  if (A->isUniform() && !B->isUniform() && Truth->Stride != 0 &&
+      !(A->IsTruth && B->IsTruth) && B->Fields.empty())
+    return select(negation(Truth), B, A);
   Draft New = new ValueData;
   New->Origins = A->Origins | B->Origins | Truth->Origins | Scattered;
   New->IsTruth = A->IsTruth && B->IsTruth;

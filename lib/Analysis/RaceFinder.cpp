@@ -88,11 +88,24 @@ static ArrayRef<Access::Touch> sortedTouches(const Access &A) {
   return A.Touches;
 }
 
-/// A loop that runs until an atomic counter is high enough races by design.
+/// A test of whether an atomic update is needed races with it by design, and so
+/// does the first read for a compare-and-swap.
 static bool watchesCounter(const Access &Load, const Access &Update) {
   const Node *Statement = statementOf(Load.Path.At);
-  return Update.Does == Access::Atomic && Statement && isLoop(*Statement) &&
-         isWithin(Update.Path.At, Statement);
+  if (Update.Does != Access::Atomic || !Statement)
+    return false;
+  if (Update.Path.At->Name.contains("CAS") && Statement->Parent) {
+    ArrayRef<const Node *> Rest = Statement->Parent->Children.drop_until(
+        [&](const Node *Each) { return Each == Statement; });
+    auto Loop = find_if(Rest, [](auto *N) { return N && isLoop(*N); });
+    if (Loop != Rest.end() && isWithin(Update.Path.At, *Loop))
+      return true;
+  }
+  if (!conditionOf(*Statement))
+    return false;
+  return isWithin(Update.Path.At, Statement) ||
+         (Load.Path.Calls.size() < Update.Path.Calls.size() &&
+          isWithin(Update.Path.Calls[Load.Path.Calls.size()], Statement));
 }
 
 static bool mayConflict(const Access &A, const Access &B) {
@@ -237,16 +250,19 @@ void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
     New.Highest = std::max(New.Highest, Each.Where.Offset + New.Size);
   }
   New.Highest += New.Step;
-  // The slots that parameters select in one trip of a loop are most often the
-  // thread's own. The run with samples shows if they are not.
+  // A slot that parameters select, and that a thread comes back to in one trip
+  // of a loop, is most often its own. The run with samples shows if it is not.
   auto AwaitsSamples = [&](const Access &Each) {
     return Each.IsGuess && !(Each.Where->Origins & FromMemory) &&
            Setting.Root->IsKernel && Each.Time > TripStart;
   };
+  bool IsOwn = AwaitsSamples(New) && any_of(Open, [&](const OpenAccess &Each) {
+                 return same(Each.What->Where, New.Where);
+               });
 
   for (const OpenAccess &Earlier : Open) {
     if (Earlier.What->Time <= ClosedUntil || !mayConflict(*Earlier.What, New) ||
-        (AwaitsSamples(New) && AwaitsSamples(*Earlier.What)) ||
+        (IsOwn && AwaitsSamples(*Earlier.What)) ||
         any_of(Earlier.Given, [&](Term T) { return contradicts(Known, T); }))
       continue;
     if (Overlap Found = overlapOf(Earlier, New); Found.Lanes.any())

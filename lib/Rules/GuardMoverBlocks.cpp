@@ -332,6 +332,14 @@ Lines GuardMover::emitArm(const Node &Arm, const Guard &G) {
                   HasBraces ? &Arm : nullptr);
 }
 
+static bool isBeforeLabel(const Node &Statement) {
+  const Node *List = listOf(Statement);
+  return List && any_of(List->Children, [&](const Node *Each) {
+           return (Each->Kind == NodeKind::Case || Each->Kind == NodeKind::Label) &&
+                  Each->Site.End > Statement.Site.End;
+         });
+}
+
 /// Replaces the text of some consecutive statements of \p Block.
 void GuardMover::replaceList(ArrayRef<const Node *> Statements, Guard G,
                              const Node *Block) {
@@ -344,11 +352,12 @@ void GuardMover::replaceList(ArrayRef<const Node *> Statements, Guard G,
   Range Where = Source.withPragmas(First);
   Where.End = Source.withTrailer(TextOf(Statements.back())).End;
   Lines New = emitList(Statements, std::move(G), Block, false);
-  // A later `case` must not jump past the variables that the rewrite declares.
-  if (const Node *List = listOf(*Statements.front());
-      List && List->Parent && List->Parent->Kind == NodeKind::Switch &&
-      Statements.front()->Kind != NodeKind::DeclGroup &&
-      any_of(New, [](StringRef Line) { return Line.starts_with("const "); }))
+  // No jump to a later label may pass the variables that the rewrite declares.
+  auto Declares = [](StringRef Line) {
+    return Line.starts_with("const ") || Line.starts_with("bool ");
+  };
+  if (!Block && isBeforeLabel(*Statements.front()) &&
+      Statements.front()->Kind != NodeKind::DeclGroup && any_of(New, Declares))
     New = Source.braced("", std::move(New));
   if (!Source.isAtLevel(First) || Where.End < Where.Begin)
     decline(*Statements.front(), "this code is put together by macros");

@@ -257,8 +257,11 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
   Here->Folds.resize(OuterFolds);
 
   bool IsFor = Loop.Kind == NodeKind::For;
-  bool IsEndless = !Condition || (Condition->IsConstant && Condition->Value);
-  if (Parts || Loop.Kind == NodeKind::RangeFor || (IsFolded && IsEndless) ||
+  bool IsEndless = Condition ? Condition->IsConstant && Condition->Value : IsFor;
+  bool HasOwnTrips =
+      Loop.Kind == NodeKind::RangeFor &&
+      (Loop[1]->Of->Kind != TypeKind::Array || !isSteady(Loop[1]));
+  if (Parts || HasOwnTrips || (IsFolded && IsEndless) ||
       (!G.empty() &&
        (!isSteady(Condition) || (IsFor && !(isSteadyUpdate(Loop[0], G) &&
                                             isSteadyUpdate(Loop[2], G))))))

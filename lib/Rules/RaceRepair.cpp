@@ -132,6 +132,36 @@ static void planPlainBarriers(const Program &Code, RaceList &Races,
   }
 }
 
+/// Whether the one repair rewrites code that the other changes too.
+static bool covers(const RaceRepair &Outer, const RaceRepair &Inner) {
+  return Outer.Plan && Inner.Plan &&
+         any_of(Outer.Regions, [&](const Node *Region) {
+           Range Text = ownText(*Region);
+           return any_of(Inner.Regions,
+                         [&](auto *N) { return Text.contains(ownText(*N)); }) ||
+                  any_of(make_first_range(Inner.Plan->Barriers), [&](Place At) {
+                    return Text.contains(At.first) && Text != At.first;
+                  });
+         });
+}
+
+static void mergeOverlapping(const Program &Code,
+                             std::vector<RaceRepair> &Repairs) {
+  for (RaceRepair &Outer : Repairs)
+    for (RaceRepair &Inner : Repairs) {
+      if (&Outer == &Inner || !covers(Outer, Inner))
+        continue;
+      RaceRepair Both{Outer.Races, Outer.IsTail};
+      append_range(Both.Races, Inner.Races);
+      planGroup(Code, Both);
+      if (!Both.Plan)
+        continue;
+      Outer = std::move(Both);
+      Inner = {};
+    }
+  erase_if(Repairs, [](const RaceRepair &Each) { return Each.Races.empty(); });
+}
+
 std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
   const BlockFacts &Facts = Code.facts<findBlockFacts>();
   std::vector<RaceRepair> Repairs;
@@ -168,6 +198,7 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
     }
     Repairs.push_back(std::move(Whole));
   }
+  mergeOverlapping(Code, Repairs);
   return Repairs;
 }
 

@@ -128,6 +128,8 @@ struct Scenario {
   /// Whether unknown integers take sample values. Offsets that depend on them
   /// can then be compared.
   bool IsSampled = false;
+  /// The sample for the others; 0 stands for the block's width.
+  unsigned Sample = 0;
   /// The samples that launches give for a kernel's parameters.
   llvm::SmallVector<std::optional<int64_t>, 0> Arguments;
 

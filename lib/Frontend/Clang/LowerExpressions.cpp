@@ -288,10 +288,10 @@ Node *Lowering::operation(const Expr &E) {
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
     return lambda(*Lambda);
   if (const auto *New = dyn_cast<CXXNewExpr>(&E);
-      New && !New->isArray() && New->getNumPlacementArgs() == 1 &&
+      New && New->getNumPlacementArgs() == 1 &&
       New->getPlacementArg(0)->getType()->isPointerType()) {
     Node *N = make(NodeKind::Unknown, E,
-                   {lower(New->getPlacementArg(0)), lower(New->getInitializer())});
+                   {lower(New->getPlacementArg(0)), New->isArray() ? nullptr : lower(New->getInitializer())});
     N->Name = "new";
     return N;
   }
