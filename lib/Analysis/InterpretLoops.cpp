@@ -11,6 +11,9 @@ using namespace llvm;
 
 namespace wavelift::lockstep {
 
+/// The work after which loops make as few trips as they can.
+static constexpr uint64_t Hurry = 30'000'000;
+
 struct Interpreter::LoopRun {
   const Node &Loop;
   uint64_t WorkBefore = 0;
@@ -81,6 +84,7 @@ void Interpreter::runTrip(LoopRun &Run) {
   uint64_t TestedBefore = Tested;
   Run.LastTrip = Progress.mark();
   Races.startTrip();
+  SaveAndRestore Unsure(InUnsureTrip, Run.UnsureTrips != 0);
   if (Loop.Kind != NodeKind::DoWhile)
     leaveUnless(Run, conditionOf(Loop));
   if (Loop.Kind == NodeKind::RangeFor && !isStopped())
@@ -108,7 +112,6 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
   constexpr unsigned MaxUnsureTrips = 11;
   constexpr uint64_t QuietWork = 40'000;
   constexpr uint64_t BusyWork = 1'000'000;
-  constexpr uint64_t Hurry = 30'000'000;
   if (Run.Trips < 2)
     return false;
   if (Run.UnsureTrips != 0 && Run.Trips == 2 &&
@@ -155,12 +158,72 @@ bool Interpreter::waitsForOthers(LoopRun &Run) {
   return true;
 }
 
+/// Gives the variables what they would hold so many trips after \p From.
+void Interpreter::skipAhead(const LoopRun &Run, ArrayRef<Value> From,
+                            int64_t Trips) {
+  uint64_t Seed = ++Seeds;
+  for (auto [Oldest, Older, Last, Next] :
+       zip(Run.History[0], Run.History[1], From, Now.Slots))
+    if (Oldest && Older && Last)
+      Next = extrapolate(Oldest, Older, Last, Seed, known(Trips));
+}
+
+/// After which the test of a counted loop still holds; 0 if it does not tell.
+int64_t Interpreter::countRemainingTrips(const LoopRun &Run,
+                                         ArrayRef<Value> From) {
+  constexpr int64_t MostTrips = 1 << 14;
+  int64_t Trips = 0;
+  for (int64_t Step = MostTrips; Step != 0; Step /= 2) {
+    skipAhead(Run, From, Trips + Step);
+    Value Goes = truth(evaluate(conditionOf(Run.Loop)));
+    if (Goes->Stride != 0)
+      return 0;
+    if (!isNobody(onlyIf(Now.Reach, Goes)))
+      Trips += Step;
+  }
+  return Trips;
+}
+
+/// A long counted loop that never waits also makes a few trips spread over the
+/// rest, and its last, for the slots that the first trips did not reach.
+void Interpreter::runDistantTrips(LoopRun &Run) {
+  const Node *Condition = conditionOf(Run.Loop);
+  auto WaitsOrLeaves = [&](const Node &N) {
+    Primitive Kind = primitiveOf(Code, N);
+    return N.Kind == NodeKind::Asm || N.Kind == NodeKind::Goto ||
+           (N.Kind == NodeKind::Return && isWithin(&N, &Run.Loop)) ||
+           (Kind != Primitive::None && Kind < Primitive::Shuffle);
+  };
+  auto Branches = [](const Node &N) { return N.Kind == NodeKind::If; };
+  bool MayAccess = Events != Run.EventsBefore ||
+                   (!Now.Open.empty() && anyNode(&Run.Loop, Branches));
+  if (Guards || LaterTrip != 0 || Run.UnsureTrips != 0 || !Condition ||
+      !MayAccess || Run.Loop.Kind == NodeKind::DoWhile ||
+      work() > Hurry || !isHarmless(Code, Condition) ||
+      anyNodeReached(Code, &Run.Loop, WaitsOrLeaves))
+    return;
+  const std::vector<Value> From = Now.Slots;
+  int64_t Remaining = countRemainingTrips(Run, From);
+  constexpr int64_t Count = 5;
+  for (int64_t I = 1; I <= Count && Remaining != 0 && !isStopped(); ++I) {
+    skipAhead(Run, From, Remaining * I / Count);
+    // Only the accesses are kept: the later trip stands for all else.
+    Exits Ignored;
+    Enclosing.emplace_back(&Run.Loop, &Ignored);
+    branch(*Condition, evaluate(Condition), [&] { execute(bodyOf(Run.Loop)); }, [] {});
+    Enclosing.pop_back();
+    join(Now, std::move(Ignored.Continued));
+    join(Now, std::move(Ignored.Broken));
+  }
+  Now.Slots = From;
+}
+
 void Interpreter::runLaterTrip(LoopRun &Run) {
   uint64_t Seed = ++Seeds;
   for (auto [Oldest, Older, Last] :
        zip(Run.History[0], Run.History[1], Now.Slots))
     if (Oldest && Older && Last)
-      Last = extrapolate(Oldest, Older, Last, Seed);
+      Last = extrapolate(Oldest, Older, Last, Seed, unknown(Seed));
   SaveAndRestore Later(LaterTrip, Seed);
   size_t Seen = SeenAccesses.size();
   runTrip(Run);
@@ -188,8 +251,10 @@ void Interpreter::executeLoop(const Node &Loop) {
   // The last of the trips only fails the test.
   Result.SkipsBackEdge |= Repeats && Run.Trips == 2 && Now.isDead() &&
                           Barriers != BarriersBefore;
-  if (!isStopped() && !waitsForOthers(Run))
+  if (!isStopped() && !waitsForOthers(Run)) {
+    runDistantTrips(Run);
     runLaterTrip(Run);
+  }
   if (Repeats)
     Races.leaveLoop();
   Enclosing.pop_back();

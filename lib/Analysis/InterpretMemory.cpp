@@ -260,6 +260,7 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
 
   Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
   New.Stored = Stored;
+  New.MayRepeat = InUnsureTrip;
   for (const Choice &Each : Pointer->Choices) {
     if (any_of(Each.Given, [&](Term T) { return contradicts(Now.Known, T); }))
       continue;
@@ -291,7 +292,9 @@ static void guessSlots(Access &New, uint64_t ObjectSize) {
                   Each.Where.Offset - (IsCommon && IsOutside ? Byte : 0)};
   if ((Pointer.Origins & (FromMemory | Scaled)) != FromMemory)
     return;
-  New.Step = std::max<int64_t>(Pointer.Stride, New.Size);
+  // A thread or a team that has several slots selects among its own.
+  int64_t Step = std::max<int64_t>(Pointer.Stride, New.Size);
+  New.Step = smallestGap(New.Where) > Step ? 0 : Step;
   New.IsAnywhere = IsCommon;
 }
 

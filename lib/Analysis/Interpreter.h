@@ -126,6 +126,9 @@ private:
   void leaveUnless(LoopRun &Run, const Node *Condition);
   bool hasRunEnough(const LoopRun &Run) const;
   bool waitsForOthers(LoopRun &Run);
+  void skipAhead(const LoopRun &Run, llvm::ArrayRef<Value> From, int64_t Trips);
+  int64_t countRemainingTrips(const LoopRun &Run, llvm::ArrayRef<Value> From);
+  void runDistantTrips(LoopRun &Run);
   void runLaterTrip(LoopRun &Run);
 
   // InterpretExpressions.cpp
@@ -264,6 +267,8 @@ private:
   uint64_t Barriers = 0;
   uint64_t Seeds = 0;
   uint64_t Work = 0;
+  /// Whether the innermost loop may or may not have ended before this trip.
+  bool InUnsureTrip = false;
   /// Names the innermost loop that is in a later trip; 0 if none is.
   uint64_t LaterTrip = 0;
   /// Whether threads order their accesses themselves until the next barrier.

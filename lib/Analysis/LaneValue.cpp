@@ -489,19 +489,19 @@ Value withField(const Value &Whole, int64_t Offset, uint64_t Size,
 }
 
 Value extrapolate(const Value &Oldest, const Value &Older, const Value &Last,
-                  uint64_t Seed) {
+                  uint64_t Seed, const Value &Trips) {
   if (same(Older, Last))
     return Last;
   Value Step = apply(Operator::Sub, Last, Older);
   bool IsLinear =
       Step->isUniform() && same(Step, apply(Operator::Sub, Older, Oldest));
   Value Change =
-      IsLinear ? apply(Operator::Mul, Step, unknown(Seed)) : opaque(Seed, Step);
+      IsLinear ? apply(Operator::Mul, Step, Trips) : opaque(Seed, Step);
   Draft New = new ValueData(*apply(Operator::Add, Last, Change));
   for (const auto &[At, Field] : Last->Fields)
     New->Fields.emplace_back(At,
                              extrapolate(fieldOf(Oldest, At, 0),
-                                         fieldOf(Older, At, 0), Field, Seed));
+                                         fieldOf(Older, At, 0), Field, Seed, Trips));
   return New;
 }
 

@@ -149,9 +149,10 @@ Value select(const Value &Truth, const Value &A, const Value &B);
 Value fieldOf(const Value &Whole, int64_t Offset, uint64_t Size);
 Value withField(const Value &Whole, int64_t Offset, uint64_t Size,
                 const Value &Part);
-/// A value for any later trip of a loop, given those after the last three.
+/// The value after \p Trips more trips of a loop, given those after the last
+/// three. It is an unknown unless it changes by equal steps.
 Value extrapolate(const Value &Oldest, const Value &Older, const Value &Last,
-                  uint64_t Seed);
+                  uint64_t Seed, const Value &Trips);
 
 } // namespace wavelift::lockstep
 

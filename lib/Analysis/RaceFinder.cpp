@@ -7,7 +7,8 @@ namespace wavelift::lockstep {
 
 /// Of one expression's executions, as many as this stay open: the first ones
 /// and the latest. Unrolled loops would otherwise take quadratic time.
-static constexpr size_t MaxOpenPerExpression = 40;
+static constexpr size_t MaxOpenPerExpression = 42;
+static constexpr size_t LatestOpen = 7;
 static constexpr Conflict::Extent WholeBlock{true, true, true, true};
 
 /// The first arm in which two paths differ, if it is of the same branch.
@@ -145,6 +146,31 @@ static void forEachPair(const Access &Store, int64_t Shift, const Access &Other,
   }
 }
 
+int64_t smallestGap(const Value &Where) {
+  SmallVector<int64_t, 0> Offsets(map_range(
+      Where->Lanes, [](const Term &Each) { return Each.Offset; }));
+  sort(Offsets);
+  int64_t Gap = 0;
+  for (auto [Low, High] : zip(Offsets, drop_begin(Offsets)))
+    if (Low != High && (Gap == 0 || High - Low < Gap))
+      Gap = High - Low;
+  return Gap;
+}
+
+/// How far some later trips may take an access within its part of an array.
+static SmallVector<int64_t> laterShifts(const Access &Of) {
+  SmallVector<int64_t> Shifts;
+  int64_t Part = Of.Sweep ? smallestGap(Of.Where) : 0;
+  if (Of.Sweep == 0)
+    return Shifts;
+  constexpr int64_t MostTrips = 4096;
+  // Two trips have been made.
+  int64_t Trips = Part ? Part / std::abs(Of.Sweep) - 2 : MostTrips;
+  for (; Trips > 0; Trips /= 2)
+    Shifts.push_back(Trips * Of.Sweep);
+  return Shifts;
+}
+
 void RaceFinder::note(Overlap &Found, unsigned A, unsigned B) const {
   Found.Lanes.set(A).set(B);
   Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
@@ -174,6 +200,11 @@ RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
   };
   Work += Store.Touches.size() + Other.Touches.size();
   forEachPair(Store, 0, Other, Consider);
+  // A loop that races within a warp at first may go on to other warps' slots.
+  if (Found.Lanes.any() && !Found.Among.CrossesWaves &&
+      (Store.Sweep == 0) != (Other.Sweep == 0))
+    for (int64_t Shift : laterShifts(Store.Sweep ? Store : Other))
+      forEachPair(Store, Store.Sweep ? Shift : -Shift, Other, Consider);
   if (Store.IsGuess == Other.IsGuess)
     return Found;
 
@@ -231,16 +262,32 @@ void RaceFinder::leaveOpen(const OpenAccess &Open) {
 /// Drops an open access that \p New makes redundant, or one too many.
 static void makeRoom(OpenAccesses &Open, const Access &New) {
   size_t Count = 0;
+  auto OldestOfLatest = Open.end();
   for (auto It = Open.begin(); It != Open.end(); ++It) {
     const Access &Old = *It->What;
     if (Old.Does != New.Does || Old.Path != New.Path)
       continue;
-    if (++Count == MaxOpenPerExpression ||
-        (same(Old.Where, New.Where) && same(Old.Reach, New.Reach))) {
+    if (same(Old.Where, New.Where) && same(Old.Reach, New.Reach)) {
       Open.erase(It);
       return;
     }
+    if (++Count == MaxOpenPerExpression - LatestOpen)
+      OldestOfLatest = It;
   }
+  if (Count >= MaxOpenPerExpression)
+    Open.erase(OldestOfLatest);
+}
+
+/// How far an access has moved, if this is the second time that it is made.
+static int64_t sweepOf(const Access &New, const OpenAccesses &Open) {
+  auto Earlier = make_filter_range(Open, [&](const OpenAccess &Each) {
+    return Each.What->Does == New.Does && Each.What->Path == New.Path;
+  });
+  if (!hasSingleElement(Earlier))
+    return 0;
+  return apply(Operator::Sub, New.Where, Earlier.begin()->What->Where)
+      ->constant()
+      .value_or(0);
 }
 
 void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
@@ -250,6 +297,7 @@ void RaceFinder::add(Access New, OpenAccesses &Open, const Assumptions &Known) {
     New.Highest = std::max(New.Highest, Each.Where.Offset + New.Size);
   }
   New.Highest += New.Step;
+  New.Sweep = New.MayRepeat ? sweepOf(New, Open) : 0;
   // A slot that parameters select, and that a thread comes back to in one trip
   // of a loop, is most often its own. The run with samples shows if it is not.
   auto AwaitsSamples = [&](const Access &Each) {

@@ -47,6 +47,10 @@ struct Access {
   /// Whether it is to one of the addresses that a pointer was chosen from. The
   /// conditions of two such pointers are often related in ways that do not show.
   bool IsChoice = false;
+  /// Whether it is in a loop whose number of trips is not known.
+  bool MayRepeat = false;
+  /// If so, how far it has moved since the last trip; 0 if not known.
+  int64_t Sweep = 0;
   /// What a store stores, if that is a constant.
   std::optional<int64_t> Stored;
   uint64_t Time = 0;
@@ -62,6 +66,10 @@ struct Access {
   int64_t Lowest = INT64_MAX;
   int64_t Highest = 0;
 };
+
+/// The least distance between the different slots of two threads, which is the
+/// size of each one's part of an array; 0 if all have one slot.
+int64_t smallestGap(const Value &Where);
 
 /// An access that no block barrier has followed, on some path to here.
 struct OpenAccess {
