@@ -1,6 +1,9 @@
 # The manual's installation, and the Debian package that `cpack` makes.
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# With these, `run` and `cc` work on a Debian machine that has no ROCm.
+install(PROGRAMS tools/dev/rocm-prefix tools/dev/debian-unpack
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/wavelift")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

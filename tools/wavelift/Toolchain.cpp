@@ -60,8 +60,12 @@ Expected<std::string> findRocm(StringRef Given) {
   append_values(Places, "/usr/local", "/usr");
   if (auto Found = find_if(Places, isRocm); Found != Places.end())
     return *Found;
-  return createStringError("cannot find ROCm's headers; install ROCm 7.2 or "
-                           "later, and name it with --rocm-path or ROCM_PATH");
+  std::string Advice = "cannot find ROCm's headers; install ROCm 7.2 or later, "
+                       "and name it with --rocm-path or ROCM_PATH";
+  if (std::string Script = toolPrefix() + "/share/wavelift/rocm-prefix";
+      sys::fs::exists(Script))
+    Advice += "; on Debian, `" + Script + " DIR` fetches enough of it";
+  return createStringError(Advice);
 }
 
 Expected<std::string> findSimulatorLibrary() {
