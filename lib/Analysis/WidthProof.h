@@ -38,6 +38,25 @@ bool isFullMask(const Node &Mask);
 /// Whether a mask has 64 bits when it is compiled for AMD.
 bool isWideMask(const Node &Mask);
 
+/// The 0 or 1 that a sum or a product may start from, as a floating-point
+/// literal; or the 0 of a vector or a list of zeros.
+std::optional<int64_t> neutralValue(const Program &Code, const Node &N);
+
+/// The operations that can combine many values in any order, as a set.
+enum Fold : uint8_t {
+  BySum = 1,
+  ByProduct = 2,
+  ByXor = 4,
+  ByAnd = 8,
+  ByOr = 16,
+  ByMin = 32,
+  ByMax = 64,
+  ByAnything = 127,
+};
+/// The Fold that an operator or a function is, or 0.
+unsigned foldOf(Operator Op);
+unsigned foldOf(llvm::StringRef Name);
+
 class WidthProver {
 public:
   WidthProver(const Program &Code, const LaunchShape &Shape)
@@ -72,8 +91,19 @@ private:
     /// array's subscripts it has had.
     const Variable *Base = nullptr;
     unsigned Depth = 0;
+    /// Whether a loop or a reduction has folded several items into it, and
+    /// whether that loop is still at it.
+    bool IsGathered = false, IsGrowing = false;
+    /// Whether threads that have no item hold a stand-in for one.
+    bool IsPadded = false;
+    /// The Folds that would combine such shares differently at another width.
+    unsigned Spoiled = 0;
 
     void absorb(const Value &Other);
+    bool isShare() const { return IsGathered || IsPadded; }
+    void spoilAllBut(unsigned Folds) { Spoiled |= ByAnything & ~Folds; }
+    /// Records that any number of threads have this value in their \p Share.
+    void repeatIn(Value &Share) const;
   };
 
   /// What is known on the way to a statement.
@@ -111,6 +141,8 @@ private:
   Value data(const Node &N) { return settle(evaluate(N), N); }
   Value evaluate(const Node &N);
   Value arithmetic(const Node &N, Operator Op, const Value &A, const Value &B);
+  Value convert(const Value &From, unsigned Keeps);
+  Value cast(const Node &N);
   Value unary(const Node &N);
   Value choose(const Node &N);
   Value assign(const Node &N);
@@ -127,11 +159,20 @@ private:
   bool isEveryShare(const Value &Shares) const;
   bool runsEquallyOften(Team Covered) const;
   Value completeBlock(const Value &Shares);
-  Value combine(const Value &Lanes, const Node &Where);
+  Value combine(const Value &Lanes, unsigned By, const Node &Where);
   Value loadShared(const Value &Address, const Node &Where);
   void storeShared(const Value &Address, const Value &New, const Node &Where);
   void storeGlobal(const Value &Address, const Value &New, const Node &Where);
   Value atomic(const Node &N);
+
+  // WidthProofFolds.cpp
+  void applyTo(Value &Result, const Node &N, Operator Op, const Value &A,
+               const Value &B) const;
+  void applyTo(Value &Result, const Node &Call,
+               llvm::ArrayRef<Value> Operands) const;
+  void checkFold(const Value &Shares, unsigned By, const Node &Where);
+  /// Whether a path is that of the threads beyond the \p Other path's items.
+  static bool isPadding(const Path &Own, const Path &Other);
 
   // WidthProofFlow.cpp
   void execute(const Node *N);
@@ -153,14 +194,21 @@ private:
     /// The team that shares them.
     Team Among = Team::None;
     bool CountWarps = false;
+    /// Whether they take the items that an earlier loop has left.
+    bool GoOn = false;
     /// The variables that carry something from one to the next.
     std::vector<const Variable *> Gatherers;
+    /// What each of them holds before the first.
+    std::vector<Value> Starts;
   };
   Polynomial strideOf(const Node &Target, const Node &Loop,
                       llvm::ArrayRef<const Node *> Updates);
   Team share(Polynomial &Counter, const Polynomial &Stride);
   Trips enterLoop(const Node &Loop, const Node *Condition,
                   llvm::ArrayRef<const Node *> Updates);
+  void startGathering(const Trips &Loop, const Value &Share, const Node &Where,
+                      const Node *Condition,
+                      llvm::ArrayRef<const Node *> Updates);
   void finishGathering(Value &Gathered, const Trips &Loop, const Node &Where);
   void loop(const Node &N, const Node *Condition, const Node *Step,
             const Node &Body);

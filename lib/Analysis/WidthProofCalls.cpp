@@ -31,18 +31,20 @@ bool isCombined(const Node &Shuffle, const Node &Own) {
                                  User.Op);
   if (User.Kind == NodeKind::Assign)
     return IsOperator && isSameText(*User[0], Own);
-  StringRef Name = User.Name;
-  Name.consume_front("std::");
   bool IsExtreme = User.Kind == NodeKind::Call && !User.Callee &&
-                   is_contained({"min", "max", "fmin", "fmax", "fminf", "fmaxf",
-                                 "__hmin", "__hmax"},
-                                Name);
+                   !User.Name.starts_with("atomic") &&
+                   (foldOf(User.Name) & (ByMin | ByMax));
   const Node *Store = withCasts(User).Parent;
   return (IsOperator || IsExtreme) && Store->Kind == NodeKind::Assign &&
          Store->Op == Operator::None && isSameText(*(*Store)[0], Own) &&
          any_of(User.Children, [&](const Node *Operand) {
            return Operand && isSameText(*Operand, Own);
          });
+}
+
+unsigned foldAround(const Node &Shuffle) {
+  const Node &User = *withCasts(Shuffle).Parent;
+  return User.Kind == NodeKind::Call ? foldOf(User.Name) : foldOf(User.Op);
 }
 
 std::vector<const Node *> readsOf(const Variable &V, const Node *Root) {
@@ -148,7 +150,7 @@ WidthProver::Value WidthProver::shuffle(const Node &N,
       !isCombined(N, *Operands[0]))
     doubt(N, "this shuffle is no step of a reduction over `warpSize` lanes");
   else
-    Reduced = combine(Own, N);
+    Reduced = combine(Own, foldAround(N), N);
   if (Reduced && N.Name.contains("_down"))
     Reduced->OnlyFirst |= ByLane;
   if (N.Of->Kind != TypeKind::Integer && N.Parent &&
@@ -166,8 +168,11 @@ WidthProver::Value WidthProver::warpCall(const Node &N) {
     widenMask(*Mask);
     Operands = Operands.drop_front();
   }
-  if (N.Name == "__syncwarp")
+  if (N.Name == "__syncwarp") {
+    if (LanesTakeTurns)
+      doubt(N, "the lanes may pass data from one turn's items to the next's");
     return fresh();
+  }
   if (Now.Known.Control.Varies)
     doubt(N, "some lanes of a 64-lane wavefront may not get here");
   if (N.Name.starts_with("__shfl") && Operands.size() >= 2)
@@ -178,12 +183,14 @@ WidthProver::Value WidthProver::warpCall(const Node &N) {
     doubt(N, "'" + N.Name + "' is always ported for 32 lanes");
     return fresh();
   }
-  if (IsBallot)
-    widenBallot(N);
   Value Votes = data(*Operands[0]);
+  if (IsBallot) {
+    widenBallot(N);
+    checkFold(Votes, BySum, N);
+  }
   if (Votes.IsPartial)
     doubt(N, "this vote depends on how the work is shared among lanes");
-  return combine(Votes, N);
+  return combine(Votes, IsBallot ? BySum | ByOr : foldOf(N.Name), N);
 }
 
 WidthProver::Value WidthProver::inlined(const Node &N, const Function &F) {
@@ -228,11 +235,12 @@ WidthProver::Value WidthProver::call(const Node &N) {
   else if (N.Name.contains_insensitive("atomic") && !N.arguments().empty())
     return atomic(N);
   Value All = fresh();
+  SmallVector<Value> Operands;
   SmallVector<std::pair<Value, const Node *>> Pointers;
   for (const Node *Operand : N.Children) {
     if (!Operand)
       continue;
-    Value Each = data(*Operand);
+    Value Each = Operands.emplace_back(data(*Operand));
     All.absorb(Each);
     if (Operand->Of->Element && Operand->Kind != NodeKind::Literal) {
       All.absorb(load(Each, *Operand));
@@ -240,6 +248,7 @@ WidthProver::Value WidthProver::call(const Node &N) {
         Pointers.emplace_back(Each, Operand);
     }
   }
+  applyTo(All, N, Operands);
   for (const auto &[Pointer, Where] : Pointers)
     store(Pointer, All, *Where);
   if (N.Name.starts_with("__syncthreads_") || N.Name == "printf")

@@ -32,6 +32,8 @@ WidthProver::Value WidthProver::merge(const Value &A, const Value &B) {
   else
     Both.absorb(A);
   Both.absorb(Rest);
+  if (A.IsGathered != B.IsGathered && !Both.IsGrowing)
+    (A.IsGathered ? B : A).repeatIn(Both);
   if (A.Number != B.Number)
     Both.Number =
         LaneAlgebra::isFixed(A.Number) && LaneAlgebra::isFixed(B.Number)
@@ -60,7 +62,12 @@ WidthProver::State WidthProver::join(State A, const State &B) {
       Entry->second.OnlyFirst |= ByWarp;
       continue;
     }
-    Entry->second = merge(Entry->second, Other);
+    Value Own = std::exchange(Entry->second, merge(Entry->second, Other));
+    if (bool IsOwn = isPadding(A.Known, B.Known);
+        Differs && (IsOwn || isPadding(B.Known, A.Known))) {
+      (IsOwn ? Own : Other).repeatIn(Entry->second);
+      Entry->second.IsPadded = true;
+    }
     if (Differs)
       Entry->second.absorb(Control);
   }
@@ -148,6 +155,11 @@ void WidthProver::compare(const Node &N, State &IfTrue, State &IfFalse) {
       Right.Number + (Op == Operator::LessEqual || Op == Operator::Greater);
   Value Decider = fresh(Left);
   Decider.absorb(Right);
+  // A share that is compared may be picking the least or the greatest.
+  if (Decider.IsGathered)
+    Decider.spoilAllBut(IsEquality                      ? 0
+                        : IsNegated == Right.IsGathered ? ByMax
+                                                        : ByMin);
   if (A == Algebra.Thread && !IsEquality && B == Algebra.Width)
     Decider.Varies = false;
   if (std::optional<int64_t> Gap = (A - B).constant()) {
@@ -212,7 +224,8 @@ WidthProver::State WidthProver::test(const Node &Condition) {
   if (std::optional<int64_t> Known = Truth.Number.constant())
     (*Known ? Fails : Holds).IsDead = true;
   else if (!comparePosition(Truth.Number, Operator::Equal, 0, Fails, Holds))
-    Truth = settle(Truth, N);
+    Truth =
+        convert(settle(Truth, N), Truth.IsGathered ? ByAnd | ByOr : ByAnything);
   Holds.Known.Control.absorb(Truth);
   Fails.Known.Control.absorb(Truth);
   Now = std::move(Holds);

@@ -68,6 +68,19 @@ bool isOverwritten(const Node &Target, const Node &Loop) {
   return !IsRead;
 }
 
+bool mentions(const Node *Root, const Variable *V) {
+  bool Found = false;
+  forEachNode(Root, [&](const Node &N) { Found |= N.Var == V; });
+  return Found;
+}
+
+bool accumulates(const Variable *V, ArrayRef<const Node *> Updates,
+                 const Node &Loop) {
+  return any_of(Updates, [&](const Node *Target) {
+    return ownerOf(*Target) == V && !isOverwritten(*Target, Loop);
+  });
+}
+
 bool isConstant(const Node &N, int64_t Value) {
   return N.IsConstant && N.Value == Value;
 }
@@ -183,6 +196,7 @@ WidthProver::Trips WidthProver::enterLoop(const Node &Loop,
     Polynomial &Number = Now.Variables[V].Number;
     bool GoesOnByRows = Algebra.TakesAnyRows && Stride == Algebra.Warps &&
                         Number != Algebra.Warp;
+    Found.GoOn |= GoesOnByRows;
     if (CountsWarps) {
       Number = Algebra.Slot;
       Found.CountWarps = true;
@@ -194,6 +208,7 @@ WidthProver::Trips WidthProver::enterLoop(const Node &Loop,
     } else {
       Value &Held = Now.Variables[V];
       Held.absorb(Value(Held));
+      Found.Starts.push_back(Held);
       Number = LaneAlgebra::isFixed(Number) ? Algebra.fixed() : Algebra.Mixed;
       Found.Gatherers.push_back(V);
     }
@@ -201,17 +216,40 @@ WidthProver::Trips WidthProver::enterLoop(const Node &Loop,
   return Found;
 }
 
+void WidthProver::startGathering(const Trips &Loop, const Value &Share,
+                                 const Node &Where, const Node *Condition,
+                                 ArrayRef<const Node *> Updates) {
+  for (auto [V, Start] : zip(Loop.Gatherers, Loop.Starts)) {
+    Value &Held = Now.Variables[V];
+    Held.absorb(Share);
+    if ((!Share.IsPartial && !Loop.GoOn) || !accumulates(V, Updates, Where))
+      continue;
+    // Warps that take any rows may count theirs, as an unrolled loop does.
+    if (!mentions(Condition, V)) {
+      Start.repeatIn(Held);
+      Held.IsGathered = Held.IsGrowing = true;
+    } else if (!Algebra.TakesAnyRows) {
+      doubt(*Condition,
+            "which items are skipped here depends on the warp size");
+    }
+  }
+}
+
 void WidthProver::finishGathering(Value &Gathered, const Trips &Loop,
                                   const Node &Where) {
   if (Loop.CountWarps && Gathered.IsSlot && Gathered.IsPartial) {
+    checkFold(Gathered, ByAnything, Where);
     Gathered = completeBlock(Gathered);
   } else if (Loop.CountWarps && !Algebra.Warps.constant()) {
     doubt(Where, "this loop runs once for each warp of the block");
   } else if (Loop.Among == Team::Warp && !LanesTakeTurns && !Gathered.Varies &&
              Gathered.HasTurns && Gathered.Across == Team::Warp) {
     // What all lanes of a warp agree on, they have already combined.
+    checkFold(Gathered, ByAnything, Where);
     Gathered.Across = Team::None;
     Gathered.IsPartial = Gathered.HasTurns = false;
+    Gathered.IsGathered = Gathered.IsPadded = false;
+    Gathered.Spoiled = 0;
   }
   Gathered.IsSlot &= !Loop.CountWarps;
 }
@@ -231,8 +269,7 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
        !Now.Known.BelowWarps.empty() ||
        (Now.Known.IsFirstWarp && Share.IsWarpShare)))
     doubt(N, "not all the threads that share this loop's items get here");
-  for (const Variable *V : Loop.Gatherers)
-    Now.Variables[V].absorb(Share);
+  startGathering(Loop, Share, N, Condition, Updates);
   State Entry = Now;
   Exit End{.EndsShare = Share.IsPartial};
   // The second trip sees what the first one left in the variables.
@@ -256,10 +293,11 @@ void WidthProver::loop(const Node &N, const Node *Condition, const Node *Step,
   }
   LanesTakeTurns = TookTurns;
   Now = Repeats ? Entry : join(std::move(Now), End.Joined);
-  for (const Variable *V : Loop.Gatherers) {
+  for (auto [V, Start] : zip(Loop.Gatherers, Loop.Starts)) {
     Value &Gathered = Now.Variables[V];
     if (!End.Joined.IsDead)
       Gathered = merge(Gathered, End.Joined.Variables.lookup(V));
+    Gathered.IsGrowing = Start.IsGrowing;
     finishGathering(Gathered, Loop, N);
   }
   for (const Node *Target : Updates)

@@ -61,18 +61,22 @@ WidthProver::Value WidthProver::completeBlock(const Value &Shares) {
   Whole.OnlyFirst = Shares.OnlyFirst & ByWarp;
   Whole.IsPartial = Shares.Across == Team::Grid;
   Whole.Across = Whole.IsPartial ? Team::Grid : Team::None;
+  Whole.IsGathered = Whole.IsPartial;
+  Whole.Spoiled = Whole.IsPartial ? Shares.Spoiled : 0;
   return Whole;
 }
 
 /// What all the lanes of a warp make of their values together.
-WidthProver::Value WidthProver::combine(const Value &Lanes, const Node &Where) {
+WidthProver::Value WidthProver::combine(const Value &Lanes, unsigned By,
+                                        const Node &Where) {
+  checkFold(Lanes, By, Where);
   checkTeam(Lanes, Where);
   checkMeaningful(Lanes, ByLane, Where);
   if (!Lanes.Varies)
     doubt(Where, "all lanes have the same value here, so the result depends on "
                  "their number");
   if (Lanes.IsSlot && Lanes.IsPartial)
-    return completeBlock(Lanes);
+    return convert(completeBlock(Lanes), By);
   if (Lanes.IsSlot && !Algebra.Warps.constant())
     doubt(Where, "this combines the warps of a block, whose number changes");
   Value Combined = fresh();
@@ -82,9 +86,9 @@ WidthProver::Value WidthProver::combine(const Value &Lanes, const Node &Where) {
   if (Lanes.Across > Team::Warp || LanesTakeTurns)
     Combined.Across = std::max(Lanes.Across, Team::Warp);
   Combined.HasTurns = LanesTakeTurns;
-  Combined.IsPartial = Combined.Across != Team::None;
+  Combined.IsGathered = Combined.IsPartial = Combined.Across != Team::None;
   Combined.IsWarpShare = Combined.Across > Team::Warp && Algebra.Warps != 1;
-  return Combined;
+  return convert(Combined, By);
 }
 
 WidthProver::Value WidthProver::loadShared(const Value &Address,
@@ -159,6 +163,7 @@ WidthProver::Value WidthProver::atomic(const Node &N) {
   All.absorb(Known.Control);
   checkTeam(All, N);
   checkMeaningful(All, ByLane | ByWarp, N);
+  checkFold(Operand, foldOf(N.Name), N);
   bool IsRight = false;
   if (Operand.IsPartial) {
     IsRight = isEveryShare(Operand) && !N.Name.contains("Exch") &&

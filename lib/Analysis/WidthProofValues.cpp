@@ -38,6 +38,10 @@ void WidthProver::Value::absorb(const Value &Other) {
   IsWarpShare |= Other.IsWarpShare;
   IsSlot |= Other.IsSlot;
   HasTurns |= Other.HasTurns;
+  IsGathered |= Other.IsGathered;
+  IsGrowing |= Other.IsGrowing;
+  IsPadded |= Other.IsPadded;
+  Spoiled |= Other.Spoiled;
 }
 
 void WidthProver::doubt(const Node &Where, const Twine &Why) {
@@ -101,12 +105,14 @@ WidthProver::Value WidthProver::arithmetic(const Node &N, Operator Op,
     Other.Number = 0;
     Result.absorb(Other);
     Result.Number = *Exact;
+    applyTo(Result, N, Op, A, B);
     return Result;
   }
   Value Result = fresh(settle(A, N));
   Result.absorb(settle(B, N));
   if (Op == Operator::Div && Y == Algebra.Width)
     Result.Varies = false;
+  applyTo(Result, N, Op, A, B);
   return Result;
 }
 
@@ -220,11 +226,35 @@ WidthProver::Value WidthProver::assign(const Node &N) {
   return N.Op >= Operator::PostIncrement ? Old : New;
 }
 
+/// The result of an operation on one value, which \p Keeps some Folds right.
+WidthProver::Value WidthProver::convert(const Value &From, unsigned Keeps) {
+  Value Result = fresh(From);
+  if (Result.isShare())
+    Result.spoilAllBut(Keeps);
+  return Result;
+}
+
+WidthProver::Value WidthProver::cast(const Node &N) {
+  Value Operand = evaluate(*N[0]);
+  if (isAddress(N)) {
+    Operand.Depth = Adrift;
+    return Operand;
+  }
+  bool IsInteger = N.Of->Kind == TypeKind::Integer;
+  if (Operand.Number == 0 || Operand.Number == 1 ||
+      (IsInteger && N.Of->Size >= 4 && N[0]->Of->Kind != TypeKind::Floating))
+    return Operand;
+  bool Rounds = IsInteger || N.Of->Kind == TypeKind::Bool;
+  return convert(settle(Operand, N), Rounds ? ByMin | ByMax : ByAnything);
+}
+
 WidthProver::Value WidthProver::unary(const Node &N) {
   if (N.Op == Operator::Dereference)
     return isArray(N) ? address(N) : load(address(N), N);
   if (N.Op != Operator::AddressOf)
-    return N.Op >= Operator::PreIncrement ? assign(N) : fresh(data(*N[0]));
+    return N.Op >= Operator::PreIncrement
+               ? assign(N)
+               : convert(data(*N[0]), N.Op == Operator::Negate ? BySum : 0);
   Value Pointer = address(*N[0]);
   if (N[0]->Kind != NodeKind::VariableRef)
     Pointer.Depth = Adrift;
@@ -239,6 +269,10 @@ WidthProver::Value WidthProver::choose(const Node &N) {
   std::optional<Value> Result;
   for (unsigned Arm : {1, 2}) {
     Value Each = HasArms ? data(*N[Arm]) : fresh();
+    if (isPadding(Now.Known, Other.Known)) {
+      (HasArms ? Value(Each) : Value{Arm == 1}).repeatIn(Each);
+      Each.IsPadded = true;
+    }
     Each.absorb(Now.Known.Control);
     if (!Now.IsDead)
       Result = Result ? merge(*Result, Each) : Each;
@@ -260,6 +294,8 @@ WidthProver::Value WidthProver::evaluate(const Node &N) {
     return fresh();
   if (N.IsConstant)
     return {N.Value};
+  if (std::optional<int64_t> Unit = neutralValue(Code, N))
+    return {*Unit};
   if (N.Kind == NodeKind::Conditional || isCondition(N))
     return choose(N);
   switch (N.Kind) {
@@ -291,13 +327,8 @@ WidthProver::Value WidthProver::evaluate(const Node &N) {
     Pointer.Depth = Adrift;
     return Pointer;
   }
-  case NodeKind::Cast: {
-    Value Operand = evaluate(*N[0]);
-    if (isAddress(N))
-      Operand.Depth = Adrift;
-    bool KeepsValue = N.Of->Kind == TypeKind::Integer && N.Of->Size >= 4;
-    return KeepsValue || isAddress(N) ? Operand : fresh(settle(Operand, N));
-  }
+  case NodeKind::Cast:
+    return cast(N);
   case NodeKind::Call:
     return call(N);
   case NodeKind::Literal:
