@@ -105,7 +105,7 @@ __WAVELIFT_OPERATOR(bit_xor)
 
 namespace experimental {
 using namespace cooperative_groups;
-}
+} // namespace experimental
 
 } // namespace cooperative_groups
 

@@ -141,10 +141,10 @@ typedef struct cudaPos {
 
 #ifdef __cplusplus
 // What Clang turns a launch into.
-extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
-extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+extern "C" int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" void *cudaGetParameterBuffer(size_t, size_t);
-extern "C" int cudaLaunchDevice(void *, void *, dim3, dim3, unsigned = 0, cudaStream_t = 0);
+extern "C" int cudaLaunchDevice(void *, void *, dim3, dim3, unsigned = 0, cudaStream_t = nullptr);
 #endif
 
 #endif

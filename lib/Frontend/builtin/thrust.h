@@ -130,7 +130,7 @@ template <class, class> struct unary_function {};
 template <class, class, class> struct binary_function {};
 template <class T> T min(const T &, const T &);
 template <class T> T max(const T &, const T &);
-template <class T> void swap(T &, T &);
+template <class T> void swap(T &, T &) noexcept;
 
 struct __policy {
   __policy on(...) const, operator()(...) const;
@@ -138,10 +138,10 @@ struct __policy {
 extern const __policy host, device, seq;
 namespace cuda {
 extern const __policy par, par_nosync;
-}
+} // namespace cuda
 namespace hip {
 extern const __policy par, par_nosync;
-}
+} // namespace hip
 namespace system {
 namespace cuda = thrust::cuda;
 namespace hip = thrust::hip;
@@ -190,7 +190,7 @@ __WAVELIFT_DISTRIBUTION(uniform_real_distribution, double)
 __WAVELIFT_DISTRIBUTION(normal_distribution, double)
 namespace random {
 using namespace thrust;
-}
+} // namespace random
 
 template <class T> struct complex {
   complex(T = 0, T = 0);

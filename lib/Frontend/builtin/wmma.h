@@ -13,7 +13,7 @@ struct col_major;
 enum layout_t { mem_row_major, mem_col_major };
 namespace precision {
 typedef float tf32;
-}
+} // namespace precision
 template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
   enum { num_elements = 8, num_storage_elements = 8 };
   T x[num_elements];
@@ -24,6 +24,6 @@ float __float_to_tf32(float);
 } // namespace nvcuda::wmma
 namespace rocwmma {
 using namespace nvcuda::wmma;
-}
+} // namespace rocwmma
 
 #endif
