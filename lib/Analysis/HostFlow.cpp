@@ -215,7 +215,9 @@ void HostFlow::index(const Node &N, const Function *In) {
   bool IsField = N.Kind == NodeKind::Member && !axisOf(N);
   bool IsGlobal = N.Var && N.Var->Class == Storage::Global;
   bool IsHost = !In || In->IsHost;
-  if ((IsField || IsGlobal || (IsHost && !axisOf(N))) && !isAssigned(N))
+  // A device lambda reads the variables of the host code around it.
+  bool SeesHost = IsHost || (In->IsLambda && N.Of->Kind == TypeKind::Pointer);
+  if ((IsField || IsGlobal || (SeesHost && !axisOf(N))) && !isAssigned(N))
     if (Place Where = placeOf(N))
       Reads[Where].push_back({&N, In});
   if (!IsHost)

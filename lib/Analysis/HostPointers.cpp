@@ -15,6 +15,12 @@ bool isPointer(const Node &N) {
   return N.Of->Kind == TypeKind::Pointer || N.Of->Kind == TypeKind::Array;
 }
 
+bool isAddressOfPointer(const Node &N) {
+  const Node &Plain = withoutCasts(N);
+  return Plain.Op == Operator::AddressOf &&
+         Plain[0]->Of->Kind == TypeKind::Pointer;
+}
+
 bool mayHoldMemory(const Node &N) {
   return isPointer(N) || N.Of->Kind == TypeKind::Record;
 }
@@ -132,6 +138,9 @@ void Tracer::passTo(const Node &Call, const Node &Pointer) {
     Result.IsTranslated = true;
   else if (!Call.Callee && runsOnDevice(Name))
     escape(Pointer.Site, "is passed to '" + Name + "'");
+  else if (!Call.Callee && Name.contains("Memcpy") &&
+           positionOf(Pointer) == 2 && isAddressOfPointer(Pointer))
+    escape(Pointer.Site, "is itself copied to the device");
   if (!Call.Callee || Code.definitionOf(Call.Callee) ||
       Call.Callee->BodyIsSkipped)
     return;
@@ -145,6 +154,9 @@ void Tracer::passTo(const Node &Call, const Node &Pointer) {
 }
 
 void Tracer::follow(const Node &Read, const Function *In) {
+  if (In && In->IsLambda && In->IsDevice &&
+      Read.Kind == NodeKind::VariableRef && isPointer(Read))
+    return escape(Read.Site, "is captured by a device lambda");
   if (In && !In->IsHost) {
     // Fields are known only by name, so most are of unrelated records.
     if (Read.Kind == NodeKind::Member && isPointer(Read))

@@ -3,6 +3,7 @@
 // an operand if it is always a number, and else each argument gives a variant.
 
 #include "AsmStatements.h"
+#include "Outline.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -81,7 +82,11 @@ std::optional<TokenRef> Expander::definitionOf(StringRef Name) const {
   // The constraint for a pointer, which has 64 bits wherever HIP runs.
   if (any_of(Found, Is("\"l\"")))
     erase_if(Found, Is("\"r\""));
-  if (Found.size() != 1)
+  auto Line = [&](TokenRef At) {
+    const TokenFile &File = Code.tokens(At.File);
+    return joinTokens(File.tokens(File.directiveOf(At.Index)->All));
+  };
+  if (Found.empty() || !all_equal(map_range(Found, Line)))
     return std::nullopt;
   return Found.front();
 }

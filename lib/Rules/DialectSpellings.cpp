@@ -61,7 +61,25 @@ static void dropStrayUnrolls(RuleContext &Context, const ProgramFile &In) {
           .insertBefore(File.range(Line.All), "// ");
 }
 
+/// Some projects declare the indices for their editor, in CUDA's types.
+static void hideIndexDeclarations(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  for (StringRef Name : {"threadIdx", "blockIdx", "blockDim", "gridDim"})
+    for (TokenRef At : Code.occurrences(Name)) {
+      const TokenFile &File = Code.tokens(At.File);
+      if (!File.before(At.Index, 3).is("extern") ||
+          !File.after(At.Index).is(";") || File.directiveOf(At.Index) ||
+          !Code.file(At.File).InDeviceUnit || Code.isHipCode(At))
+        continue;
+      Range Where = File.range({At.Index - 3, At.Index + 2});
+      Context.change(Where, "leave the index for HIP to declare")
+          .insertBefore(Where, "#ifndef __HIP__\n")
+          .insertAfter(Where, "\n#endif");
+    }
+}
+
 void mendSpellings(RuleContext &Context) {
+  hideIndexDeclarations(Context);
   for (const ProgramFile &File : Context.Code.files()) {
     if (!File.InDeviceUnit || File.IsHip)
       continue;

@@ -52,12 +52,26 @@ static bool mayExpand(const Program &Code, TokenRef At, TokenSpan Argument) {
   });
 }
 
+static Fix &convert(RuleContext &Ctx, TokenRef At) {
+  Range Where = Ctx.Code.range(At);
+  return Ctx
+      .report(Level::Remark, Where,
+              "blocks per multiprocessor become wavefronts per SIMD; the "
+              "best value differs between GPUs, so it is worth retuning")
+      .fix("convert the hint for each target")
+      .replace(Where, "WAVELIFT_LAUNCH_BOUNDS")
+      .need("wavelift/launch_bounds.h", Where);
+}
+
 void runLaunchBounds(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   for (TokenRef At : Code.occurrences("__launch_bounds__")) {
     const TokenFile &Tokens = Code.tokens(At.File);
     std::optional<CallTokens> Call =
         Tokens.callAfter(At.Index, /*SkipTemplateCommas=*/true);
+    const Directive *Alias = Tokens.macroAround(At.Index);
+    if (Alias && Alias->Body.size() == 1 && !Code.isHipCode(At))
+      convert(Ctx, At);
     if (!Call || Call->Arguments.empty() || Tokens.isMacroName(At.Index) ||
         Code.isHipCode(At))
       continue;
@@ -73,14 +87,7 @@ void runLaunchBounds(RuleContext &Ctx) {
     if (Call->Arguments.size() == 1 && !mayExpand(Code, At, Call->Arguments[0]))
       continue;
 
-    Range Where = Code.range(At);
-    Fix &Remedy =
-        Ctx.report(Level::Remark, Where,
-                   "blocks per multiprocessor become wavefronts per SIMD; the "
-                   "best value differs between GPUs, so it is worth retuning")
-            .fix("convert the hint for each target")
-            .replace(Where, "WAVELIFT_LAUNCH_BOUNDS")
-            .need("wavelift/launch_bounds.h", Where);
+    Fix &Remedy = convert(Ctx, At);
     // The preprocessor would split an argument at a template's commas.
     for (TokenSpan Argument : Call->Arguments)
       if (any_of(Tokens.tokens(Argument), [&](const Token &T) {

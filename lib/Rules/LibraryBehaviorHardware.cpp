@@ -62,6 +62,15 @@ static std::vector<TokenRef> findCapabilities(const Program &Code) {
     bool IsIndirect = File.after(At.Index).isOneOf({"*", "&", ">"});
     Properties.insert(File.after(At.Index, 1 + IsIndirect).Text);
   }
+  // As in `const auto &device = properties[0];`.
+  for (TokenRef At : Code.occurrences("auto")) {
+    const TokenFile &File = Code.tokens(At.File);
+    TokenIndex Name = At.Index + 1 + File.after(At.Index).isOneOf({"&", "*"});
+    if (File[Name + 1].is("=") &&
+        Properties.contains(
+            File[Name + 2 + File[Name + 2].isOneOf({"&", "*"})].Text))
+      Properties.insert(File[Name].Text);
+  }
   for (TokenRef At : Code.occurrences("major")) {
     const TokenFile &File = Code.tokens(At.File);
     TokenIndex Object = At.Index - 2;
@@ -79,9 +88,26 @@ static std::vector<TokenRef> findCapabilities(const Program &Code) {
   return Found;
 }
 
-/// Whether a test of the value at \p At can tell apart generations that AMD's
+/// The token, or the number that a macro or a constant of its name stands for.
+static StringRef numberAt(const Program &Code, TokenRef At) {
+  if (!Code.token(At).isIdentifier())
+    return Code.token(At).Text;
+  for (TokenRef Name : Code.occurrences(Code.token(At).Text)) {
+    const TokenFile &File = Code.tokens(Name.File);
+    bool IsConstant =
+        File.before(Name.Index, 2).isOneOf({"const", "constexpr"});
+    if ((IsConstant || File.before(Name.Index).is("define")) &&
+        Code.shareUnit(At.File, Name.File))
+      return File.after(Name.Index, 1 + IsConstant).Text;
+  }
+  return "";
+}
+
+/// Whether a test of the \p Value can tell apart generations that AMD's
 /// versions, which start at 9.0, are confused with.
-static bool selectsGeneration(const TokenFile &File, TokenIndex At) {
+static bool selectsGeneration(const Program &Code, TokenRef Value) {
+  const TokenFile &File = Code.tokens(Value.File);
+  TokenIndex At = Value.Index;
   TokenIndex I = At + 1;
   if (File[I].is("(") && File[I].Partner != NoIndex)
     I = File[I].Partner + 1;
@@ -91,11 +117,18 @@ static bool selectsGeneration(const TokenFile &File, TokenIndex At) {
   while (File[I].isIdentifier() || File[I].Kind == TokenKind::Number ||
          File[I].isOneOf({"*", "+", "<<", ".", "->", ")"}))
     ++I;
+  auto IsComparison = [](const Token &T) {
+    return T.isOneOf({"==", "!=", "<", "<=", ">", ">="});
+  };
+  TokenIndex First = File.before(At).isOneOf({".", "->"}) ? At - 2 : At;
+  StringRef Number = IsComparison(File[I]) ? numberAt(Code, {Value.File, I + 1})
+                     : IsComparison(File[First - 1])
+                         ? numberAt(Code, {Value.File, First - 2})
+                         : "";
   unsigned Bound = 0;
-  if (!File[I].isOneOf({"==", "!=", "<", "<=", ">", ">="}) ||
-      File[I + 1].Text.getAsInteger(0, Bound))
+  if (Number.getAsInteger(0, Bound))
     return false;
-  if (File[I + 1].Text.starts_with("0x"))
+  if (Number.starts_with("0x"))
     Bound >>= 4;
   // Older code compares with 9999 to rule out the emulator.
   if (Bound == 9999)
@@ -109,7 +142,7 @@ static bool selectsGeneration(const TokenFile &File, TokenIndex At) {
 static void reportCapabilityTests(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   follow(Code, findCapabilities(Code), [&](TokenRef At) {
-    if (!selectsGeneration(Code.tokens(At.File), At.Index))
+    if (!selectsGeneration(Code, At))
       return false;
     Ctx.report(Level::Warning, Code.range(At),
                "this selects an NVIDIA generation, but AMD GPUs report their "

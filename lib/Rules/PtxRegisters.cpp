@@ -26,17 +26,24 @@ void Registers::fail(const Twine &Reason) {
     Failure = Reason.str();
 }
 
-void Registers::addOperands(ArrayRef<PtxOperand> Operands, bool Bind) {
+void Registers::addOperands(ArrayRef<PtxOperand> Operands, bool Bind,
+                            ArrayRef<StringRef> Destinations) {
   std::vector<std::string> Ties;
   for (auto [Index, Operand] : enumerate(Operands)) {
     StringRef Letter = StringRef(Operand.Constraint).ltrim("=+&");
     Register New{Operand.Text, typeOfConstraint(Letter),
                  Letter != Operand.Constraint, Letter == "l"};
     std::string Local = "ptx_" + utostr(Index);
+    // An input's register may serve as scratch space, and is then a copy.
+    bool IsScratch = Bind && !New.IsWritable &&
+                     is_contained(Destinations, "%" + utostr(Index));
     if (Bind)
       Out.Lines.push_back(formatv("{0}{1} = {2};",
-                                  New.IsWritable ? "auto &&" : "const auto ",
+                                  New.IsWritable ? "auto &&"
+                                  : IsScratch    ? "auto "
+                                                 : "const auto ",
                                   Local, std::exchange(New.Text, Local)));
+    New.IsWritable |= IsScratch;
     // A digit puts the input in the register of that output.
     if (const Register *Tied = find(("%" + Letter).str());
         Tied && Tied->IsWritable) {

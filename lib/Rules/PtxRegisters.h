@@ -17,7 +17,8 @@ public:
       : Out(Out), IsExtended(IsExtended) {}
 
   /// With \p Bind, copies the inputs first, as the compiler would.
-  void addOperands(llvm::ArrayRef<PtxOperand> Operands, bool Bind);
+  void addOperands(llvm::ArrayRef<PtxOperand> Operands, bool Bind,
+                   llvm::ArrayRef<llvm::StringRef> Destinations);
   void declare(const Statement &Declaration);
   void openScope() { Scopes.emplace_back(); }
   void closeScope();

@@ -229,7 +229,11 @@ Expected<PtxTranslation> Translator::run(ArrayRef<Statement> Statements,
               any_of(Operands, [](const PtxOperand &Each) {
                 return any_of(Each.Constraint, isDigit);
               });
-  State.addOperands(Operands, Bind);
+  SmallVector<StringRef> Destinations;
+  for (const Statement &Each : Statements)
+    if (!Each.Operands.empty())
+      append_range(Destinations, elementsOf(Each.Operands.front()));
+  State.addOperands(Operands, Bind, Destinations);
   Out.Headers.insert("wavelift/ptx.h");
   // The statement's own block does for one that spans all of the text.
   auto IsBrace = [](const Statement &Each) { return Each.Mnemonic.empty(); };

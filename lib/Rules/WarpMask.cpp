@@ -73,7 +73,8 @@ static void pinWarpSize(RuleContext &Ctx) {
     const Token &Before = Tokens.before(At.Index);
     if (!isPinned(Ctx, At) || !Code.file(At.File).InDeviceUnit ||
         Before.isOneOf({".", "->"}) || isDeclared(Code, At) ||
-        (Before.is("::") && Tokens.before(At.Index, 2).is("wavelift")))
+        (Before.is("::") &&
+         Tokens.before(At.Index, 2).isOneOf({"wavelift", "cudaDeviceProp"})))
       continue;
     pin(Ctx, At,
         "'warpSize' is 64 on some GPUs, but the code around it takes a warp "

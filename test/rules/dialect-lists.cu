@@ -8,6 +8,14 @@
 #define T float
 #define From 1
 
+// CHECK: #ifndef __HIP__
+// CHECK-NEXT: extern const uint3 threadIdx;
+// CHECK-NEXT: #endif
+#ifndef __CUDA_ARCH__
+extern const uint3 threadIdx;
+#endif
+extern __device__ __device_builtin__ void __threadfence(void);
+
 typedef float4 vec4;
 struct __builtin_align__(16) Ray { float3 origin, direction; };
 // CHECK: table[2] = {{[{][{]}}1, 2}, {3, 0}};

@@ -42,7 +42,7 @@ __global__ void kernel(unsigned *out, const float *real) {
   ROTATE(x, 31);
   ROTATE(x, 4);
   out[1] = x;
-  asm("bfe.u32 %0, %0, 0, " QUOTE(BITS) ";" : "+r"(x));
+  asm("mov.u32 %1, " QUOTE(BITS) "; bfe.u32 %0, %0, 0, %1;" : "+r"(x) : "r"(0));
   ASM(STORE("global") : : POINTER(out + 2), "r"(x) : "memory");
 }
 

@@ -8,6 +8,7 @@
 
 template <int A, int B> struct Product { static const int value = A * B; };
 #define BOUNDS(...) __launch_bounds__(__VA_ARGS__)
+#define ALIAS __launch_bounds__
 #define BOTH 96, 3
 
 __global__ void __launch_bounds__(256, 2) literal() {}
@@ -18,6 +19,7 @@ __global__ void BOUNDS(64) noHint() {}
 __global__ void __launch_bounds__(512) untouched() {}
 
 // CHECK: #define BOUNDS(...) WAVELIFT_LAUNCH_BOUNDS(__VA_ARGS__)
+// CHECK: #define ALIAS WAVELIFT_LAUNCH_BOUNDS
 // CHECK: WAVELIFT_LAUNCH_BOUNDS((Product<4, 32>::value), 3) computed
 // CHECK: __launch_bounds__(512) untouched
 // FINDING: remark: {{.*}} worth retuning [launch-bounds]

@@ -42,6 +42,10 @@ int dispatch(const cudaDeviceProp *device, Release release) {
   // CHECK: [[@LINE-1]]:15: warning: this selects an NVIDIA generation{{.*}}
   if (generation(*device) >= 80) return 2;
   // CHECK: [[@LINE-1]]:7: warning: this selects an NVIDIA generation{{.*}}
+  const auto &same = *device;
+  constexpr int ampere = 8;
+  if (ampere <= same.major) return 4;
+  // CHECK: [[@LINE-1]]:22: warning: this selects an NVIDIA generation{{.*}}
   int major;
   cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
   switch (major) {

@@ -14,6 +14,9 @@
 #ifndef __builtin_align__
 #define __builtin_align__(bytes) __attribute__((aligned(bytes)))
 #endif
+#ifndef __device_builtin__
+#define __device_builtin__
+#endif
 #ifndef __inline_hint__
 #define __inline_hint__
 #endif

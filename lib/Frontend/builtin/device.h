@@ -23,13 +23,12 @@ __attribute__((annotate("builtin"))) extern const uint3 threadIdx, blockIdx;
 __attribute__((annotate("builtin"))) extern const dim3 blockDim, gridDim;
 __attribute__((annotate("builtin"))) extern const int warpSize;
 
-void __syncthreads();
+void __syncthreads(), __threadfence(), __threadfence_block(), __threadfence_system();
 int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);
 __WAVELIFT_RETURNING(void)
-__syncwarp, __threadfence, __threadfence_block, __threadfence_system, __threadfence_cluster, __trap,
-    __brkpt, __prof_trigger, __nanosleep, __barrier_sync, __barrier_sync_count,
-    __pipeline_memcpy_async, __pipeline_commit, __pipeline_wait_prior, __sincosf, sincospi,
-    sincospif, __stcs, __stcg, __stwb, __stwt, __assume;
+__syncwarp, __threadfence_cluster, __trap, __brkpt, __prof_trigger, __nanosleep, __barrier_sync,
+    __barrier_sync_count, __pipeline_memcpy_async, __pipeline_commit, __pipeline_wait_prior,
+    __sincosf, sincospi, sincospif, __stcs, __stcg, __stwb, __stwt, __assume;
 
 #define __WAVELIFT_ROUNDED(name) name##_rn, name##_rz, name##_ru, name##_rd
 #define __WAVELIFT_PACKED(name) name##2, name##4
