@@ -70,7 +70,7 @@ static size_t countOverwrites(const RunResult &Result) {
 /// Stores that collide suggest that a size or a pitch got too small a sample.
 static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
   RunResult Result = Interpreter(Code, Setting).run();
-  if (!Setting.IsSampled || countOverwrites(Result) == 0)
+  if (!Setting.IsSampled || countOverwrites(Result) == 0 || !Result.Facts.Failures.empty())
     return Result;
   Scenario Larger = Setting;
   Larger.Sample = 2 * Setting.Shape[0];
@@ -86,7 +86,7 @@ static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
 static void runOtherSamples(const Program &Code, const Scenario &Sampled,
                             const RunResult &Result, bool HasUnknownParts,
                             BlockFacts &All) {
-  if (!Sampled.IsSampled || Sampled.Sample != 0)
+  if (!Sampled.IsSampled || Sampled.Sample != 0 || !Result.Facts.Failures.empty())
     return;
   SmallVector<unsigned, 2> Samples;
   if (Result.SkipsBackEdge)

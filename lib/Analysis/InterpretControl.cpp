@@ -24,6 +24,10 @@ void Interpreter::execute(const Node *Statement) {
     return;
   if (work() > WorkLimit)
     return giveUp(*Statement, "it takes too many steps");
+  if (Races.isSwamped()) {
+    Races.Conflicts.clear();
+    return giveUp(*Statement, "it has too many races to mend");
+  }
 
   pass(*Statement, Point::Before);
   Value Entered = Now.Reach;

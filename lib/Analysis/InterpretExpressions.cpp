@@ -40,6 +40,8 @@ static bool isObject(const Node &N) {
     return true;
   case NodeKind::Unary:
     return N.Op == Operator::Dereference;
+  case NodeKind::Unknown:
+    return isKind(N.Of, TypeKind::Array) && N.Children.size() == 2;
   case NodeKind::Call:
     return N.Callee ? isKind(N.Callee->Returns, TypeKind::Reference)
                     : isLibraryObject(N);
@@ -302,9 +304,11 @@ Value Interpreter::assign(const Node &N) {
 
 void Interpreter::declare(const Node &Declare) {
   const Variable &Var = *Declare.Var;
+  const Node *Init = Declare.Children.empty() ? nullptr : Declare[0];
+  if (Var.Class == Storage::Global)
+    noteTable(Var, Init);
   if (Var.Class != Storage::Local || isStopped())
     return;
-  const Node *Init = Declare.Children.empty() ? nullptr : Declare[0];
   bool HoldsPointers = isKind(Var.Of, TypeKind::Array) &&
                        isKind(Var.Of->Element, TypeKind::Pointer);
   Value V = !Init && HoldsPointers ? blankRecord(Var.Where.Begin)
@@ -322,8 +326,10 @@ Value Interpreter::addressOfVariable(const Variable &Var) {
     Objects[ObjectIds[nullptr]].Name = Var.Name;
     return Start;
   }
-  if (Var.Class == Storage::Global)
+  if (Var.Class == Storage::Global) {
+    noteTable(Var, Var.Init);
     return unknown(hashText(Var.Key));
+  }
   std::optional<unsigned> Found = findSlot(Var);
   unsigned Index = Found ? *Found : slotFor(&Var);
   if (!isKind(Var.Of, TypeKind::Reference))
@@ -370,6 +376,18 @@ Value Interpreter::addressOf(const Node &N) {
     break;
   case NodeKind::Conditional:
     return evaluateChoice(N, true);
+  case NodeKind::Binary:
+    if (N.Op != Operator::Comma)
+      break;
+    evaluate(N[0]);
+    return addressOf(*N[1]);
+  case NodeKind::Unknown:
+    // As in `record.*field`.
+    if (!N.Children.empty() && N[0] && isObject(*N[0]) &&
+        isKind(N[0]->Of, TypeKind::Record))
+      if (Value Whole = addressOf(*N[0]); holdsAddress(Whole))
+        return opaque(3, Whole);
+    break;
   case NodeKind::Cast:
     // A cast to a reference, as in `reinterpret_cast<float4 &>(cells[i])`.
     if (!N.IsImplicit && isObject(*N[0]) && !isAddress(N.Of) &&

@@ -31,6 +31,19 @@ struct Interpreter::LoopRun {
   ProgressFinder::Mark LastTrip;
 };
 
+/// A part of a range-for loop's iteration; null for any other loop.
+static const Node *partOf(const Node &Loop, Iteration::Part Which) {
+  return Loop.Kind == NodeKind::RangeFor && Loop[2] ? (*Loop[2])[Which] : nullptr;
+}
+
+static const Node *testOf(const Node &Loop) {
+  return Loop.Kind == NodeKind::RangeFor ? partOf(Loop, Iteration::Test) : conditionOf(Loop);
+}
+
+static const Node *stepOf(const Node &Loop) {
+  return Loop.Kind == NodeKind::For ? Loop[2] : partOf(Loop, Iteration::Step);
+}
+
 void Interpreter::leaveUnless(LoopRun &Run, const Node *Condition) {
   if (isStopped() || (!Condition && Run.Loop.Kind != NodeKind::RangeFor))
     return;
@@ -66,6 +79,11 @@ void Interpreter::bindElement(LoopRun &Run) {
   const Node &Declare = *Run.Loop[0];
   const Node &Sequence = *Run.Loop[1];
   bool IsAlias = isKind(Declare.Var->Of, TypeKind::Reference);
+  if (const Node *Own = partOf(Run.Loop, Iteration::Element)) {
+    Value Element = IsAlias ? addressOf(*Own) : evaluate(Own);
+    slot(slotFor(Declare.Var)) = Element;
+    return;
+  }
   const Type *Of = typeOf(Sequence)->Element;
   if (!Of)
     Of = IsAlias ? Declare.Var->Of->Element : Declare.Var->Of;
@@ -86,16 +104,15 @@ void Interpreter::runTrip(LoopRun &Run) {
   Races.startTrip();
   SaveAndRestore Unsure(InUnsureTrip, Run.UnsureTrips != 0);
   if (Loop.Kind != NodeKind::DoWhile)
-    leaveUnless(Run, conditionOf(Loop));
+    leaveUnless(Run, testOf(Loop));
   if (Loop.Kind == NodeKind::RangeFor && !isStopped())
     bindElement(Run);
   SaveAndRestore InTrip(Certain, Now.Reach);
   execute(bodyOf(Loop));
   join(Now, std::exchange(Run.Out.Continued, {}));
-  if (Loop.Kind == NodeKind::For && !isStopped())
-    evaluate(Loop[2]);
+  evaluate(stepOf(Loop));
   if (Loop.Kind == NodeKind::DoWhile)
-    leaveUnless(Run, conditionOf(Loop));
+    leaveUnless(Run, testOf(Loop));
 
   ++Run.Trips;
   Run.Tested = {Tested - TestedBefore, Run.Tested[0]};
@@ -118,11 +135,11 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
       !Progress.pollsSince(Run.LastTrip).empty())
     return false;
   bool IsBusy = Events != Run.EventsBefore;
-  const Node *Condition = conditionOf(Run.Loop);
+  const Node *Condition = testOf(Run.Loop);
   bool MayEnd = Condition && !Condition->IsConstant &&
                 (Run.TestIsKnown || Condition->Op == Operator::LogicalAnd);
   // A loop that halves or doubles soon ends, and its last trips are special.
-  const Node *Step = Run.Loop.Kind == NodeKind::For ? Run.Loop[2] : nullptr;
+  const Node *Step = stepOf(Run.Loop);
   if (IsBusy && Step && Run.UnsureTrips == 0 && Run.Trips < MaxUnsureTrips &&
       work() <= Hurry &&
       is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
@@ -142,7 +159,7 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
 
 /// Whether the loop does the same again until another thread stores something.
 bool Interpreter::waitsForOthers(LoopRun &Run) {
-  const Node *Condition = conditionOf(Run.Loop);
+  const Node *Condition = testOf(Run.Loop);
   ArrayRef<Signal> Polls = Progress.pollsSince(Run.LastTrip);
   bool Counts = Run.TestIsKnown && Condition && !Condition->IsConstant;
   if (Polls.empty() || Counts || Run.Tested[0] == 0 ||
@@ -175,7 +192,7 @@ int64_t Interpreter::countRemainingTrips(const LoopRun &Run,
   int64_t Trips = 0;
   for (int64_t Step = MostTrips; Step != 0; Step /= 2) {
     skipAhead(Run, From, Trips + Step);
-    Value Goes = truth(evaluate(conditionOf(Run.Loop)));
+    Value Goes = truth(evaluate(testOf(Run.Loop)));
     if (Goes->Stride != 0)
       return 0;
     if (!isNobody(onlyIf(Now.Reach, Goes)))
@@ -187,7 +204,7 @@ int64_t Interpreter::countRemainingTrips(const LoopRun &Run,
 /// A long counted loop that never waits also makes a few trips spread over the
 /// rest, and its last, for the slots that the first trips did not reach.
 void Interpreter::runDistantTrips(LoopRun &Run) {
-  const Node *Condition = conditionOf(Run.Loop);
+  const Node *Condition = testOf(Run.Loop);
   auto WaitsOrLeaves = [&](const Node &N) {
     Primitive Kind = primitiveOf(Code, N);
     return N.Kind == NodeKind::Asm || N.Kind == NodeKind::Goto ||
@@ -235,6 +252,12 @@ void Interpreter::runLaterTrip(LoopRun &Run) {
 void Interpreter::executeLoop(const Node &Loop) {
   if (Loop.Kind == NodeKind::For && Loop[0])
     executeBare(*Loop[0]);
+  if (const Node *Range = partOf(Loop, Iteration::Range)) {
+    Value Whole = addressOf(*Loop[1]);
+    slot(slotFor(Range->Var)) = Whole;
+    declare(*partOf(Loop, Iteration::Begin));
+    declare(*partOf(Loop, Iteration::End));
+  }
   // `do ... while (0)` is only a macro's block.
   const Node *Condition = conditionOf(Loop);
   bool Repeats = !Condition || !Condition->IsConstant || Condition->Value != 0;

@@ -92,6 +92,8 @@ Value Interpreter::load(const Node &At, const Value &Pointer, const Type *Of) {
     Progress.poll({&At, Pointer, Now.Reach, Arms});
   if (!From) {
     noteIfLost(At, Pointer);
+    if (Value Entry = lookUp(Pointer, Of))
+      return Entry;
     return recall(Pointer, Of,
                   sampleOr(contentsOf(mix(Barriers, 5), Pointer), Of));
   }

@@ -1,6 +1,7 @@
-// Floating-point values are not followed, but strides and trip counts are often
-// computed with them, as in `int gap = powf(2, i)`. Such an expression is
-// worked out where it becomes an integer or a truth value.
+// Strides and trip counts that come from more than integer operators: from
+// constant tables, from counts of bits, or from floating-point expressions such
+// as `powf(2, i)`. Floating-point values are not followed, so these are worked
+// out where they become an integer or a truth value.
 
 #include "Interpreter.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -89,6 +90,58 @@ Value Interpreter::evaluateFromNumbers(const Node &N) {
   constexpr double Limit = 1 << 30;
   std::optional<double> Number = numberOf(IsCast ? *N[0] : N);
   return Number && std::abs(*Number) < Limit ? known(int64_t(*Number)) : nullptr;
+}
+
+Value applyToBits(StringRef Name, const Value &Operand) {
+  using Counter = int64_t (*)(uint32_t);
+  Name.consume_front("builtin_");
+  Counter Apply =
+      StringSwitch<Counter>(Name)
+          .Case("clz", [](uint32_t X) -> int64_t { return countl_zero(X); })
+          .Case("ffs", [](uint32_t X) -> int64_t { return X ? countr_zero(X) + 1 : 0; })
+          .Case("popc", [](uint32_t X) -> int64_t { return popcount(X); })
+          .Case("brev", [](uint32_t X) -> int64_t { return reverseBits(X); })
+          .Case("abs", [](uint32_t X) { return std::abs(int64_t(int32_t(X))); })
+          .Default(nullptr);
+  if (!Apply || Operand->Stride != 0)
+    return nullptr;
+  return generate(Operand->Lanes.size(), Operand->Origins, [&](unsigned Lane) {
+    return Term{0, Apply((*Operand)[Lane].Offset)};
+  });
+}
+
+/// The host may change a table that is not const, so it only serves as a sample.
+void Interpreter::noteTable(const Variable &Var, const Node *Init) {
+  const Type *Of = Var.Of;
+  while (isKind(Of, TypeKind::Array))
+    Of = Of->Element;
+  if (Init && Init->Kind == NodeKind::InitList && isKind(Of, TypeKind::Integer) &&
+      (Var.Of->IsConst || Of->IsConst || Setting.IsSampled))
+    Tables.try_emplace((*unknown(hashText(Var.Key)))[0].Unknown, Init);
+}
+
+static std::optional<int64_t> entryAt(const Node &List, int64_t Byte) {
+  int64_t Size = sizeOf(List.Of->Element);
+  if (Byte < 0 || Byte / Size >= int64_t(List.Children.size()))
+    return std::nullopt;
+  const Node &Entry = *List[Byte / Size];
+  if (Entry.Kind == NodeKind::InitList)
+    return entryAt(Entry, Byte % Size);
+  return Entry.IsConstant ? std::optional(Entry.Value) : std::nullopt;
+}
+
+/// Null unless every thread that is here reads a known entry of a table.
+Value Interpreter::lookUp(const Value &Pointer, const Type *Of) const {
+  const Node *Table = Tables.empty() ? nullptr : Tables.lookup((*Pointer)[0].Unknown);
+  if (!Table || !isKind(Of, TypeKind::Integer) || Pointer->unknownsDiffer())
+    return nullptr;
+  bool IsKnown = true;
+  Value Found = generate(Pointer->Lanes.size(), Pointer->Origins, [&](unsigned Lane) {
+    std::optional<int64_t> Entry = entryAt(*Table, (*Pointer)[Lane].Offset);
+    IsKnown &= Entry || (!Pointer->isUniform() && (*Now.Reach)[Lane].isZero());
+    return Term{0, Entry.value_or(0)};
+  });
+  return IsKnown ? Found : nullptr;
 }
 
 } // namespace wavelift::lockstep

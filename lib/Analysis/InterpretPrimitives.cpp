@@ -259,6 +259,8 @@ static std::optional<Value> callArithmetic(StringRef Name,
                                             "fmin", "fmax", "fminf", "fmaxf"},
                                            Name))
     return extremeOf(Name.contains("min"), Operands[0], Operands[1]);
+  if (Value Bits = Operands.size() == 1 ? applyToBits(Name, Operands[0]) : nullptr)
+    return Bits;
   if (!Operands.empty() &&
       is_contained({"builtin_expect", "move", "forward"}, Name))
     return Operands[0];

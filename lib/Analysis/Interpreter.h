@@ -151,6 +151,8 @@ private:
   // InterpretNumbers.cpp
   std::optional<double> numberOf(const Node &N);
   Value evaluateFromNumbers(const Node &N);
+  void noteTable(const Variable &Var, const Node *Init);
+  Value lookUp(const Value &Pointer, const Type *Of) const;
 
   // InterpretMemory.cpp
   unsigned slotFor(const void *Key);
@@ -255,6 +257,8 @@ private:
   /// The shared addresses that are stored at places other than variables.
   std::map<Term, Value> Kept;
   std::vector<Closure> Closures;
+  /// The initialisers of constant arrays, by the unknowns for their addresses.
+  llvm::DenseMap<uint64_t, const Node *> Tables;
   llvm::DenseMap<int64_t, const Function *> FunctionPointers;
   /// The LaterTrip in which each was first made.
   llvm::DenseMap<const Node *, uint64_t> SeenAccesses;
@@ -282,6 +286,8 @@ uint64_t sizeOf(const Type *T);
 const Type *typeOf(const Node &N);
 /// Whether a library's function or operator gives a reference that is followed.
 bool isLibraryObject(const Node &N);
+/// A function of one integer's bits, as `__clz` is; null for any other.
+Value applyToBits(llvm::StringRef Name, const Value &Operand);
 /// A record or an array of which no part has been set.
 Value blankRecord(uint64_t Seed);
 inline bool isKind(const Type *T, TypeKind Kind) {

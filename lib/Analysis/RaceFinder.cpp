@@ -243,15 +243,28 @@ void RaceFinder::record(const OpenAccess &Earlier, const Access *Later,
   SmallVector<unsigned> Ids(Earlier.Passed.set_bits());
   sort(Ids,
        [&](unsigned A, unsigned B) { return Points[A].Time < Points[B].Time; });
+  uint64_t Hash = hash_combine(New.First.At, New.Second.At);
   for (unsigned Id : Ids) {
-    const PointState &Passed = Points[Id];
-    LaneSet Missing = Found.Lanes & ~lanesOf(Passed.Reach, Setting.threads());
+    PointState &Passed = Points[Id];
+    if (!Passed.Lanes)
+      Passed.Lanes = lanesOf(Passed.Reach, Setting.threads());
+    LaneSet Missing = Found.Lanes & ~*Passed.Lanes;
+    Hash = mix(Hash, 2 * Id + Missing.none());
     New.Cuts.push_back({Passed.Where, Missing.none(),
                         Passed.Loop != 0 && !is_contained(Loops, Passed.Loop)});
   }
-  Work += Conflicts.size() + 16 * Ids.size();
-  if (!is_contained(Conflicts, New))
-    Conflicts.push_back(std::move(New));
+  Work += 64 + 16 * Ids.size();
+  for (auto [Same, Index] : make_range(ConflictIds.equal_range(Hash)))
+    if (Index < Conflicts.size() && Conflicts[Index] == New)
+      return;
+  ConflictIds.emplace(Hash, Conflicts.size());
+  CutCount += New.Cuts.size();
+  Conflicts.push_back(std::move(New));
+}
+
+bool RaceFinder::isSwamped() const {
+  constexpr uint64_t MaxCuts = 500'000;
+  return CutCount > MaxCuts;
 }
 
 void RaceFinder::leaveOpen(const OpenAccess &Open) {

@@ -107,6 +107,9 @@ public:
   /// The work done so far, in threads visited.
   uint64_t work() const { return Work; }
 
+  /// Whether the conflicts have grown beyond what repairs can be planned for.
+  bool isSwamped() const;
+
   std::vector<Conflict> Conflicts;
 
 private:
@@ -116,6 +119,8 @@ private:
     /// Of the last time that it was passed.
     Value Reach;
     uint64_t Loop = 0;
+    /// The threads that it has, once they have been asked for.
+    std::optional<LaneSet> Lanes;
   };
   struct Overlap {
     LaneSet Lanes;
@@ -132,6 +137,9 @@ private:
   llvm::DenseMap<std::pair<const Node *, unsigned>, unsigned> PointIds;
   llvm::SmallVector<uint64_t> Loops;
   uint64_t Clock = 0;
+  /// Indices into Conflicts, by a hash. Some may be out of date.
+  std::multimap<uint64_t, size_t> ConflictIds;
+  uint64_t CutCount = 0;
   uint64_t TripStart = 0;
   uint64_t ClosedUntil = 0;
   uint64_t Work = 0;

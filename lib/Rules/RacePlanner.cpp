@@ -54,17 +54,30 @@ bool hasOpenCut(const StatementIndex &Index, const Conflict &Race,
 
 static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
                                     function_ref<bool(const Cut &)> IsAllowed) {
+  struct Tally {
+    size_t Races = 0;
+    const Conflict *Last = nullptr;
+  };
+  std::map<Place, Tally> Separated;
+  for (const Cut &Each : Races.front()->Cuts)
+    if (IsAllowed(Each))
+      Separated[placeOf(Each.Where)];
+  if (Separated.empty())
+    return std::nullopt;
+  for (const Conflict *Race : Races)
+    for (const Cut &Each : Race->Cuts)
+      if (auto It = Separated.find(placeOf(Each.Where)); It != Separated.end())
+        It->second.Races += std::exchange(It->second.Last, Race) != Race;
   std::optional<Point> Best;
   std::tuple<size_t, bool, bool> BestScore;
   for (const Cut &Each : Races.front()->Cuts) {
     if (!IsAllowed(Each))
       continue;
     const Node &Statement = *Each.Where.Statement;
-    std::map<Place, Point> Only{{placeOf(Each.Where), Each.Where}};
-    std::tuple Score(
-        count_if(Races, [&](auto *Race) { return separates(Only, *Race); }),
+    Place At = placeOf(Each.Where);
+    std::tuple Score(Separated[At].Races,
         listOf(Statement) != nullptr,
-        Only.begin()->first.first == Statement.Site);
+        At.first == Statement.Site);
     if (!Best || Score > BestScore) {
       Best = Each.Where;
       BestScore = Score;

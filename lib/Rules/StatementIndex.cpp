@@ -29,6 +29,8 @@ const Node *listOf(const Node &Statement) {
 }
 
 Range ownText(const Node &Statement) {
+  if (Statement.Spelled == Statement.Site)
+    return Statement.Site;
   // A macro that holds its own semicolon is not exactly its statement.
   bool IsWholeUse =
       isInFileLevelParent(Statement) && !sharesSite(Statement, true, true);
@@ -37,7 +39,7 @@ Range ownText(const Node &Statement) {
 
 Place placeOf(Point Where) {
   const Node &Statement = *Where.Statement;
-  bool IsAtEdge = Where.At != Point::Leaving &&
+  bool IsAtEdge = Statement.Spelled != Statement.Site && Where.At != Point::Leaving &&
                   isInFileLevelParent(Statement) &&
                   !sharesSite(Statement, Where.At == Point::Before,
                               Where.At == Point::After);
@@ -80,6 +82,10 @@ bool StatementIndex::canHoldBarrier(Point Where) const {
     return false;
   // A constructor's member initialisers are listed as statements of its body.
   if (In.IsConstructor && !In.Body->Site.contains(Statement.Site))
+    return false;
+  // An instance of a fold expression has the text of just one operand.
+  if (Code.tokens(Text.File).before(Code.tokenAt(Text).Index).isOneOf({"(", ","}) &&
+      Statement.isExpression() && (In.Pattern || In.IsDependent))
     return false;
   if (Text == Statement.Site)
     return true;

@@ -12,6 +12,7 @@
 #include <cuda/std/span>
 #include <cuda/std/tuple>
 #include <cuda/std/utility>
+#include <new>
 
 #ifndef WAIT
 #define WAIT
@@ -75,6 +76,12 @@ KERNEL(returnedLambda) { START; setter(a, t)(1); WAIT; out[t] = a[t ^ 64]; }
 struct Runner { int *other; template <class F> __device__ void run(F f) { f(); } };
 struct Owner { int *p; __device__ void fill(Runner r) { r.run([this] { p[threadIdx.x] = threadIdx.x; }); } };
 KERNEL(capturedThis) { START; Owner{a}.fill({b}); WAIT; out[t] = a[t ^ 64]; }
+struct Cursor { int *p; __device__ int &operator*() { return *p; } __device__ void operator++() { p += 256; } __device__ bool operator!=(Cursor end) { return p < end.p; } };
+struct Share { int *from, *to; __device__ Cursor begin() { return {from}; } __device__ Cursor end() { return {to}; } };
+KERNEL(iterated) { START; for (int &cell : Share{a + t, a + 256}) cell = t; WAIT; out[t] = a[t ^ 64]; }
+KERNEL(afterComma) { START; int &cell = (++n, a[t]); cell = t; WAIT; out[t] = a[t ^ 64]; }
+KERNEL(placed) { START; int *p = new (b) int[256]; p[t] = t; WAIT; out[t] = b[t ^ 64]; }
+KERNEL(fieldsInList) { START; View from{1, a}; View to{from.size, from.p}; Converts c{to.p}; c[t] = t; WAIT; out[t] = a[t ^ 64]; }
 KERNEL(blockValue) { START; ({ int *p = a; p; })[t] = t; WAIT; out[t] = a[t ^ 64]; }
 
 KERNEL(sharedArray) { START; __shared__ cuda::std::array<int, 256> s; s[t] = t; WAIT; out[t] = s.data()[t ^ 64]; }
@@ -93,6 +100,8 @@ KERNEL(assembly) { START; asm volatile("st.shared.u32 [%0], %1;" ::"r"((unsigned
 __global__ void scrambled(size_t key) { START; *(int *)(((size_t)a ^ key) ^ key) = t; }
 // CHECK: 'inTuple' could not be checked in full, because a pointer
 __global__ void inTuple() { START; auto [p, q] = cuda::std::make_tuple(a + 0, b + 0); q[t] = t; }
+// CHECK: 'toMember' could not be checked in full, because a pointer
+__global__ void toMember(int (Storage::*field)[256]) { __shared__ Storage s; (s.*field)[0] = 1; }
 // CHECK: 'indirect' could not be checked in full, because it hands shared memory to a function
 __global__ void indirect(void (*step)(int *)) { START; step(a); }
 __device__ void elsewhere(View view);

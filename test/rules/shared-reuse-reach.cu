@@ -112,6 +112,20 @@ __global__ void floatingGaps(int *v) {
     __syncthreads();
   }
 }
+__global__ void countsBits(int *v) {
+  __shared__ int s[128];
+  for (int gap = 1 << (31 - __clz(blockDim.x - 1)); gap > 0; gap >>= 1) {
+    if (threadIdx.x < gap) s[threadIdx.x] += s[threadIdx.x + gap];
+    __syncthreads();
+  }
+}
+__device__ const int kSteps[2] = {-1, 1};
+__global__ void stepsInTable(int *v) {
+  __shared__ int s[400];
+  s[threadIdx.x + 1] = s[threadIdx.x + 270] = v[0];
+  __syncthreads();
+  for (int i = 0; i < 2; i++) v[threadIdx.x] += s[threadIdx.x + 1 + kSteps[i]];
+}
 __global__ void testedTwice(int *v, int last) {
   __shared__ int s[130];
   const int t = threadIdx.x;
@@ -134,5 +148,7 @@ void launch(int *v, int n) {
   gapIsGiven<<<1, 128>>>(v, n);
   twoForEachThread<<<1, 128>>>(v, n);
   floatingGaps<<<1, 128>>>(v);
+  countsBits<<<1, 128>>>(v);
+  stepsInTable<<<1, 128>>>(v);
   testedTwice<<<1, 128>>>(v, n);
 }

@@ -3,7 +3,7 @@
 // out[0] the sum of its 64 inputs.
 #include "check.h"
 
-// FINDING-COUNT-9: warning: {{.*}} [{{warp-tail|shared-reuse}}]
+// FINDING-COUNT-10: warning: {{.*}} [{{warp-tail|shared-reuse}}]
 // FINDING-NOT: {{warning|error}}:
 #define START __shared__ volatile int s[64]; const int t = threadIdx.x; s[t] = in[t]; __syncthreads()
 
@@ -100,6 +100,14 @@ __global__ void longRows(const int *in, int *out) {
     for (int i = 0; i < 64 * 4; i++) atomicAdd(out, s[threadIdx.y][i]);
 }
 
+// A barrier goes outside the parentheses of a statement, and of a fold expression.
+template <class... Arrays> __device__ void fill(int v, Arrays *...to) { ((to[threadIdx.x] = v), ...); }
+__global__ void inParentheses(const int *in, int *out) {
+  __shared__ int s[64], unused[64];
+  (fill(in[threadIdx.x], unused, s));
+  (atomicAdd(out, s[63 - threadIdx.x]));
+}
+
 // CHECK-LABEL: int main(
 int main() {
   const std::vector<int> values = sample<int>(64, 0, 100);
@@ -118,6 +126,7 @@ int main() {
   RUN(breaksOut, 64)
   RUN(listedGaps, 64)
   RUN(eitherArm, 64)
+  RUN(inParentheses, 64)
   RUN(growingGaps, 64)
   RUN(unknownLength, dim3(64, 2))
   RUN(longRows, dim3(64, 2))

@@ -88,7 +88,7 @@ enum class NodeKind : uint8_t {
   Declare,   ///< [initialiser]; declares Var.
   If,        ///< [init], condition, then, [else]
   For,       ///< [init], [condition], [step], body
-  RangeFor,  ///< Declare, range, body
+  RangeFor,  ///< Declare, range, [iteration], body; see Iteration.
   While,     ///< condition, body
   DoWhile,   ///< condition, body
   Switch,    ///< [init], condition, body
@@ -215,6 +215,12 @@ struct Node {
   llvm::ArrayRef<const Node *> arguments() const {
     return Children.drop_front(Kind == NodeKind::Launch ? 5 : 1);
   }
+};
+
+/// The children of a RangeFor's iteration, an Unknown node that it has if the
+/// project's own `begin` and `end` steer it. Range is a reference to bind.
+struct Iteration {
+  enum Part : uint8_t { Range, Begin, End, Test, Step, Element };
 };
 
 /// Each instance of a template is a function of its own, and so is the

@@ -36,11 +36,44 @@ Node *Lowering::lower(const Stmt *S) {
   return E ? expression(*E) : statement(*S);
 }
 
+/// Parentheses around the whole of a statement are a part of its text.
+Node *Lowering::lowerStatement(const Stmt *S) {
+  Node *N = lower(S);
+  if (!isa_and_nonnull<Expr>(S))
+    return N;
+  if (Placement Whole = Places.place(S->getSourceRange()); Whole.Site != N->Site) {
+    N->Site = Whole.Site;
+    N->Spelled = Whole.Spelled;
+    N->SiteIsExact = Whole.SiteIsExact;
+  }
+  return N;
+}
+
+Node *Lowering::iteration(const CXXForRangeStmt &S) {
+  if (!S.getBeginStmt() || !S.getEndStmt() || !S.getCond() || !S.getInc() ||
+      !S.getLoopVariable()->getInit())
+    return nullptr;
+  const auto &Begin = *cast<VarDecl>(S.getBeginStmt()->getSingleDecl());
+  const auto *First =
+      Begin.getInit() ? dyn_cast<CallExpr>(Begin.getInit()->IgnoreImplicit()) : nullptr;
+  if (!First || !functionOf(First->getDirectCallee()))
+    return nullptr;
+  Node *Whole = make(NodeKind::Declare, S.getColonLoc(), {nullptr});
+  Whole->Var = variableOf(*cast<VarDecl>(S.getRangeStmt()->getSingleDecl()));
+  Node *N = make(NodeKind::Unknown, S.getColonLoc(),
+                 {Whole, declare(Begin),
+                  declare(*cast<VarDecl>(S.getEndStmt()->getSingleDecl())),
+                  lower(S.getCond()), lower(S.getInc()),
+                  lower(S.getLoopVariable()->getInit())});
+  N->Of = typeOf(Context.VoidTy);
+  return N;
+}
+
 Lowering::NodeList Lowering::childrenOf(const Stmt &S) {
   NodeList Children;
   for (const Stmt *Child : S.children())
     if (Child)
-      Children.push_back(lower(Child));
+      Children.push_back(isa<CompoundStmt, LabelStmt>(S) ? lowerStatement(Child) : lower(Child));
   return Children;
 }
 
@@ -101,8 +134,8 @@ Node *Lowering::controlFlow(const Stmt &S) {
   if (const auto *If = dyn_cast<IfStmt>(&S); If && If->getCond()) {
     Node *N = make(NodeKind::If, Where,
                    {opening(If->getInit(), If->getConditionVariableDeclStmt()),
-                    lower(If->getCond()), lower(If->getThen()),
-                    lower(If->getElse())});
+                    lower(If->getCond()), lowerStatement(If->getThen()),
+                    lowerStatement(If->getElse())});
     N->IsConstexprIf = If->isConstexpr();
     return N;
   }
@@ -110,7 +143,7 @@ Node *Lowering::controlFlow(const Stmt &S) {
     return make(NodeKind::For, Where,
                 {opening(For->getInit(), For->getConditionVariableDeclStmt()),
                  lower(For->getCond()), lower(For->getInc()),
-                 lower(For->getBody())});
+                 lowerStatement(For->getBody())});
   if (const auto *For = dyn_cast<CXXForRangeStmt>(&S)) {
     const VarDecl &Element = *For->getLoopVariable();
     Node *Declare = make(NodeKind::Declare, Element.getLocation(), {nullptr});
@@ -119,7 +152,7 @@ Node *Lowering::controlFlow(const Stmt &S) {
     if (!Sequence)
       return nullptr;
     return make(NodeKind::RangeFor, Where,
-                {Declare, Sequence, lower(For->getBody())});
+                {Declare, Sequence, iteration(*For), lowerStatement(For->getBody())});
   }
   if (const auto *While = dyn_cast<WhileStmt>(&S)) {
     Node *Declared = lower(While->getConditionVariableDeclStmt());
@@ -127,21 +160,21 @@ Node *Lowering::controlFlow(const Stmt &S) {
     if (Declared)
       Condition =
           make(NodeKind::Unknown, *While->getCond(), {Declared, Condition});
-    return make(NodeKind::While, Where, {Condition, lower(While->getBody())});
+    return make(NodeKind::While, Where, {Condition, lowerStatement(While->getBody())});
   }
   if (const auto *Do = dyn_cast<DoStmt>(&S))
     return make(NodeKind::DoWhile, Where,
-                {lower(Do->getCond()), lower(Do->getBody())});
+                {lower(Do->getCond()), lowerStatement(Do->getBody())});
   if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
     return make(
         NodeKind::Switch, Where,
         {opening(Switch->getInit(), Switch->getConditionVariableDeclStmt()),
-         lower(Switch->getCond()), lower(Switch->getBody())});
+         lower(Switch->getCond()), lowerStatement(Switch->getBody())});
   if (const auto *Label = dyn_cast<SwitchCase>(&S)) {
     const auto *Case = dyn_cast<CaseStmt>(Label);
     return make(
         NodeKind::Case, Where,
-        {Case ? lower(Case->getLHS()) : nullptr, lower(Label->getSubStmt())});
+        {Case ? lower(Case->getLHS()) : nullptr, lowerStatement(Label->getSubStmt())});
   }
   return nullptr;
 }

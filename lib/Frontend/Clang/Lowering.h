@@ -77,6 +77,8 @@ private:
   Node *lower(const clang::Stmt *S);
   Node *statement(const clang::Stmt &S);
   Node *controlFlow(const clang::Stmt &S);
+  Node *lowerStatement(const clang::Stmt *S);
+  Node *iteration(const clang::CXXForRangeStmt &S);
   Node *declare(const clang::VarDecl &D);
   Node *declarations(const clang::DeclStmt &S);
   Node *opening(const clang::Stmt *Init, const clang::DeclStmt *Condition);
