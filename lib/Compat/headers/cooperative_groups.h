@@ -7,7 +7,8 @@
 
 #include "group_types.h"
 
-#if defined(__HIP__)
+// wavelift's own parser has the groups built in.
+#if defined(__HIP__) && !defined(__WAVELIFT_GROUPS_H)
 
 namespace cooperative_groups {
 inline namespace warp32 {

@@ -7,7 +7,7 @@
 #include "fallback.h"
 #include "warp.h"
 
-#if defined(__HIP__)
+#if defined(__HIP__) && !defined(__WAVELIFT_GROUPS_H)
 
 namespace wavelift {
 namespace groups {
