@@ -70,7 +70,8 @@ static size_t countOverwrites(const RunResult &Result) {
 /// Stores that collide suggest that a size or a pitch got too small a sample.
 static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
   RunResult Result = Interpreter(Code, Setting).run();
-  if (!Setting.IsSampled || countOverwrites(Result) == 0 || !Result.Facts.Failures.empty())
+  if (!Setting.IsSampled || countOverwrites(Result) == 0 ||
+      !Result.Facts.Failures.empty())
     return Result;
   Scenario Larger = Setting;
   Larger.Sample = 2 * Setting.Shape[0];
@@ -86,12 +87,14 @@ static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
 static void runOtherSamples(const Program &Code, const Scenario &Sampled,
                             const RunResult &Result, bool HasUnknownParts,
                             BlockFacts &All) {
-  if (!Sampled.IsSampled || Sampled.Sample != 0 || !Result.Facts.Failures.empty())
+  if (!Sampled.IsSampled || Sampled.Sample != 0 ||
+      !Result.Facts.Failures.empty())
     return;
   SmallVector<unsigned, 2> Samples;
   if (Result.SkipsBackEdge)
     Samples.push_back(2 * Sampled.Shape[0]);
-  if (Result.ReadsPastEnd || HasUnknownParts)
+  // A block whose shape is a guess is most often as wide as a part.
+  if (Result.ReadsPastEnd || (HasUnknownParts && !Sampled.ShapeIsGuess))
     Samples.push_back(divideCeil(Sampled.Shape[0], 8));
   for (unsigned Sample : Samples) {
     Scenario Setting = Sampled;
@@ -116,7 +119,7 @@ static BlockFacts runAll(const Program &Code,
     pool(All, std::move(Result.Facts));
     for (Scenario &Variant : Variants) {
       RunResult Other = runWithBestSample(Code, Variant);
- runOtherSamples(Code, Variant, Other, Result.HasUnknownParts, All);
+      runOtherSamples(Code, Variant, Other, Result.HasUnknownParts, All);
       if (Variant.Shape != First.Shape && Other.Misfits > Misfits)
         continue;
       All.Scenarios.push_back(Variant);

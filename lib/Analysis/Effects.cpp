@@ -209,8 +209,29 @@ static bool isStep(const Node &N) {
   return N.Kind == NodeKind::Unary && N.Op >= Operator::PreIncrement;
 }
 
+/// What a function returns, if it does nothing else and calls none of the
+/// user's.
+static const Node *soleResultOf(const Function *F) {
+  const Node *Body = F ? F->Body : nullptr;
+  const Node *Only = Body && Body->Children.size() == 1 ? (*Body)[0] : nullptr;
+  auto CallsUsers = [](const Node &N) { return N.Callee != nullptr; };
+  return Only && Only->Kind == NodeKind::Return && !anyNode(Only, CallsUsers)
+             ? (*Only)[0]
+             : nullptr;
+}
+
+/// Whether it is a view's accessor, which only returns what a pointer leads to.
+static bool isAccessor(const Function *F) {
+  const Node *Result = soleResultOf(F);
+  return Result && Result->Kind == NodeKind::Index &&
+         (*Result)[0]->Of->Kind == TypeKind::Pointer &&
+         !anyNode(Result, [](const Node &N) {
+           return N.Kind == NodeKind::Assign || isStep(N);
+         });
+}
+
 static bool callMayChange(const Node &Call, const Variable &Var) {
-  if (Call.Callee && variableOf(Call[0]) == &Var)
+  if (Call.Callee && variableOf(Call[0]) == &Var && !isAccessor(Call.Callee))
     return true;
   for (auto [I, Argument] : enumerate(Call.arguments())) {
     if (variableOf(Argument) != &Var)
@@ -252,6 +273,14 @@ bool isHarmlessAddress(const Program &Code, const Node *N) {
     return true;
   if (N->Kind == NodeKind::Member)
     return isHarmlessAddress(Code, (*N)[0]);
+  if (N->Kind == NodeKind::Call && N->Callee &&
+      N->Callee->Returns->Kind == TypeKind::Reference) {
+    const Node *Result = soleResultOf(Code.definitionOf(N->Callee));
+    return Result && isHarmlessAddress(Code, Result) &&
+           (!(*N)[0] || isHarmlessAddress(Code, (*N)[0])) &&
+           all_of(N->arguments(),
+                  [&](auto *Each) { return isHarmless(Code, Each); });
+  }
   if (N->Kind != NodeKind::Index && N->Op != Operator::Dereference)
     return isHarmless(Code, N);
   return all_of(N->Children,
@@ -261,11 +290,8 @@ bool isHarmlessAddress(const Program &Code, const Node *N) {
 static bool isHarmlessCall(const Program &Code, const Node &Call) {
   if (!isToolkitCall(Code, Call)) {
     // One that only returns a harmless expression, as index helpers do.
-    const Node &Body = *Code.definitionOf(Call.Callee)->Body;
-    const Node *Only = Body.Children.size() == 1 ? Body[0] : nullptr;
-    auto CallsUsers = [](const Node &N) { return N.Callee != nullptr; };
-    return Only && Only->Kind == NodeKind::Return && !Only->Children.empty() &&
-           !anyNode(Only, CallsUsers) && isHarmless(Code, (*Only)[0]);
+    const Node *Result = soleResultOf(Code.definitionOf(Call.Callee));
+    return Result && isHarmless(Code, Result);
   }
   StringRef Name = baseName(Call.Name);
   if (Call.IsImplicit && Call.Children.size() == 1 && !Call[0])

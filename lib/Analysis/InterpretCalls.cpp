@@ -95,10 +95,12 @@ Value Interpreter::inlineCall(const Node &Call, const Function &Callee) {
 
 /// Whether it is one of the library's functions that work on a range.
 static bool isAlgorithm(const Node &Call) {
-  return (Call.Name.starts_with("std::") || Call.Name.starts_with("thrust::")) &&
-         !Call[0] && count_if(Call.arguments(), [](const Node *Argument) {
-                       return Argument->Of->Element;
-                     }) > 1 &&
+  return (Call.Name.starts_with("std::") ||
+          Call.Name.starts_with("thrust::")) &&
+         !Call[0] &&
+         count_if(Call.arguments(),
+                  [](const Node *Argument) { return Argument->Of->Element; }) >
+             1 &&
          !isKind(Call.Of, TypeKind::Record) &&
          !is_contained({"distance", "min", "max", "memcpy", "memmove"},
                        baseName(Call.Name));

@@ -41,7 +41,7 @@ Value Interpreter::startOf(const Node &Sequence) {
   if (isLibraryType(&Sequence, "array"))
     return addressOf(Sequence);
   Value Whole = evaluate(&Sequence);
-  return isLibraryType(&Sequence, "span") ? fieldOf(Whole, 0, 0)
+  return isLibraryType(&Sequence, "span")        ? fieldOf(Whole, 0, 0)
          : isKind(Sequence.Of, TypeKind::Record) ? opaque(3, Whole)
                                                  : Whole;
 }
@@ -81,8 +81,8 @@ std::optional<Value> Interpreter::callContainer(const Node &Call) {
   // The type does not tell the size of an element, which moves the start.
   if (Count->constant() != 0)
     Start = opaque(3, {Start, Count});
-  return makeSpan(Start, Arguments.size() == 2 ? evaluate(Call[2])
-                                               : opaque(3, Count));
+  return makeSpan(Start,
+                  Arguments.size() == 2 ? evaluate(Call[2]) : opaque(3, Count));
 }
 
 /// An access whose value is not followed.
@@ -148,10 +148,11 @@ std::optional<Value> Interpreter::callOnPointers(const Node &Call,
   if (isLibraryType(&Call, "pair") && Name.ends_with("pair") &&
       Operands.size() == 3 && Operands[1]->Fields.empty() &&
       Operands[2]->Fields.empty())
-    return withField(withField(unknown(0), 0, 0, Operands[1]),
-                     alignTo(sizeWhenPassed(Call[1]->Of),
-                             std::min<uint64_t>(sizeWhenPassed(Call[2]->Of), 8)),
-                     0, Operands[2]);
+    return withField(
+        withField(unknown(0), 0, 0, Operands[1]),
+        alignTo(sizeWhenPassed(Call[1]->Of),
+                std::min<uint64_t>(sizeWhenPassed(Call[2]->Of), 8)),
+        0, Operands[2]);
   // A copy of one whole pointer is an assignment.
   if (copiesBytes(Name) && !Name.ends_with("set") && Operands.size() == 4 &&
       Operands[3]->constant() == 8 &&

@@ -33,11 +33,13 @@ struct Interpreter::LoopRun {
 
 /// A part of a range-for loop's iteration; null for any other loop.
 static const Node *partOf(const Node &Loop, Iteration::Part Which) {
-  return Loop.Kind == NodeKind::RangeFor && Loop[2] ? (*Loop[2])[Which] : nullptr;
+  return Loop.Kind == NodeKind::RangeFor && Loop[2] ? (*Loop[2])[Which]
+                                                    : nullptr;
 }
 
 static const Node *testOf(const Node &Loop) {
-  return Loop.Kind == NodeKind::RangeFor ? partOf(Loop, Iteration::Test) : conditionOf(Loop);
+  return Loop.Kind == NodeKind::RangeFor ? partOf(Loop, Iteration::Test)
+                                         : conditionOf(Loop);
 }
 
 static const Node *stepOf(const Node &Loop) {
@@ -215,8 +217,8 @@ void Interpreter::runDistantTrips(LoopRun &Run) {
   bool MayAccess = Events != Run.EventsBefore ||
                    (!Now.Open.empty() && anyNode(&Run.Loop, Branches));
   if (Guards || LaterTrip != 0 || Run.UnsureTrips != 0 || !Condition ||
-      !MayAccess || Run.Loop.Kind == NodeKind::DoWhile ||
-      work() > Hurry || !isHarmless(Code, Condition) ||
+      !MayAccess || Run.Loop.Kind == NodeKind::DoWhile || work() > Hurry ||
+      !isHarmless(Code, Condition) ||
       anyNodeReached(Code, &Run.Loop, WaitsOrLeaves))
     return;
   const std::vector<Value> From = Now.Slots;
@@ -227,7 +229,9 @@ void Interpreter::runDistantTrips(LoopRun &Run) {
     // Only the accesses are kept: the later trip stands for all else.
     Exits Ignored;
     Enclosing.emplace_back(&Run.Loop, &Ignored);
-    branch(*Condition, evaluate(Condition), [&] { execute(bodyOf(Run.Loop)); }, [] {});
+    branch(
+        *Condition, evaluate(Condition), [&] { execute(bodyOf(Run.Loop)); },
+        [] {});
     Enclosing.pop_back();
     join(Now, std::move(Ignored.Continued));
     join(Now, std::move(Ignored.Broken));
@@ -272,8 +276,8 @@ void Interpreter::executeLoop(const Node &Loop) {
     runTrip(Run);
   }
   // The last of the trips only fails the test.
-  Result.SkipsBackEdge |= Repeats && Run.Trips == 2 && Now.isDead() &&
-                          Barriers != BarriersBefore;
+  Result.SkipsBackEdge |=
+      Repeats && Run.Trips == 2 && Now.isDead() && Barriers != BarriersBefore;
   if (!isStopped() && !waitsForOthers(Run)) {
     runDistantTrips(Run);
     runLaterTrip(Run);

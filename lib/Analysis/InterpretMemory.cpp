@@ -109,9 +109,8 @@ static Value withUnknownPart(const Value &Whole, const Node &At, Address To,
   const Node *Element = &At;
   while (Element->Kind == NodeKind::Member)
     Element = (*Element)[0];
-  uint64_t Extent = Element->Kind == NodeKind::Index
-                        ? aggregateSize((*Element)[0]->Of)
-                        : 0;
+  uint64_t Extent =
+      Element->Kind == NodeKind::Index ? aggregateSize((*Element)[0]->Of) : 0;
   Value Changed = opaque(6, {Whole, Pointer, New}, FromMemory);
   if (!(Changed->Origins & HidesAddress))
     return Changed;
@@ -246,7 +245,8 @@ void Interpreter::noteFit(const Access &New, bool IsFirst) {
   }
   Filled =
       Last.isKnown() ? std::max(Filled, Last.Offset + New.Size) : INT64_MAX;
-  if ((Setting.ShapeIsGuess || Setting.Sample) && New.Does == Access::Write && IsFirst)
+  if ((Setting.ShapeIsGuess || Setting.Sample) && New.Does == Access::Write &&
+      IsFirst)
     Result.Misfits += hasCollision(New);
 }
 
@@ -257,7 +257,8 @@ void Interpreter::access(const Node &At, const Value &Pointer, unsigned Size,
     Result.Facts.SharedReads.insert(&At);
   // The unknowns of a later trip would only blur what the first ones showed.
   auto [Seen, IsNew] = SeenAccesses.try_emplace(&At, LaterTrip);
-  if (IsSelfOrdered || (LaterTrip != 0 && Seen->second != LaterTrip) || isStopped())
+  if (IsSelfOrdered || (LaterTrip != 0 && Seen->second != LaterTrip) ||
+      isStopped())
     return;
 
   Access New{{&At, Calls}, Does, Pointer, Size, Now.Reach, Arms};
@@ -287,8 +288,8 @@ static void guessSlots(Access &New, uint64_t ObjectSize) {
   });
   // The known part of `s[size - count]` or `s[count - 1]` is no slot at all.
   int64_t Byte = Address::decode(Pointer[0].Offset).Byte;
-  bool IsOutside =
-      Pointer.Base == 0 && (Byte < 0 || (ObjectSize && uint64_t(Byte) >= ObjectSize));
+  bool IsOutside = Pointer.Base == 0 &&
+                   (Byte < 0 || (ObjectSize && uint64_t(Byte) >= ObjectSize));
   for (Access::Touch &Each : New.Touches)
     Each.Where = {Pointer.Base,
                   Each.Where.Offset - (IsCommon && IsOutside ? Byte : 0)};
@@ -303,8 +304,8 @@ static void guessSlots(Access &New, uint64_t ObjectSize) {
 /// Returns whether any thread touches shared memory.
 bool Interpreter::addAccess(Access New, bool IsFirst) {
   Value Pointer = New.Where;
-  bool IsPicked = New.Path.At->Kind == NodeKind::Index && Pointer->isUniform() &&
-                  (Pointer->Origins & FromMemory) &&
+  bool IsPicked = New.Path.At->Kind == NodeKind::Index &&
+                  Pointer->isUniform() && (Pointer->Origins & FromMemory) &&
                   (*Pointer)[0].Unknown != Pointer->Base;
   // Only samples can show whether each thread selects from a part of its own.
   bool AwaitsSamples = (Pointer->Origins & Spread) && Setting.Root->IsKernel &&
@@ -335,8 +336,8 @@ bool Interpreter::addAccess(Access New, bool IsFirst) {
   Result.HasUnknownParts |= AwaitsSamples;
   Result.HasUnknownOffsets |= Pointer->Stride != 0;
   if (New.IsGuess)
-    guessSlots(New,
-               Objects[Address::decode(New.Touches[0].Where.Offset).Object].Size);
+    guessSlots(
+        New, Objects[Address::decode(New.Touches[0].Where.Offset).Object].Size);
   if (!New.IsChoice)
     noteFit(New, IsFirst);
   Races.add(std::move(New), Now.Open, Now.Known);

@@ -62,7 +62,8 @@ std::optional<double> Interpreter::numberOf(const Node &N) {
   if (N.Kind == NodeKind::Cast)
     return numberOf(*N[0]);
   if (double Written = 0; N.Kind == NodeKind::Literal)
-    return N.NameRange && !Code.text(N.NameRange).rtrim("fF").getAsDouble(Written)
+    return N.NameRange &&
+                   !Code.text(N.NameRange).rtrim("fF").getAsDouble(Written)
                ? std::optional(Written)
                : std::nullopt;
   bool IsCall = N.Kind == NodeKind::Call && !N[0] && isToolkitCall(Code, N);
@@ -89,7 +90,8 @@ Value Interpreter::evaluateFromNumbers(const Node &N) {
     return nullptr;
   constexpr double Limit = 1 << 30;
   std::optional<double> Number = numberOf(IsCast ? *N[0] : N);
-  return Number && std::abs(*Number) < Limit ? known(int64_t(*Number)) : nullptr;
+  return Number && std::abs(*Number) < Limit ? known(int64_t(*Number))
+                                             : nullptr;
 }
 
 Value applyToBits(StringRef Name, const Value &Operand) {
@@ -98,7 +100,9 @@ Value applyToBits(StringRef Name, const Value &Operand) {
   Counter Apply =
       StringSwitch<Counter>(Name)
           .Case("clz", [](uint32_t X) -> int64_t { return countl_zero(X); })
-          .Case("ffs", [](uint32_t X) -> int64_t { return X ? countr_zero(X) + 1 : 0; })
+          .Case(
+              "ffs",
+              [](uint32_t X) -> int64_t { return X ? countr_zero(X) + 1 : 0; })
           .Case("popc", [](uint32_t X) -> int64_t { return popcount(X); })
           .Case("brev", [](uint32_t X) -> int64_t { return reverseBits(X); })
           .Case("abs", [](uint32_t X) { return std::abs(int64_t(int32_t(X))); })
@@ -110,12 +114,14 @@ Value applyToBits(StringRef Name, const Value &Operand) {
   });
 }
 
-/// The host may change a table that is not const, so it only serves as a sample.
+/// The host may change a table that is not const, so it only serves as a
+/// sample.
 void Interpreter::noteTable(const Variable &Var, const Node *Init) {
   const Type *Of = Var.Of;
   while (isKind(Of, TypeKind::Array))
     Of = Of->Element;
-  if (Init && Init->Kind == NodeKind::InitList && isKind(Of, TypeKind::Integer) &&
+  if (Init && Init->Kind == NodeKind::InitList &&
+      isKind(Of, TypeKind::Integer) &&
       (Var.Of->IsConst || Of->IsConst || Setting.IsSampled))
     Tables.try_emplace((*unknown(hashText(Var.Key)))[0].Unknown, Init);
 }
@@ -132,15 +138,18 @@ static std::optional<int64_t> entryAt(const Node &List, int64_t Byte) {
 
 /// Null unless every thread that is here reads a known entry of a table.
 Value Interpreter::lookUp(const Value &Pointer, const Type *Of) const {
-  const Node *Table = Tables.empty() ? nullptr : Tables.lookup((*Pointer)[0].Unknown);
+  const Node *Table =
+      Tables.empty() ? nullptr : Tables.lookup((*Pointer)[0].Unknown);
   if (!Table || !isKind(Of, TypeKind::Integer) || Pointer->unknownsDiffer())
     return nullptr;
   bool IsKnown = true;
-  Value Found = generate(Pointer->Lanes.size(), Pointer->Origins, [&](unsigned Lane) {
-    std::optional<int64_t> Entry = entryAt(*Table, (*Pointer)[Lane].Offset);
-    IsKnown &= Entry || (!Pointer->isUniform() && (*Now.Reach)[Lane].isZero());
-    return Term{0, Entry.value_or(0)};
-  });
+  Value Found =
+      generate(Pointer->Lanes.size(), Pointer->Origins, [&](unsigned Lane) {
+        std::optional<int64_t> Entry = entryAt(*Table, (*Pointer)[Lane].Offset);
+        IsKnown &=
+            Entry || (!Pointer->isUniform() && (*Now.Reach)[Lane].isZero());
+        return Term{0, Entry.value_or(0)};
+      });
   return IsKnown ? Found : nullptr;
 }
 

@@ -259,7 +259,8 @@ static std::optional<Value> callArithmetic(StringRef Name,
                                             "fmin", "fmax", "fminf", "fmaxf"},
                                            Name))
     return extremeOf(Name.contains("min"), Operands[0], Operands[1]);
-  if (Value Bits = Operands.size() == 1 ? applyToBits(Name, Operands[0]) : nullptr)
+  if (Value Bits =
+          Operands.size() == 1 ? applyToBits(Name, Operands[0]) : nullptr)
     return Bits;
   if (!Operands.empty() &&
       is_contained({"builtin_expect", "move", "forward"}, Name))
@@ -286,7 +287,10 @@ Value Interpreter::callToolkit(const Node &Call) {
     store(*Call[2], addressOf(*Call[2]), typeOf(*Call[2]), First);
     return First;
   }
-  if (std::optional<Value> V = Call.Callee && !Call.Name.starts_with("wavelift::") ? std::nullopt : callContainer(Call))
+  if (std::optional<Value> V =
+          Call.Callee && !Call.Name.starts_with("wavelift::")
+              ? std::nullopt
+              : callContainer(Call))
     return *V;
   Primitive Kind = primitiveOf(Code, Call);
   SmallVector<Value> Operands;

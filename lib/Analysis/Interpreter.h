@@ -27,7 +27,8 @@ struct RunResult {
   bool HasUnknownOffsets = false;
   /// Whether an unknown gave the size of each thread's part of an array.
   bool HasUnknownParts = false;
-  /// Whether a loop with a barrier made just one trip, and so hid its back edge.
+  /// Whether a loop with a barrier made just one trip, and so hid its back
+  /// edge.
   bool SkipsBackEdge = false;
   /// Whether all threads of some read were past the slots that are in use.
   bool ReadsPastEnd = false;
@@ -144,6 +145,8 @@ private:
   Value operate(const Node &N, const Value &Left, const Value &Right);
   Value assign(const Node &N);
   void declare(const Node &Declare);
+
+  // InterpretPlaces.cpp
   Value addressOf(const Node &N);
   Value addressOfVariable(const Variable &Var);
   Value addressOfElement(const Node &Index);
@@ -176,7 +179,7 @@ private:
   void noteFit(const Access &New, bool IsFirst);
   void emit(llvm::ArrayRef<Value> Values);
 
-  // InterpretAddresses.cpp
+  // InterpretKeptPointers.cpp
   void noteGap(const Node &At, llvm::StringRef Reason);
   void noteIfLost(const Node &At, const Value &Pointer);
   void remember(const Value &Pointer, const Value &New);
@@ -284,6 +287,9 @@ private:
 uint64_t sizeOf(const Type *T);
 /// The type of an expression, also where a template leaves it open.
 const Type *typeOf(const Node &N);
+bool isAddress(const Type *T);
+/// Whether the expression designates an object, which evaluating it reads.
+bool isObject(const Node &N);
 /// Whether a library's function or operator gives a reference that is followed.
 bool isLibraryObject(const Node &N);
 /// A function of one integer's bits, as `__clz` is; null for any other.

@@ -1,4 +1,4 @@
-#include "LaneValue.h"
+#include "LaneTerms.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/xxhash.h"
 #include <numeric>
@@ -113,30 +113,7 @@ bool same(const Value &A, const Value &B) {
                     llvm::equal(A->Fields, B->Fields, SameField));
 }
 
-template <typename Callback>
-static Draft zip(const Value &A, const Value &B, Callback &&Compute) {
-  Draft New = new ValueData;
-  New->Origins = A->Origins | B->Origins;
-  unsigned Count = std::max(A->Lanes.size(), B->Lanes.size());
-  New->Lanes.resize_for_overwrite(Count);
-  for (unsigned Lane = 0; Lane != Count; ++Lane)
-    New->Lanes[Lane] = Compute((*A)[Lane], (*B)[Lane]);
-  return New;
-}
-
-static Term plus(Term A, Term B) {
-  return {A.Unknown + B.Unknown, int64_t(uint64_t(A.Offset) + B.Offset)};
-}
-static Term minus(Term A, Term B) {
-  return {A.Unknown - B.Unknown, int64_t(uint64_t(A.Offset) - B.Offset)};
-}
-static Term times(Term A, Term B) {
-  return {A.Unknown * (B.Unknown + B.Offset) + B.Unknown * A.Offset,
-          int64_t(uint64_t(A.Offset) * B.Offset)};
-}
-
-/// What the whole value is a multiple of, in every lane.
-static uint64_t divisorOf(const Value &V) {
+uint64_t divisorOf(const Value &V) {
   uint64_t Divisor = V->Stride;
   for (const Term &Each : V->Lanes) {
     Divisor = std::gcd(Divisor, AbsoluteValue(Each.Offset));
@@ -178,7 +155,7 @@ static Term isZero(Term Difference, int64_t Stride) {
 static Value compare(Operator Op, const Value &A, const Value &B,
                      bool IsUnsigned) {
   int64_t Stride = std::max<int64_t>(std::gcd(A->Stride, B->Stride), 1);
-  Draft New = zip(A, B, [&](Term X, Term Y) -> Term {
+  Draft New = zipLanes(A, B, [&](Term X, Term Y) -> Term {
     if (Op == Operator::Equal)
       return isZero(minus(X, Y), Stride);
     if (!X.isKnown() || !Y.isKnown())
@@ -248,7 +225,7 @@ static std::optional<Term> foldAligned(Operator Op, Term A, int64_t B,
 static Value applyNonLinear(Operator Op, const Value &A, const Value &B,
                             bool IsUnsigned) {
   bool Commutes = Op >= Operator::And;
-  Draft New = zip(A, B, [&](Term X, Term Y) -> Term {
+  Draft New = zipLanes(A, B, [&](Term X, Term Y) -> Term {
     // An address that has been cut to 32 bits keeps its tag all the same.
     if (Op == Operator::And && isSharedAddress(X) && isUInt<32>(Y.Offset))
       Y.Offset = int32_t(Y.Offset);
@@ -285,19 +262,20 @@ Value apply(Operator Op, const Value &A, const Value &B, bool IsUnsigned) {
   case Operator::Add:
   case Operator::Sub:
     New = Op == Operator::Add
-              ? zip(A, B, [](Term X, Term Y) { return plus(X, Y); })
-              : zip(A, B, [](Term X, Term Y) { return minus(X, Y); });
+              ? zipLanes(A, B, [](Term X, Term Y) { return plus(X, Y); })
+              : zipLanes(A, B, [](Term X, Term Y) { return minus(X, Y); });
     New->Stride = std::gcd(A->Stride, B->Stride);
     New->Base = A->unknownsDiffer() ? A->Base : (*A)[0].Unknown;
     if (B->Choices.empty())
       New->Choices = A->Choices;
     return finish(std::move(New));
   case Operator::Mul:
-    New = zip(A, B, [](Term X, Term Y) { return times(X, Y); });
+    New = zipLanes(A, B, [](Term X, Term Y) { return times(X, Y); });
     New->Stride = strideOfProduct(A, B);
     if (A->Stride != 0 && B->Stride != 0)
       New->Origins |= Scaled;
-    if (A->isUniform() != B->isUniform() && (A->isUniform() ? A : B)->Stride)
+    else if (A->isUniform() != B->isUniform() &&
+             (A->isUniform() ? A : B)->Stride)
       New->Origins |= Spread;
     return finish(std::move(New));
   case Operator::Less:
@@ -321,8 +299,9 @@ Value apply(Operator Op, const Value &A, const Value &B, bool IsUnsigned) {
 }
 
 Value advance(const Value &Pointer, const Value &Index, int64_t Size) {
-  Draft New = zip(Pointer, Index,
-                  [&](Term X, Term Y) { return plus(X, times(Y, {0, Size})); });
+  Draft New = zipLanes(Pointer, Index, [&](Term X, Term Y) {
+    return plus(X, times(Y, {0, Size}));
+  });
   New->Base = Pointer->unknownsDiffer() ? Pointer->Base : (*Pointer)[0].Unknown;
   New->Choices = Pointer->Choices;
   New->Stride = std::gcd(Pointer->Stride, Index->Stride * AbsoluteValue(Size));
@@ -362,146 +341,6 @@ Value negation(const Value &Truth) {
   for (Term &Each : New->Lanes)
     Each = minus({0, 1}, Each);
   New->PicksOne = false;
-  return New;
-}
-
-static Term selectTerm(Term Truth, Term A, Term B, bool AreTruths) {
-  if (Truth.isKnown())
-    return Truth.Offset ? A : B;
-  if (A == B)
-    return A;
-  if (AreTruths && A.isKnown() && B.isKnown())
-    return A.Offset ? Truth : minus({0, 1}, Truth);
-  if (AreTruths)
-    return {mix(Truth.hash(), A.hash() + 3 * B.hash()), 0};
-  // The offset stays that of one side, so that it is a possible address.
-  if (Address::decode(B.Offset).In == Space::Shared &&
-      Address::decode(A.Offset).In != Space::Shared)
-    return selectTerm(minus({0, 1}, Truth), B, A, false);
-  Term Change = minus(B, A);
-  return {A.Unknown + Truth.hash() * (Change.Unknown + Change.Offset),
-          A.Offset};
-}
-
-/// Adds the addresses that \p Side may be, which is chosen if \p Given holds.
-static void addChoices(std::vector<Choice> &All, const Value &Chosen,
-                       const Value &Side, Term Given) {
-  Draft Shift = zip(Side, Chosen, minus);
-  Shift->Origins = 0;
-  Value ToSide = finish(std::move(Shift));
-  if (Side->Choices.empty())
-    All.push_back({{Given}, ToSide});
-  for (Choice Each : Side->Choices) {
-    if (is_contained(Each.Given, minus({0, 1}, Given)))
-      continue;
-    Each.Given.push_back(Given);
-    Each.Shift = apply(Operator::Add, Each.Shift, ToSide);
-    All.push_back(std::move(Each));
-  }
-}
-
-Value select(const Value &Truth, const Value &A, const Value &B) {
-  if (std::optional<int64_t> Holds = Truth->constant())
-    return *Holds ? A : B;
-  if (A == B)
-    return A;
-  // The offset stays that of the first side. In `i < low ? low : i`, that should
-  // be the thread's own index and not the bound.
-  if (A->isUniform() && !B->isUniform() && Truth->Stride != 0 &&
-      !(A->IsTruth && B->IsTruth) && B->Fields.empty())
-    return select(negation(Truth), B, A);
-  Draft New = new ValueData;
-  New->Origins = A->Origins | B->Origins | Truth->Origins | Scattered;
-  New->IsTruth = A->IsTruth && B->IsTruth;
-  New->PicksOne = B->constant() == 0 && (Truth->PicksOne || A->PicksOne);
-  New->Base = A->Base;
-  New->Stride = std::gcd(A->Stride, B->Stride);
-  if (Truth->Stride != 0 && New->Stride != 1)
-    New->Stride = std::gcd(New->Stride, divisorOf(finish(zip(A, B, minus))));
-  if (!isUInt<30>(New->Stride) || New->IsTruth)
-    New->Stride = 1;
-  if (Truth->Stride != 0 && (*A)[0].Unknown != (*B)[0].Unknown &&
-      !((A->Origins | B->Origins) & FromMemory))
-    New->Origins |= Scaled;
-  New->Lanes.resize_for_overwrite(
-      std::max({Truth->Lanes.size(), A->Lanes.size(), B->Lanes.size()}));
-  for (auto [Lane, Each] : enumerate(New->Lanes))
-    Each = selectTerm((*Truth)[Lane], (*A)[Lane], (*B)[Lane], New->IsTruth);
-
-  SmallVector<int64_t> Offsets(make_first_range(A->Fields));
-  append_range(Offsets, make_first_range(B->Fields));
-  sort(Offsets);
-  Offsets.erase(unique(Offsets), Offsets.end());
-  for (int64_t At : Offsets)
-    New->Fields.emplace_back(
-        At, select(Truth, fieldOf(A, At, 0), fieldOf(B, At, 0)));
-  constexpr size_t MaxChoices = 4;
-  std::vector<Choice> Choices;
-  if (Truth->IsTruth && Truth->isUniform() &&
-      (isSharedAddress((*A)[0]) || isSharedAddress((*B)[0])) && !same(A, B)) {
-    addChoices(Choices, New, A, (*Truth)[0]);
-    addChoices(Choices, New, B, minus({0, 1}, (*Truth)[0]));
-  }
-  if (Choices.size() <= MaxChoices)
-    New->Choices = std::move(Choices);
-  return finish(std::move(New));
-}
-
-static Draft withoutFields(const Value &V) {
-  Draft Rest = new ValueData;
-  Rest->Lanes = V->Lanes;
-  Rest->Stride = V->Stride;
-  Rest->Origins = V->Origins;
-  return Rest;
-}
-
-Value fieldOf(const Value &Whole, int64_t Offset, uint64_t Size) {
-  const auto *Fields = &Whole->Fields;
-  auto First =
-      partition_point(*Fields, [&](const auto &F) { return F.first < Offset; });
-  if (Size == 0 && First != Fields->end() && First->first == Offset)
-    return First->second;
-  Draft Part = new ValueData(*opaque(Offset, Value(withoutFields(Whole))));
-  for (; First != Fields->end() && uint64_t(First->first - Offset) < Size;
-       ++First)
-    Part->Fields.emplace_back(First->first - Offset, First->second);
-  return Part;
-}
-
-Value withField(const Value &Whole, int64_t Offset, uint64_t Size,
-                const Value &Part) {
-  Draft New = new ValueData(*Whole);
-  erase_if(New->Fields, [&](const auto &Field) {
-    return uint64_t(Field.first - Offset) < std::max<uint64_t>(Size, 1);
-  });
-  if (Size == 0) {
-    New->Fields.emplace_back(Offset, Part);
-  } else {
-    // The parts that are not set now derive from the new part too.
-    New->Lanes =
-        opaque(Offset, {withoutFields(Whole), withoutFields(Part)})->Lanes;
-    New->Origins |= Part->Origins;
-    for (const auto &[At, Field] : Part->Fields)
-      New->Fields.emplace_back(Offset + At, Field);
-  }
-  stable_sort(New->Fields, less_first());
-  return finish(std::move(New));
-}
-
-Value extrapolate(const Value &Oldest, const Value &Older, const Value &Last,
-                  uint64_t Seed, const Value &Trips) {
-  if (same(Older, Last))
-    return Last;
-  Value Step = apply(Operator::Sub, Last, Older);
-  bool IsLinear =
-      Step->isUniform() && same(Step, apply(Operator::Sub, Older, Oldest));
-  Value Change =
-      IsLinear ? apply(Operator::Mul, Step, Trips) : opaque(Seed, Step);
-  Draft New = new ValueData(*apply(Operator::Add, Last, Change));
-  for (const auto &[At, Field] : Last->Fields)
-    New->Fields.emplace_back(At,
-                             extrapolate(fieldOf(Oldest, At, 0),
-                                         fieldOf(Older, At, 0), Field, Seed, Trips));
   return New;
 }
 

@@ -61,7 +61,8 @@ enum Origin : uint8_t {
   HidesAddress = 8,
   /// Its unknown part moves in steps of a size that is itself unknown.
   Scaled = 16,
-  /// It has a multiple of the thread's index by an unknown, as in `tid * count`.
+  /// It has a multiple of the thread's index by an unknown, as in `tid *
+  /// count`.
   Spread = 32,
 };
 

@@ -147,8 +147,8 @@ static void forEachPair(const Access &Store, int64_t Shift, const Access &Other,
 }
 
 int64_t smallestGap(const Value &Where) {
-  SmallVector<int64_t, 0> Offsets(map_range(
-      Where->Lanes, [](const Term &Each) { return Each.Offset; }));
+  SmallVector<int64_t, 0> Offsets(
+      map_range(Where->Lanes, [](const Term &Each) { return Each.Offset; }));
   sort(Offsets);
   int64_t Gap = 0;
   for (auto [Low, High] : zip(Offsets, drop_begin(Offsets)))
@@ -233,8 +233,8 @@ void RaceFinder::record(const OpenAccess &Earlier, const Access *Later,
                    First.Does == Access::Write || First.Does == Access::Atomic,
                .SecondWrites = !Later || Later->Does != Access::Read,
                .Among = Found.Among,
-               .IsCertain = Setting.Root->IsKernel && !First.IsGuess && Later &&
-                            !Later->IsGuess,
+               .IsCertain = Setting.Root->IsKernel && Setting.Sample == 0 &&
+                            !First.IsGuess && Later && !Later->IsGuess,
                .Buffer = First.Buffer};
   if (Later) {
     New.Second = Later->Path;

@@ -45,7 +45,8 @@ struct Access {
   /// For a guess, whether all threads of the block select from one array.
   bool IsAnywhere = false;
   /// Whether it is to one of the addresses that a pointer was chosen from. The
-  /// conditions of two such pointers are often related in ways that do not show.
+  /// conditions of two such pointers are often related in ways that do not
+  /// show.
   bool IsChoice = false;
   /// Whether it is in a loop whose number of trips is not known.
   bool MayRepeat = false;

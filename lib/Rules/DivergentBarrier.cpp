@@ -53,10 +53,11 @@ static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial,
   return New;
 }
 
-static void attachFix(RuleContext &Ctx, const Function &In, const PaddingPlan &Plan,
-                      Finding &To) {
+static void attachFix(RuleContext &Ctx, const Function &In,
+                      const PaddingPlan &Plan, Finding &To) {
   GuardMover Mover(
-      Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); }, Plan.Wanted);
+      Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); },
+      Plan.Wanted);
   Mover.rewriteBody(In, Plan.GuardedHelpers.contains(In.Where));
   if (std::optional<std::vector<Edit>> Edits = Mover.finish()) {
     Fix &Remedy = To.fix("let all threads reach each barrier");

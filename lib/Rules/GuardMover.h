@@ -39,8 +39,8 @@ struct Rewrite {
   /// names of the helpers that do.
   std::set<Range> Holders;
   /// Whether the barriers that are already there are the ones to reach, so that
-  /// jumps are folded and loops padded. New ones are then added only in the code
-  /// that this takes apart.
+  /// jumps are folded and loops padded. New ones are then added only in the
+  /// code that this takes apart.
   bool MendsExisting = false;
   /// Whether helpers restate their callers' guard instead of being passed it.
   bool RestatesGuard = false;

@@ -308,7 +308,7 @@ Lines GuardMover::emitList(ArrayRef<const Node *> Statements, Guard G,
     // Past the last barrier, the threads that were to leave can do so.
     auto Waits = [&](const Item &Later) {
       return reachesBarrier(Code, &Later.front()) ||
- isBesideNewBarrier(Later.front());
+             isBesideNewBarrier(Later.front());
     };
     if (Here->Folds.size() != OuterFolds && OuterClauses == 0 &&
         none_of(Items.drop_front(I + 1), Waits)) {
@@ -335,7 +335,8 @@ Lines GuardMover::emitArm(const Node &Arm, const Guard &G) {
 static bool isBeforeLabel(const Node &Statement) {
   const Node *List = listOf(Statement);
   return List && any_of(List->Children, [&](const Node *Each) {
-           return (Each->Kind == NodeKind::Case || Each->Kind == NodeKind::Label) &&
+           return (Each->Kind == NodeKind::Case ||
+                   Each->Kind == NodeKind::Label) &&
                   Each->Site.End > Statement.Site.End;
          });
 }

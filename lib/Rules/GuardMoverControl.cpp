@@ -257,7 +257,8 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
   Here->Folds.resize(OuterFolds);
 
   bool IsFor = Loop.Kind == NodeKind::For;
-  bool IsEndless = Condition ? Condition->IsConstant && Condition->Value : IsFor;
+  bool IsEndless =
+      Condition ? Condition->IsConstant && Condition->Value : IsFor;
   bool HasOwnTrips =
       Loop.Kind == NodeKind::RangeFor &&
       (Loop[1]->Of->Kind != TypeKind::Array || !isSteady(Loop[1]));

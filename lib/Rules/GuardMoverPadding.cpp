@@ -196,8 +196,8 @@ Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
       (!(G.empty() || isSteadyUpdate(Loop[0], G)) ||
        !isSteadyUpdate(Loop[2], Own)))
     return decline(Loop, "idle threads cannot take the steps of this loop");
-  std::string Vote = "__syncthreads_or(" + Flag + " = " + Flag + " && " +
-                     operand(*Test) + ")";
+  std::string Vote =
+      "__syncthreads_or(" + Flag + " = " + Flag + " && " + operand(*Test) + ")";
   markStaleAcrossTrips(Loop);
   if (!isHarmless(Code, Test))
     markStale(*Test);
@@ -205,9 +205,10 @@ Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
   Lines Body = emitArm(*bodyOf(Loop), Own);
   Here->Folds.pop_back();
   bool TestsLast = Loop.Kind == NodeKind::DoWhile;
-  append_range(Out, Here->Source.braced(
-                        TestsLast ? "do" : headOf(Loop, Edit{Test->Spelled, Vote}),
-                        std::move(Body)));
+  append_range(Out,
+               Here->Source.braced(
+                   TestsLast ? "do" : headOf(Loop, Edit{Test->Spelled, Vote}),
+                   std::move(Body)));
   if (TestsLast)
     Out.back() += " while (" + Vote + ");";
   return Out;
@@ -216,9 +217,9 @@ Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
 Lines GuardMover::padLoop(const Node &Loop, Guard G) {
   if (!jumpsOutOf(Loop).empty())
     return decline(*jumpsOutOf(Loop).front(), "this jump leaves the loop");
-  if (!staysFailed(Loop, G) || any_of(jumpsOutOf(*bodyOf(Loop)), [](auto *Jump) {
-        return Jump->Kind == NodeKind::Break;
-      }))
+  if (!staysFailed(Loop, G) ||
+      any_of(jumpsOutOf(*bodyOf(Loop)),
+             [](auto *Jump) { return Jump->Kind == NodeKind::Break; }))
     return voteOnTrips(Loop, G);
   const Node &Test = *conditionOf(Loop);
   G.push_back({operand(Test)});

@@ -21,7 +21,8 @@ static std::vector<PaddingPlan::Parting> findPartings(const Program &Code) {
   for (const PartialBarrier *Partial : make_second_range(ByCause)) {
     const StatementIndex &Index = Code.facts<indexStatements>();
     const Node *At = Partial->Barrier.At;
-    const Function &In = Index.functionOf(Partial->Cause ? *Partial->Cause : *At);
+    const Function &In =
+        Index.functionOf(Partial->Cause ? *Partial->Cause : *At);
     // A helper's barrier is at fault only in this call.
     for (const Node *Call : Partial->Barrier.Calls)
       if (Partial->Cause && &Index.functionOf(*Call) == &In)

@@ -75,9 +75,8 @@ static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
       continue;
     const Node &Statement = *Each.Where.Statement;
     Place At = placeOf(Each.Where);
-    std::tuple Score(Separated[At].Races,
-        listOf(Statement) != nullptr,
-        At.first == Statement.Site);
+    std::tuple Score(Separated[At].Races, listOf(Statement) != nullptr,
+                     At.first == Statement.Site);
     if (!Best || Score > BestScore) {
       Best = Each.Where;
       BestScore = Score;
@@ -294,7 +293,8 @@ static std::optional<Narrowing> suggestGuard(const Program &Code,
   const Node *Element = &Read;
   while (Element->Kind == NodeKind::Member)
     Element = (*Element)[0];
-  if (Element->Kind != NodeKind::Index)
+  if (Element->Kind != NodeKind::Index &&
+      !Element->Name.ends_with("operator[]"))
     return std::nullopt;
   Narrowing Guard{nullptr, withoutCasts((*Element)[1])};
   if (Guard.Gap->Op == Operator::Add) {

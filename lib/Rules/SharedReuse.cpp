@@ -41,7 +41,8 @@ void runSharedReuse(RuleContext &Ctx) {
       continue;
     const Conflict &Race = Repair.shown();
     attachRepair(Ctx, Repair,
-                 Race.Second.At ? reportRace(Ctx, Race) : reportHardening(Ctx, Race));
+                 Race.Second.At ? reportRace(Ctx, Race)
+                                : reportHardening(Ctx, Race));
   }
   for (const Unanalysed &Failure : Ctx.Code.facts<findBlockFacts>().Failures)
     Ctx.report(Failure.IsPartial ? Level::Warning : Level::Error,

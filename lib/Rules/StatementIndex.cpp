@@ -39,7 +39,8 @@ Range ownText(const Node &Statement) {
 
 Place placeOf(Point Where) {
   const Node &Statement = *Where.Statement;
-  bool IsAtEdge = Statement.Spelled != Statement.Site && Where.At != Point::Leaving &&
+  bool IsAtEdge = Statement.Spelled != Statement.Site &&
+                  Where.At != Point::Leaving &&
                   isInFileLevelParent(Statement) &&
                   !sharesSite(Statement, Where.At == Point::Before,
                               Where.At == Point::After);
@@ -84,7 +85,9 @@ bool StatementIndex::canHoldBarrier(Point Where) const {
   if (In.IsConstructor && !In.Body->Site.contains(Statement.Site))
     return false;
   // An instance of a fold expression has the text of just one operand.
-  if (Code.tokens(Text.File).before(Code.tokenAt(Text).Index).isOneOf({"(", ","}) &&
+  if (Code.tokens(Text.File)
+          .before(Code.tokenAt(Text).Index)
+          .isOneOf({"(", ","}) &&
       Statement.isExpression() && (In.Pattern || In.IsDependent))
     return false;
   if (Text == Statement.Site)

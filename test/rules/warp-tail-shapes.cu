@@ -3,7 +3,7 @@
 // out[0] the sum of its 64 inputs.
 #include "check.h"
 
-// FINDING-COUNT-10: warning: {{.*}} [{{warp-tail|shared-reuse}}]
+// FINDING-COUNT-11: warning: {{.*}} [{{warp-tail|shared-reuse}}]
 // FINDING-NOT: {{warning|error}}:
 #define START __shared__ volatile int s[64]; const int t = threadIdx.x; s[t] = in[t]; __syncthreads()
 
@@ -108,6 +108,25 @@ __global__ void inParentheses(const int *in, int *out) {
   (atomicAdd(out, s[63 - threadIdx.x]));
 }
 
+// CHECK-LABEL: void throughView(
+// CHECK:      if (t < 16) view[t] += view[t + 16];
+// CHECK-NEXT: __syncthreads();
+struct View {
+  volatile int *cells;
+  __device__ View(volatile int *from) : cells(from) {}
+  __device__ volatile int &operator[](int i) const { return cells[i]; }
+};
+__global__ void throughView(const int *in, int *out) {
+  START;
+  View view(s);
+  if (t < 32) {
+    view[t] += view[t + 32];
+    view[t] += view[t + 16];
+    view[t] += view[t + 8];
+  }
+  if (t < 8) atomicAdd(out, view[t]);
+}
+
 // CHECK-LABEL: int main(
 int main() {
   const std::vector<int> values = sample<int>(64, 0, 100);
@@ -127,6 +146,7 @@ int main() {
   RUN(listedGaps, 64)
   RUN(eitherArm, 64)
   RUN(inParentheses, 64)
+  RUN(throughView, 64)
   RUN(growingGaps, 64)
   RUN(unknownLength, dim3(64, 2))
   RUN(longRows, dim3(64, 2))

@@ -291,7 +291,8 @@ Node *Lowering::operation(const Expr &E) {
       New && New->getNumPlacementArgs() == 1 &&
       New->getPlacementArg(0)->getType()->isPointerType()) {
     Node *N = make(NodeKind::Unknown, E,
-                   {lower(New->getPlacementArg(0)), New->isArray() ? nullptr : lower(New->getInitializer())});
+                   {lower(New->getPlacementArg(0)),
+                    New->isArray() ? nullptr : lower(New->getInitializer())});
     N->Name = "new";
     return N;
   }

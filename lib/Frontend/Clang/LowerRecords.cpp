@@ -76,10 +76,12 @@ Node *Lowering::binding(const Expr &Use, const BindingDecl &D) {
   if (!Root)
     return make(NodeKind::Unknown, Use);
   // `get` on a pair, or on any record with a field for each name, picks one.
-  const auto *Whole = dyn_cast_or_null<DecompositionDecl>(D.getDecomposedDecl());
+  const auto *Whole =
+      dyn_cast_or_null<DecompositionDecl>(D.getDecomposedDecl());
   const RecordDecl *Record =
-      Holder && Whole ? Whole->getType().getNonReferenceType()->getAsRecordDecl()
-                      : nullptr;
+      Holder && Whole
+          ? Whole->getType().getNonReferenceType()->getAsRecordDecl()
+          : nullptr;
   if (Record && Record->getName() == "pair")
     for (auto [Name, Field] : zip(Whole->bindings(), Record->fields()))
       if (Name == &D)
@@ -141,7 +143,8 @@ Node *Lowering::initList(const InitListExpr &E) {
 Node *Lowering::initialValue(const CXXCtorInitializer &Init,
                              const CXXConstructorDecl &Of) {
   const FieldDecl *Field = Init.getAnyMember();
-  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init.getInit())) {
+  if (const auto *Inherited =
+          dyn_cast<CXXInheritedCtorInitExpr>(Init.getInit())) {
     NodeList Children = {nullptr};
     for (const ParmVarDecl *Parameter : Of.parameters())
       Children.push_back(use(*Parameter, Inherited->getSourceRange()));
@@ -165,7 +168,8 @@ Node *Lowering::memberInitializer(const CXXCtorInitializer &Init,
   Node *Value = initialValue(Init, Of);
   const FieldDecl *Field = Init.getAnyMember();
   QualType Class = Of.getThisType()->getPointeeType();
-  QualType Part = Field ? Field->getType() : Init.getTypeSourceInfo()->getType();
+  QualType Part =
+      Field ? Field->getType() : Init.getTypeSourceInfo()->getType();
   // An empty base shares its place with other parts.
   if (const CXXRecordDecl *Base = Part->getAsCXXRecordDecl();
       !Field && (!Base || !Base->hasDefinition() || Base->isEmpty()))

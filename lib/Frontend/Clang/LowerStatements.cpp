@@ -41,7 +41,8 @@ Node *Lowering::lowerStatement(const Stmt *S) {
   Node *N = lower(S);
   if (!isa_and_nonnull<Expr>(S))
     return N;
-  if (Placement Whole = Places.place(S->getSourceRange()); Whole.Site != N->Site) {
+  if (Placement Whole = Places.place(S->getSourceRange());
+      Whole.Site != N->Site) {
     N->Site = Whole.Site;
     N->Spelled = Whole.Spelled;
     N->SiteIsExact = Whole.SiteIsExact;
@@ -55,7 +56,8 @@ Node *Lowering::iteration(const CXXForRangeStmt &S) {
     return nullptr;
   const auto &Begin = *cast<VarDecl>(S.getBeginStmt()->getSingleDecl());
   const auto *First =
-      Begin.getInit() ? dyn_cast<CallExpr>(Begin.getInit()->IgnoreImplicit()) : nullptr;
+      Begin.getInit() ? dyn_cast<CallExpr>(Begin.getInit()->IgnoreImplicit())
+                      : nullptr;
   if (!First || !functionOf(First->getDirectCallee()))
     return nullptr;
   Node *Whole = make(NodeKind::Declare, S.getColonLoc(), {nullptr});
@@ -73,7 +75,8 @@ Lowering::NodeList Lowering::childrenOf(const Stmt &S) {
   NodeList Children;
   for (const Stmt *Child : S.children())
     if (Child)
-      Children.push_back(isa<CompoundStmt, LabelStmt>(S) ? lowerStatement(Child) : lower(Child));
+      Children.push_back(isa<CompoundStmt, LabelStmt>(S) ? lowerStatement(Child)
+                                                         : lower(Child));
   return Children;
 }
 
@@ -151,8 +154,9 @@ Node *Lowering::controlFlow(const Stmt &S) {
     Node *Sequence = lower(For->getRangeInit());
     if (!Sequence)
       return nullptr;
-    return make(NodeKind::RangeFor, Where,
-                {Declare, Sequence, iteration(*For), lowerStatement(For->getBody())});
+    return make(
+        NodeKind::RangeFor, Where,
+        {Declare, Sequence, iteration(*For), lowerStatement(For->getBody())});
   }
   if (const auto *While = dyn_cast<WhileStmt>(&S)) {
     Node *Declared = lower(While->getConditionVariableDeclStmt());
@@ -160,7 +164,8 @@ Node *Lowering::controlFlow(const Stmt &S) {
     if (Declared)
       Condition =
           make(NodeKind::Unknown, *While->getCond(), {Declared, Condition});
-    return make(NodeKind::While, Where, {Condition, lowerStatement(While->getBody())});
+    return make(NodeKind::While, Where,
+                {Condition, lowerStatement(While->getBody())});
   }
   if (const auto *Do = dyn_cast<DoStmt>(&S))
     return make(NodeKind::DoWhile, Where,
@@ -172,9 +177,9 @@ Node *Lowering::controlFlow(const Stmt &S) {
          lower(Switch->getCond()), lowerStatement(Switch->getBody())});
   if (const auto *Label = dyn_cast<SwitchCase>(&S)) {
     const auto *Case = dyn_cast<CaseStmt>(Label);
-    return make(
-        NodeKind::Case, Where,
-        {Case ? lower(Case->getLHS()) : nullptr, lowerStatement(Label->getSubStmt())});
+    return make(NodeKind::Case, Where,
+                {Case ? lower(Case->getLHS()) : nullptr,
+                 lowerStatement(Label->getSubStmt())});
   }
   return nullptr;
 }

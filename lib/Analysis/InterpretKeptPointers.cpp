@@ -11,7 +11,8 @@ namespace wavelift::lockstep {
 void Interpreter::noteGap(const Node &At, StringRef Reason) {
   // Code that failed to parse is reported as that. A helper's pointer
   // parameters are only assumed to be to shared memory.
-  if (Frames.back().Running->Body->HasErrors || all_of(Objects, [](auto &Object) { return Object.IsAssumed; }))
+  if (Frames.back().Running->Body->HasErrors ||
+      all_of(Objects, [](auto &Object) { return Object.IsAssumed; }))
     return;
   std::vector<Unanalysed> &Gaps = Result.Facts.Failures;
   if (none_of(Gaps, [&](auto &Gap) { return Gap.Reason == Reason; }))
@@ -63,8 +64,7 @@ Value Interpreter::keptAt(Term Place) {
   Address At = Address::decode(Place.Offset);
   if (At.In == Space::Local && Place.isKnown() && At.Object < SlotCount &&
       slot(At.Object))
-    if (Value Field = fieldOf(slot(At.Object), At.Byte, 0);
-        holdsAddress(Field))
+    if (Value Field = fieldOf(slot(At.Object), At.Byte, 0); holdsAddress(Field))
       return Field;
   auto Found = Kept.find(Place);
   return Found == Kept.end() ? nullptr : Found->second;
@@ -79,7 +79,8 @@ Value Interpreter::recallScalar(const Value &Pointer) {
   Value Found = generate(Count, Origins, [&](unsigned Lane) {
     Term Place = (*Pointer)[Lane];
     Value Exact = IsFound ? keptAt(Place) : nullptr;
-    Value Entry = Exact || !IsFound ? Exact : keptAt(firstPlaceOf(Pointer, Lane));
+    Value Entry =
+        Exact || !IsFound ? Exact : keptAt(firstPlaceOf(Pointer, Lane));
     if (!Entry || (Entry->Origins & HidesAddress)) {
       IsFound &= !Entry && (*Now.Reach)[Lane].isZero();
       Origins |= Entry ? HidesAddress : 0;
