@@ -100,7 +100,7 @@ bool GuardMover::needsAll(const Node &Statement, const Guard &G) const {
 
 /// Whether idle threads may evaluate it, and get what the others get.
 bool GuardMover::isSteady(const Node *Expression) const {
-  return isHarmless(Code, Expression) && !anyNode(Expression, [&](auto &N) {
+  return isSafeWhenIdle(Expression) && !anyNode(Expression, [&](auto &N) {
            return N.Var && Here->Stale.contains(N.Var);
          });
 }
@@ -128,6 +128,8 @@ std::string GuardMover::orElse(const Guard &G, const std::string &Value,
                                const Variable *Like) {
   if (G.empty())
     return Value;
+  if (StringRef(Value).starts_with('{'))
+    decline(At, "idle threads would evaluate this list");
   // In a template, another instance may have another type.
   bool IsOpen = Here->In->Pattern || Here->In->IsDependent;
   bool IsNamed = !Of->Name.empty();

@@ -163,6 +163,7 @@ private:
   bool startsFold(llvm::ArrayRef<Item> Rest, const Node *Block) const;
   size_t openFold(llvm::ArrayRef<Item> Rest, const Node &Block, Guard &G,
                   Lines &Out);
+  bool breaksApart(const Node &Loop) const;
   bool foldBreaks(const Node &Loop, Guard &G, Lines &Out);
   std::string closeFold() const;
   std::string negated(const Node &Condition);
@@ -175,11 +176,13 @@ private:
   Lines openIf(const Node &If, const Guard &G);
   Lines emitLoop(const Node &Loop, Guard G, Lines Lead);
   bool isSteadyUpdate(const Node *Part, const Guard &G) const;
+  Range headRangeOf(const Node &Loop) const;
   std::string headOf(const Node &Loop, llvm::ArrayRef<Edit> Changes = {});
   bool isUsedAfter(const Variable &Var, const Node &Statement) const;
   bool outlivesRegion(const Variable &Var, const Guard &G) const;
 
   // GuardMoverPadding.cpp
+  bool isSafeWhenIdle(const Node *Expression, bool AsAddress = false) const;
   bool staysFailed(const Node &Loop, const Guard &G) const;
   Lines voteOnTrips(const Node &Loop, const Guard &G);
   Lines padLoop(const Node &Loop, Guard G);

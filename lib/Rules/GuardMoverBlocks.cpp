@@ -180,19 +180,20 @@ Lines GuardMover::emitDeclaration(const Item &Each, const Guard &G) {
       if (!isSteady(Init))
         Here->Stale.insert(&Var);
       bool IsAlias = Var.Of->Kind == TypeKind::Reference && Init;
-      if (IsAlias ? isHarmlessAddress(Code, Init) : isHarmless(Code, Init))
+      if (isSafeWhenIdle(Init, IsAlias))
         continue;
       if (Init->Kind == NodeKind::InitList &&
           all_of(Init->Children, IsNumber)) {
         for (const Node *Element : Init->Children)
-          if (!isHarmless(Code, Element))
+          if (!isSafeWhenIdle(Element))
             Changes.push_back(
                 {Element->Spelled,
                  orElse(G, operand(*Element), Element->Of, *Declare)});
         continue;
       }
       const TokenFile &Tokens = Code.tokens(Var.Where.File);
-      if (!Tokens.after(Code.tokenAt(Var.Where).Index).is("=") ||
+      const Token &Next = Tokens.after(Code.tokenAt(Var.Where).Index);
+      if (!(Next.is("=") || (Next.is("(") && IsNumber(Init))) ||
           Init->Kind == NodeKind::InitList || !Init->Spelled)
         return decline(*Declare, "idle threads would run this initialiser");
 
@@ -208,18 +209,30 @@ Lines GuardMover::emitReturn(const Item &Each, const Guard &G) {
   const Node *Value = Return[0];
   if (!Value)
     return copy(Each);
-  if (Here->In->Returns->Kind == TypeKind::Void)
+  Lines Barrier = barrierAt(Return, Point::Leaving);
+  if (Here->In->Returns->Kind == TypeKind::Void && Barrier.empty())
     return guarded(G, copy(Each), false);
+  if (Here->In->Returns->Kind == TypeKind::Void) {
+    Lines Out =
+        guarded(G, Here->Source.split(text(*Value) + ";", Each.Text), false);
+    append_range(Out, Barrier);
+    Out.emplace_back("return;");
+    return Out;
+  }
   std::string Text =
-      isHarmless(Code, Value) || G.empty()
+      isSafeWhenIdle(Value) || G.empty()
           ? text(*Value)
           : orElse(G, operand(*Value), Here->In->Returns, Return);
-  Lines Barrier = barrierAt(Return, Point::Leaving);
   if (Barrier.empty())
     return copy(Each, Edit{Value->Spelled, Text});
+  // `auto` cannot tell the type of a braced list.
+  bool IsList = StringRef(Text).starts_with('{');
+  if (IsList && !Here->In->ReturnTypeRange)
+    return decline(Return, "the type of this result has no name");
+  std::string TypeName = IsList ? Read(Here->In->ReturnTypeRange) : "auto";
   std::string Name = Here->Source.freshName("result", Here->Names);
-  Lines Out =
-      Here->Source.split("const auto " + Name + " = " + Text + ";", Each.Text);
+  Lines Out = Here->Source.split(
+      "const " + TypeName + " " + Name + " = " + Text + ";", Each.Text);
   append_range(Out, Barrier);
   append_range(Out, copy(Each, Edit{Value->Spelled, Name}));
   return Out;

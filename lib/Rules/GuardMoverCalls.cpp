@@ -58,7 +58,8 @@ void GuardMover::addParameter(const Function &F, const std::string &Name) {
       Edits.push_back({Tokens.range(Close - 1).finish(),
                        (Last.is("(") ? "" : ", ") + Text});
   }
-  if (Ends.empty() || F.IsConstructor || F.Name.contains("operator"))
+  if (Ends.empty() || F.IsConstructor ||
+      (F.Name.contains("operator") && !F.Name.ends_with("operator()")))
     decline(*F.Body, "this function cannot take another parameter");
 }
 
@@ -168,6 +169,29 @@ GuardMover::restate(const Guard &G, const Node &Call, const Function &Callee) {
   return Restated;
 }
 
+static bool isDefault(const Node &Call, const Node &Argument) {
+  return (Argument.IsImplicit && Argument.Kind != NodeKind::Cast) ||
+         !Call.Site.contains(Argument.Site);
+}
+
+/// The default arguments of a call, each after a comma. Only a plain literal is
+/// sure to mean the same at the call.
+static std::optional<std::string> spellDefaults(const Program &Code,
+                                                const Node &Call) {
+  std::string Text;
+  for (const Node *Argument : Call.arguments()) {
+    if (!isDefault(Call, *Argument))
+      continue;
+    const Node &Written = *withoutCasts(Argument);
+    if (Written.Kind != NodeKind::Literal || !Written.Name.empty() ||
+        !Written.Spelled || Written.Spelled != Written.NameRange ||
+        Written.Spelled != Argument->Spelled)
+      return std::nullopt;
+    Text += ", " + Code.text(Written.Spelled).str();
+  }
+  return Text;
+}
+
 /// Rewrites the callee, and gives the changes that the call needs.
 std::vector<Edit> GuardMover::passGuard(const Node &Call, const Guard &G) {
   const Function &Callee = asWritten(*Code.definitionOf(Call.Callee));
@@ -179,8 +203,7 @@ std::vector<Edit> GuardMover::passGuard(const Node &Call, const Guard &G) {
     bool IsAlias = Parameter->Of->Kind == TypeKind::Reference;
     if (!isSteady(Argument))
       Stale.insert(Parameter);
-    if (IsAlias ? isHarmlessAddress(Code, Argument)
-                : isHarmless(Code, Argument))
+    if (isSafeWhenIdle(Argument, IsAlias))
       continue;
     if (!Argument->Spelled || reachesBarrier(Code, Argument))
       decline(*Argument, "idle threads would evaluate this argument");
@@ -193,17 +216,16 @@ std::vector<Edit> GuardMover::passGuard(const Node &Call, const Guard &G) {
     decline(Call, "the helper cannot restate this call's guard");
   else if (rewriteHelper(Callee, *Own, std::move(Stale))) {
     Range Whole = Here->Source.innerText(Call);
-    if (!Whole || !Code.text(Whole).ends_with(')') ||
-        any_of(Call.arguments(),
-               [](auto *A) {
-                 return A->IsImplicit && A->Kind != NodeKind::Cast;
-               }) ||
-        (!Call.arguments().empty() &&
-         !Call.Site.contains(Call.arguments().back()->Site)))
+    std::optional<std::string> Defaults = spellDefaults(Code, Call);
+    if (!Whole || !Code.text(Whole).ends_with(')') || !Defaults) {
       decline(Call, "this call cannot take another argument");
-    else
-      Changes.push_back({{Whole.File, Whole.End - 1, Whole.End - 1},
-                         (Call.arguments().empty() ? "" : ", ") + textOf(G)});
+      return Changes;
+    }
+    std::string Rest = *Defaults + ", " + textOf(G);
+    bool IsFirst =
+        Call.arguments().empty() || isDefault(Call, *Call.arguments()[0]);
+    Changes.push_back({{Whole.File, Whole.End - 1, Whole.End - 1},
+                       Rest.substr(IsFirst ? 2 : 0)});
   }
   return Changes;
 }

@@ -191,18 +191,34 @@ bool GuardMover::outlivesRegion(const Variable &Var, const Guard &G) const {
   return !anyNode(Scope, Declares) && isUsedAfter(Var, *Scope);
 }
 
-/// The text of a `for` or a `while` up to its body.
-std::string GuardMover::headOf(const Node &Loop, ArrayRef<Edit> Changes) {
+static Range headAt(const Program &Code, TokenRef Keyword) {
+  const TokenFile &Tokens = Code.tokens(Keyword.File);
+  std::optional<CallTokens> Head = Tokens.callAfter(Keyword.Index);
+  return Head && Code.token(Keyword).isOneOf({"for", "while"})
+             ? Tokens.range({Keyword.Index, Head->Close + 1})
+             : Range();
+}
+
+/// A `for` or a `while` up to its body, which may be all that a macro holds.
+Range GuardMover::headRangeOf(const Node &Loop) const {
   Range Whole = Here->Source.innerText(Loop);
-  std::optional<std::string> Text;
-  if (Whole) {
-    const TokenFile &Tokens = Code.tokens(Whole.File);
-    TokenIndex Keyword = Tokens.at(Whole.Begin);
-    if (std::optional<CallTokens> Head = Tokens.callAfter(Keyword);
-        Head && Tokens[Keyword].isOneOf({"for", "while"}))
-      Text = Here->Source.text(Tokens.range({Keyword, Head->Close + 1}), Loop,
-                               Changes);
-  }
+  if (Range Head = Whole ? headAt(Code, Code.tokenAt(Whole)) : Range())
+    return Head;
+  std::vector<TokenRef> Macros =
+      Code.macroDefinitions(Code.token(Code.tokenAt(Loop.Site)).Text);
+  if (Macros.size() != 1)
+    return {};
+  const TokenFile &Tokens = Code.tokens(Macros[0].File);
+  const Directive &Macro = *Tokens.directiveOf(Macros[0].Index);
+  if (Macro.Body.empty())
+    return {};
+  Range Body = Tokens.range(Macro.Body);
+  return headAt(Code, Code.tokenAt(Body)) == Body ? Body : Range();
+}
+
+std::string GuardMover::headOf(const Node &Loop, ArrayRef<Edit> Changes) {
+  std::optional<std::string> Text =
+      Here->Source.text(headRangeOf(Loop), Loop, Changes);
   if (!Text)
     decline(Loop, "this code is put together by macros");
   return Text.value_or("");
@@ -232,7 +248,10 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
   bool Parts = G.empty() ? Facts.Diverges &&
                                Index.arrivalAt({bodyOf(Loop)}) > Wanted.Scope
                          : Facts.DivergesForAll || !isSteady(Condition);
-  if (Parts && Wanted.MendsExisting) {
+  bool IsFor = Loop.Kind == NodeKind::For;
+  bool IsEndless =
+      Condition ? Condition->IsConstant && Condition->Value : IsFor;
+  if (Wanted.MendsExisting && (Parts || (IsEndless && breaksApart(Loop)))) {
     // A pragma stays with its loop, after any flag that is declared for that.
     Lines Padded = padLoop(Loop, G);
     Padded.insert(Padded.begin() + StringRef(Padded[0]).starts_with("bool "),
@@ -256,9 +275,6 @@ Lines GuardMover::emitLoop(const Node &Loop, Guard G, Lines Lead) {
   bool IsFolded = !Here->Folds.empty();
   Here->Folds.resize(OuterFolds);
 
-  bool IsFor = Loop.Kind == NodeKind::For;
-  bool IsEndless =
-      Condition ? Condition->IsConstant && Condition->Value : IsFor;
   bool HasOwnTrips =
       Loop.Kind == NodeKind::RangeFor &&
       (Loop[1]->Of->Kind != TypeKind::Array || !isSteady(Loop[1]));

@@ -186,13 +186,16 @@ size_t GuardMover::openFold(ArrayRef<Item> Rest, const Node &Block, Guard &G,
   return IsAbsorbed;
 }
 
+bool GuardMover::breaksApart(const Node &Loop) const {
+  return any_of(jumpsOutOf(*bodyOf(Loop)), [&](const Node *Jump) {
+    return Jump->Kind == NodeKind::Break && partsThreads(*Jump);
+  });
+}
+
 /// Declares a flag for the threads that break out of a loop, if they part
 /// there.
 bool GuardMover::foldBreaks(const Node &Loop, Guard &G, Lines &Out) {
-  if (!Wanted.MendsExisting ||
-      none_of(jumpsOutOf(*bodyOf(Loop)), [&](const Node *Jump) {
-        return Jump->Kind == NodeKind::Break && partsThreads(*Jump);
-      }))
+  if (!Wanted.MendsExisting || !breaksApart(Loop))
     return false;
   std::string Flag = Here->Source.freshName("active", Here->Names);
   Out.push_back("bool " + Flag + " = " + (G.empty() ? "true" : textOf(G)) +

@@ -24,6 +24,7 @@ public:
   /// Whether all threads of a block get one value, at any time.
   bool isUniform(const Node *N) const;
   bool isNonNegative(const Node *N) const;
+  bool hasThreadIndex(const Node *N) const;
   /// The operands of a sum.
   void flatten(const Node *N, SmallVectorImpl<const Node *> &Terms) const;
 
@@ -64,6 +65,12 @@ bool Definitions::isUniform(const Node *Root) const {
          });
 }
 
+bool Definitions::hasThreadIndex(const Node *Root) const {
+  return anyNode(Root, [&](const Node &N) {
+    return N.Name.starts_with("threadIdx") || hasThreadIndex(definitionOf(N));
+  });
+}
+
 bool Definitions::isNonNegative(const Node *N) const {
   N = withoutCasts(N);
   if (!N || N->IsConstant)
@@ -85,6 +92,23 @@ void Definitions::flatten(const Node *N,
     return Terms.push_back(N);
   flatten((*N)[0], Terms);
   flatten((*N)[1], Terms);
+}
+
+/// A divisor may be zero in just the threads that a guard kept away, and the
+/// compiler takes it that no thread divides by zero.
+bool GuardMover::isSafeWhenIdle(const Node *Expression, bool AsAddress) const {
+  auto IsStale = [&](const Node &N) {
+    return N.Var && Here->Stale.contains(N.Var);
+  };
+  auto MayDivideByZero = [&](const Node &N) {
+    return (N.Op == Operator::Div || N.Op == Operator::Rem) &&
+           N.Of->Kind != TypeKind::Floating &&
+           (anyNode(N[1], IsStale) ||
+            Definitions(Code, *Here->In).hasThreadIndex(N[1]));
+  };
+  return (AsAddress ? isHarmlessAddress(Code, Expression)
+                    : isHarmless(Code, Expression)) &&
+         !anyNode(Expression, MayDivideByZero);
 }
 
 /// The variable in `for (...; e < count; e += stride)`, if only the step
@@ -178,13 +202,27 @@ bool GuardMover::staysFailed(const Node &Loop, const Guard &G) const {
          (declaresOnly(Loop[0], Counter) || !isUsedAfter(*Counter, Loop));
 }
 
+/// Just after the first semicolon in the head of a `for`.
+static Range placeForTest(const Program &Code, Range Head) {
+  if (!Head)
+    return {};
+  const TokenFile &Tokens = Code.tokens(Head.File);
+  for (TokenIndex I = Tokens.at(Head.Begin); Tokens[I].End < Head.End; ++I)
+    if (Tokens[I].is(";"))
+      return Tokens.range(I).finish();
+  return {};
+}
+
 /// Any other loop goes on while a flag is set in some thread:
 ///
 ///   bool active = true;
 ///   for (...; __syncthreads_or(active = active && i >= 0); ...)
 Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
   const Node *Test = conditionOf(Loop);
-  if (!Test || reachesBarrier(Code, Test))
+  if (Test && Test->IsConstant && !Test->Value)
+    return decline(Loop, "only some threads leave this block early");
+  Range Place = Test ? Test->Spelled : placeForTest(Code, headRangeOf(Loop));
+  if (!Place || reachesBarrier(Code, Test))
     return decline(Loop, "this loop has no test for the block to vote on");
   std::string Flag = Here->Source.freshName("active", Here->Names);
   Lines Out{"bool " + Flag + " = " + (G.empty() ? "true" : textOf(G)) + ";"};
@@ -196,8 +234,9 @@ Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
       (!(G.empty() || isSteadyUpdate(Loop[0], G)) ||
        !isSteadyUpdate(Loop[2], Own)))
     return decline(Loop, "idle threads cannot take the steps of this loop");
-  std::string Vote =
-      "__syncthreads_or(" + Flag + " = " + Flag + " && " + operand(*Test) + ")";
+  std::string Stays =
+      Test && !Test->IsConstant ? " = " + Flag + " && " + operand(*Test) : "";
+  std::string Vote = "__syncthreads_or(" + Flag + Stays + ")";
   markStaleAcrossTrips(Loop);
   if (!isHarmless(Code, Test))
     markStale(*Test);
@@ -205,10 +244,11 @@ Lines GuardMover::voteOnTrips(const Node &Loop, const Guard &G) {
   Lines Body = emitArm(*bodyOf(Loop), Own);
   Here->Folds.pop_back();
   bool TestsLast = Loop.Kind == NodeKind::DoWhile;
-  append_range(Out,
-               Here->Source.braced(
-                   TestsLast ? "do" : headOf(Loop, Edit{Test->Spelled, Vote}),
-                   std::move(Body)));
+  append_range(
+      Out, Here->Source.braced(
+               TestsLast ? "do"
+                         : headOf(Loop, Edit{Place, (Test ? "" : " ") + Vote}),
+               std::move(Body)));
   if (TestsLast)
     Out.back() += " while (" + Vote + ");";
   return Out;

@@ -145,21 +145,27 @@ std::optional<std::string> SourceLines::text(Range Where, const Node &Near,
   std::vector<Edit> Sorted(Changes);
   sort(Sorted);
   Sorted.erase(unique(Sorted), Sorted.end());
+  const Directive *Macro = macroOf(Where);
+  // One use's argument cannot go into the definition that all uses share.
+  if (!Macro && isInMacro())
+    return std::nullopt;
   std::string Text;
   Range Rest = Where;
+  // A change is in the region's own terms already, so it keeps its names.
+  Sorted.push_back({Where.finish(), ""});
   for (const Edit &Change : Sorted) {
     if (!Rest.contains(Change.Where))
       return std::nullopt;
-    Text += Read({Rest.File, Rest.Begin, Change.Where.Begin}) + Change.Text;
+    std::optional<std::string> Kept =
+        Read({Rest.File, Rest.Begin, Change.Where.Begin});
+    if (Macro && Macro != macroOf(Level))
+      Kept = substitute(*Kept, *Macro, Near);
+    if (!Kept)
+      return std::nullopt;
+    Text += *Kept + Change.Text;
     Rest.Begin = Change.Where.End;
   }
-  Text += Read(Rest);
-  const Directive *Macro = macroOf(Where);
-  // One use's argument cannot go into the definition that all uses share.
-  if (!Macro)
-    return isInMacro() ? std::nullopt : std::optional(Text);
-  Text = withoutSplices(Text);
-  return Macro == macroOf(Level) ? Text : substitute(Text, *Macro, Near);
+  return Macro ? withoutSplices(Text) : Text;
 }
 
 Lines SourceLines::split(StringRef Text, Range Where) const {

@@ -77,6 +77,36 @@ __global__ void growingInnerLoop(const int *in, int *out, int n) {
   }
 }
 
+// The argument names the macro's own parameter, and is substituted only once.
+// CHECK-LABEL: void headInMacro(
+// CHECK:       __syncthreads_or(i < (n + 0))
+#define EACH(i, n) for (int i = blockIdx.x * kTile + threadIdx.x; i < (n); i += gridDim.x * kTile)
+__global__ void headInMacro(const int *in, int *out, int n) {
+  EACH(i, n + 0) { addFirst(in + i, out + i); }
+}
+
+// CHECK-LABEL: void endless(
+// CHECK:       __syncthreads_or(active); i +=
+// CHECK:       add(i, 0, active);
+__global__ void endless(const int *in, int *out, int n) {
+  auto add = [&](int i, int bias = 0) { addFirst(in + i + bias, out + i); };
+  for (int i = blockIdx.x * kTile + threadIdx.x;; i += gridDim.x * kTile) {
+    if (i >= n) break;
+    add(i);
+  }
+}
+
+// Idle threads must not divide by the zero that stands in for what they did not load.
+// CHECK-LABEL: void divides(
+// CHECK:       const int one = active ? divisor / divisor : 0;
+__global__ void divides(const int *in, int *out, int n) {
+  for (int i = blockIdx.x * kTile + threadIdx.x; i < n; i += gridDim.x * kTile) {
+    const int divisor(in[i] + 1);
+    const int one = divisor / divisor;
+    addFirst(in + i * one, out + i);
+  }
+}
+
 int main() {
   const std::vector<int> values = sample<int>(kCount, 0, 100);
   std::vector<int> want;
@@ -90,6 +120,9 @@ int main() {
   }
   RUN(inHelper)
   RUN(afterContinue)
+  RUN(headInMacro)
+  RUN(endless)
+  RUN(divides)
   RUN(countsDown)
   RUN(testsLast)
   RUN(growingInnerLoop)

@@ -3,7 +3,7 @@
 // out[0] the sum of its 64 inputs.
 #include "check.h"
 
-// FINDING-COUNT-11: warning: {{.*}} [{{warp-tail|shared-reuse}}]
+// FINDING-COUNT-14: warning: {{.*}} [{{warp-tail|shared-reuse}}]
 // FINDING-NOT: {{warning|error}}:
 #define START __shared__ volatile int s[64]; const int t = threadIdx.x; s[t] = in[t]; __syncthreads()
 
@@ -127,6 +127,39 @@ __global__ void throughView(const int *in, int *out) {
   if (t < 8) atomicAdd(out, view[t]);
 }
 
+// Each of these helpers ends in a read that its next call would overtake.
+// CHECK-LABEL: Ends ends(
+// CHECK:      const Ends result = {s[0], s[63]};
+// CHECK-NEXT: __syncthreads();
+struct Ends { int first, last; };
+__device__ Ends ends(int v) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v;
+  __syncthreads();
+  return {s[0], s[63]};
+}
+__device__ void add(int *to, int v) { atomicAdd(to, v); }
+__device__ void addMirrored(int *to, int v) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v;
+  __syncthreads();
+  return add(to, s[63 - threadIdx.x]);
+}
+// CHECK-LABEL: int mirrored(
+// CHECK:      int other(s[63 - threadIdx.x]);
+// CHECK-NEXT: __syncthreads();
+__device__ int mirrored(int v) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v;
+  __syncthreads();
+  int other(s[63 - threadIdx.x]);
+  return other;
+}
+__global__ void oddResults(const int *in, int *out) {
+  const int zero = ends(ends(threadIdx.x).first * threadIdx.x).last;
+  addMirrored(out, mirrored(mirrored(in[threadIdx.x]))), addMirrored(out, zero);
+}
+
 // CHECK-LABEL: int main(
 int main() {
   const std::vector<int> values = sample<int>(64, 0, 100);
@@ -147,6 +180,7 @@ int main() {
   RUN(eitherArm, 64)
   RUN(inParentheses, 64)
   RUN(throughView, 64)
+  RUN(oddResults, 64)
   RUN(growingGaps, 64)
   RUN(unknownLength, dim3(64, 2))
   RUN(longRows, dim3(64, 2))

@@ -2,6 +2,7 @@
 
 #include "../Isolate.h"
 #include "Lowering.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -99,6 +100,15 @@ Node *Lowering::declarations(const DeclStmt &S) {
     else if (isa<RecordDecl>(D))
       visit(*D);
   }
+  // Clang leaves the last parenthesis out of `int sum(0)`.
+  if (const auto *Last = dyn_cast<VarDecl>(*(S.decl_end() - 1));
+      Last && Last->getInitStyle() == VarDecl::CallInit &&
+      S.getEndLoc().isFileID())
+    if (std::optional<clang::Token> Close =
+            Lexer::findPreviousToken(S.getEndLoc(), Context.getSourceManager(),
+                                     Context.getLangOpts(), false);
+        Close && Close->is(tok::r_paren) && End.isFileID())
+      End = Close->getLocation();
   return make(NodeKind::DeclGroup, {S.getBeginLoc(), End}, Declares);
 }
 
