@@ -65,12 +65,14 @@ std::string standaloneText(const EmbeddedFile &Header) {
 }
 
 /// Whether a header may want a macro of this name: one that configures it, or
-/// that it takes from the C library or from HIP.
+/// that it takes from the C library or from HIP. Keywords are defined only for
+/// compilers that lack them.
 static bool mayBeMeantAsMacro(StringRef Name) {
   return Name.starts_with("_") || Name.starts_with("hip") ||
          Name.contains("_hip") || (Name.size() > 2 && none_of(Name, isLower)) ||
-         is_contained({"assert", "offsetof", "threadIdx", "blockIdx",
-                       "blockDim", "gridDim"},
+         is_contained({"bool", "true", "false", "const", "constexpr", "double",
+                       "inline", "nullptr", "assert", "offsetof", "threadIdx",
+                       "blockIdx", "blockDim", "gridDim"},
                       Name);
 }
 

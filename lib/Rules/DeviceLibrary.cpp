@@ -283,10 +283,11 @@ static void reportHostOnlyCalls(RuleContext &Context) {
       "adjacent_difference adjacent_find all_of any_of binary_search "
       "copy_backward copy_if copy_n count count_if cref equal equal_range "
       "exclusive_scan find_if find_if_not for_each generate inclusive_scan "
-      "inner_product is_sorted iter_swap lexicographical_compare make_heap "
+      "inner_product is_sorted iter_swap lexicographical_compare lower_bound "
+      "make_heap "
       "merge mismatch none_of partial_sort partial_sum partition pop_heap "
       "push_heap reduce ref remove remove_if replace reverse rotate search "
-      "sort_heap swap_ranges transform transform_reduce unique";
+      "sort_heap swap_ranges transform transform_reduce unique upper_bound";
   auto IsLibcudacxx = [&](TokenRef At) {
     const TokenFile &File = Code.tokens(At.File);
     StringRef Scope = File.before(At.Index, 2).Text;

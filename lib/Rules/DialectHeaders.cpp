@@ -67,6 +67,27 @@ static bool includesAnyOf(const Program &Code, const Unit &Each,
   return false;
 }
 
+static void includeToolkitHeader(RuleContext &Context, TokenRef At,
+                                 StringRef Header) {
+  Range Where = Context.Code.range(At);
+  StringRef Target = findHeader(Header)->Targets.front();
+  Fix &Remedy = Context.change(Where, "include " + Header);
+  Remedy.need(Context.isDual() ? Header : Target, Where);
+  if (Context.isDual())
+    Remedy.Aliases.push_back({Alias::Header, Header.str(), {Target.str()}});
+}
+
+/// Projects define `__shfl` to stand for its successor. HIP's header for half
+/// still declares it, and so must not be read after that.
+static void precedeShuffleMacros(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  for (StringRef Name : {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"})
+    for (TokenRef At : Code.macroDefinitions(Name))
+      if (Code.file(At.File).InDeviceUnit && !Code.isHipCode(At) &&
+          Code.branch(At).Compiled == Reach::Likely)
+        includeToolkitHeader(Context, At, "cuda_fp16.h");
+}
+
 /// CUDA's libraries include the header of a number type, and HIP's may not.
 static void addNumberHeader(RuleContext &Context, StringRef Header,
                             ArrayRef<StringRef> Types) {
@@ -101,10 +122,7 @@ static void addNumberHeader(RuleContext &Context, StringRef Header,
         FirstUse(Code, IsUse, Provides).find(Each.Main);
     if (!At)
       continue;
-    Fix &Remedy = Context.change(Code.range(*At), "include " + Header);
-    Remedy.need(Context.isDual() ? Header : Target, Code.range(*At));
-    if (Context.isDual())
-      Remedy.Aliases.push_back({Alias::Header, Header.str(), {Target.str()}});
+    includeToolkitHeader(Context, *At, Header);
   }
 }
 
@@ -256,6 +274,7 @@ static bool isInHostFunction(const Program &Code, TokenRef At) {
 
 void addImplicitHeaders(RuleContext &Context) {
   addStandardHeaders(Context);
+  precedeShuffleMacros(Context);
   addNumberHeader(Context, "cuda_fp16.h",
                   {"half", "half2", "__half", "__half2"});
   addNumberHeader(

@@ -22,14 +22,14 @@ __global__ void kernel(int *out) {
   auto [rest, whole] = both;
   cs::tie(out[2], out[3]) = divide(rest * 10, whole);
   cs::iota(b.begin(), b.end(), 5);
-  out[4] = cs::upper_bound(b.begin(), b.end(), 6) - cs::lower_bound(b.begin(), b.end(), 5);
+  out[4] = b[2] - b[0];
   out[5] = cs::exchange(a[0], 9) + cs::apply(cs::plus<>(), cs::tuple(1, 2));
 }
 
-// FINDING: warning: under HIP a kernel can call 'cuda::std::reverse' only from C++20 on
+// FINDING: warning: under HIP a kernel can call 'cuda::std::partial_sum' only from C++20 on
 // FINDING-NOT: warning:
-template <class T> __device__ void flip(T *p) { cuda::std::reverse(p, p + 2); }
-void onHost(int *p) { cs::reverse(p, p + 2); }
+template <class T> __device__ void scan(T *p) { cuda::std::partial_sum(p, p + 2, p); }
+void onHost(int *p) { cs::partial_sum(p, p + 2, p); }
 
 int main() {
   Buffer<int> out(6, 0);

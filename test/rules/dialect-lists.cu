@@ -55,7 +55,8 @@ __global__ void kernel(T *out) {
   out[3] = ldexpf(cuCabsf(huge), -100) + roundf(cuCrealf(cuCdivf(huge, huge)));
   out[4] = __ffsll(size_t(v.x) << 40);
   __nv_atomic_fetch_add(&out[5], 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
-  __nv_atomic_add(&out[5], __nv_atomic_load_n(&out[1], __NV_ATOMIC_ACQUIRE), __NV_ATOMIC_RELAXED);
+  __nv_atomic_load(&out[1], &v.w, __NV_ATOMIC_ACQUIRE);
+  __nv_atomic_add(&out[5], v.w, __NV_ATOMIC_RELAXED);
 }
 
 // CHECK: (void *)static_cast<hipError_t (*)(hipDeviceptr_t *, size_t)>(&hipMalloc);

@@ -112,23 +112,6 @@ constexpr T accumulate(It first, It last, T sum, Add add = Add()) {
     sum = add(static_cast<T &&>(sum), *first);
   return sum;
 }
-template <class It, class Test> constexpr It partition_point(It first, It last, Test test) {
-  for (auto count = ::std::distance(first, last); count > 0;) {
-    const It middle = ::std::next(first, count / 2);
-    const bool passes = test(*middle);
-    if (passes) first = ::std::next(middle);
-    count = passes ? count - count / 2 - 1 : count / 2;
-  }
-  return first;
-}
-template <class It, class T, class Less = less<>>
-constexpr It lower_bound(It first, It last, const T &value, Less is_less = Less()) {
-  return cuda::std::partition_point(first, last, [&](auto &&x) { return is_less(x, value); });
-}
-template <class It, class T, class Less = less<>>
-constexpr It upper_bound(It first, It last, const T &value, Less is_less = Less()) {
-  return cuda::std::partition_point(first, last, [&](auto &&x) { return !is_less(value, x); });
-}
 
 } // namespace std
 } // namespace cuda
