@@ -92,6 +92,24 @@ static bool isOwnMacro(const Program &Code, const ToolkitMacro &Macro,
   });
 }
 
+/// Whether the arm opens a conditional of which AMD GPUs get no arm at all.
+static bool skipsAllArms(const ProgramFile &File, uint32_t Index) {
+  ArrayRef<Branch> Arms = File.Tokens.branches();
+  if (Arms[Index].Previous != NoIndex)
+    return false;
+  for (; Index != NoIndex; Index = Arms[Index].Next)
+    if (File.Branches[Index].Compiled != Reach::Never ||
+        File.Branches[Index].KnowsHip)
+      return false;
+  return true;
+}
+
+/// A range that ends below these holds a workaround for old GPUs.
+static bool isRecentArchitecture(const Token &T) {
+  unsigned Number = 0;
+  return !T.Text.getAsInteger(10, Number) && Number >= 800;
+}
+
 static void checkArchitectureArm(RuleContext &Ctx, const ProgramFile &File,
                                  uint32_t Index) {
   const TokenFile &Tokens = File.Tokens;
@@ -113,16 +131,43 @@ static void checkArchitectureArm(RuleContext &Ctx, const ProgramFile &File,
             : Ctx.report(Level::Change, Where, "keep the old fallback off");
     New.fix("skip this branch under HIP")
         .insertAfter(Where, " && !defined(__HIP__)");
-  } else if (Facts.Compiled == Reach::Never && !Facts.KnowsHip &&
-             Arm.Next == NoIndex && Arm.Previous == NoIndex &&
+  } else if (skipsAllArms(File, Index) &&
              Has({"__CUDA_ARCH__", "WAVELIFT_CUDA_ARCH"}) &&
-             Has({">", ">=", "=="}) && !Has({"<", "<=", "!"}) &&
+             Has({">", ">=", "=="}) && !Has({"!"}) &&
+             (!Has({"<", "<="}) ||
+              any_of(Tokens.tokens(Test), isRecentArchitecture)) &&
              Tokens[Arm.Body.First].Enclosing != NoIndex &&
              Tokens[Arm.Body.First].InDirective == NoIndex) {
     Ctx.report(Level::Warning, Tokens.range(Test),
                "ported code counts as architecture 900, so AMD GPUs skip this "
                "code and get nothing in its place");
   }
+}
+
+/// HIP's compiler is Clang, so it skips what is for nvcc alone. That is right
+/// for pragmas, but not for device code that no other arm has.
+static void checkCompilerArm(RuleContext &Ctx, const ProgramFile &File,
+                             uint32_t Index) {
+  const TokenFile &Tokens = File.Tokens;
+  const Branch &Arm = Tokens.branches()[Index];
+  TokenSpan Test = Tokens.directives()[Arm.Opener].Body;
+  auto Has = [&](TokenSpan In, std::initializer_list<StringRef> Words) {
+    return any_of(Tokens.tokens(In),
+                  [&](const Token &T) { return T.isOneOf(Words); });
+  };
+  auto HasDeviceCode = [&](const Branch &Each) {
+    return Has(Each.Body, {"__device__", "__global__"});
+  };
+  if (!Has(Test, {"__clang__"}) || !Has(Test, {"!"}) || Has(Test, {"||"}) ||
+      !Has(Test, {"__CUDACC__", "__NVCC__"}) || File.Branches[Index].KnowsHip ||
+      !HasDeviceCode(Arm))
+    return;
+  for (uint32_t I = Arm.Next; I != NoIndex; I = Tokens.branches()[I].Next)
+    if (HasDeviceCode(Tokens.branches()[I]))
+      return;
+  Ctx.report(Level::Warning, Tokens.range(Test),
+             "HIP's compiler is Clang, so it skips this device code and gets "
+             "none in its place; drop the test for __clang__");
 }
 
 void runGuard(RuleContext &Ctx) {
@@ -132,8 +177,10 @@ void runGuard(RuleContext &Ctx) {
       if (!isOwnMacro(Code, Macro, At))
         portUse(Ctx, Macro, At);
   for (const ProgramFile &File : Code.files())
-    for (uint32_t Arm = 1; Arm < File.Branches.size(); ++Arm)
+    for (uint32_t Arm = 1; Arm < File.Branches.size(); ++Arm) {
       checkArchitectureArm(Ctx, File, Arm);
+      checkCompilerArm(Ctx, File, Arm);
+    }
 }
 
 } // namespace wavelift
