@@ -183,9 +183,14 @@ static void forEachAssignedList(const Program &Code, TokenRef At,
   if (!Head && File[Scope].is("(") && File[Scope].Partner != NoIndex)
     Scope = File[Scope].Partner + 1;
   if (!File[Scope].is("{") || File[Scope].Partner == NoIndex ||
-      !File[Name].isIdentifier() || Code.isHipCode(At))
+      !File[Name].isIdentifier() || File[Name].is("operator") ||
+      File[Name + 1].is("(") || Code.isHipCode(At))
     return;
   for (TokenIndex I = Name + 1; I < File[Scope].Partner; ++I) {
+    // Another declaration of the name may give it another type.
+    if (File[I].is(File[Name].Text) && File[I - 1].isIdentifier() &&
+        !File[I - 1].isOneOf({"return", "else"}))
+      return;
     if (!File[I].is(File[Name].Text) ||
         !File[I - 1].isOneOf({";", "{", "}", ")", "*"}))
       continue;

@@ -21,6 +21,8 @@ struct __builtin_align__(16) Ray { float3 origin, direction; };
 // CHECK: table[2] = {{[{][{]}}1, 2}, {3, 0}};
 __constant__ float2 table[2] = {1, 2, 3};
 
+// CHECK: { int2 v; v = {1, 2}; }
+__device__ void shadowed(float4 v) { { int2 v; v = {1, 2}; } }
 // CHECK: return {1, 0, 0};
 __device__ float3 across() { return {1}; }
 __device__ unsigned flatten(uint3 index, dim3 size) { return index.y * size.x + index.x; }

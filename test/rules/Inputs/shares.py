@@ -4,7 +4,7 @@ SUM = "s += __shfl_xor_sync(~0u, s, d)"
 MAX = "s = max(s, __shfl_xor_sync(~0u, s, d))"
 EACH = "for (int i = first; i < n; i += gridDim.x * blockDim.x)"
 
-# The name, how a thread gets its share, how lanes and then warps combine theirs, and whether 64 lanes change it.
+# The name, a thread's share, how lanes and then warps combine theirs, and whether 64 lanes change it.
 KERNELS = [
     ("plain", "float s = 0.f; EACH s = fmaf(in[i], 2.f, s); s *= 0.5f;", SUM, "Add", False),
     ("padded", "int s = first < n ? in[first] + 1 : 0;", SUM, "Add", False),
@@ -22,7 +22,7 @@ KERNELS = [
 
 for name, share, step, atomic, differs in KERNELS:
     if differs:
-        print(f"// CHECK: '{name}' is pinned to 32-lane warps: the threads' shares are combined in another way")
+        print(f"// CHECK: '{name}' is pinned to 32-lane warps: the threads' shares are combined")
     print(f"""\
 __global__ void {name}(const int *in, int n, int *out) {{
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
