@@ -87,7 +87,9 @@ static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
 static void runOtherSamples(const Program &Code, const Scenario &Sampled,
                             const RunResult &Result, bool HasUnknownParts,
                             BlockFacts &All) {
-  if (!Sampled.IsSampled || Sampled.Sample != 0 ||
+  // A kernel that is this costly has met many slots and trips already.
+  constexpr uint64_t MaxWork = 2'000'000;
+  if (!Sampled.IsSampled || Sampled.Sample != 0 || Result.Work > MaxWork ||
       !Result.Facts.Failures.empty())
     return;
   SmallVector<unsigned, 2> Samples;

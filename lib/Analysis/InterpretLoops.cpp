@@ -23,6 +23,9 @@ struct Interpreter::LoopRun {
   unsigned Trips = 0;
   /// The trips at which threads may or may not have left.
   unsigned UnsureTrips = 0;
+  /// How many trips have passed a barrier, and the number of the last.
+  unsigned WaitingTrips = 0;
+  unsigned LastWaitingTrip = 0;
   bool TestIsKnown = true;
   /// The variables before each of the last two trips, oldest first.
   std::array<std::vector<Value>, 2> History;
@@ -104,6 +107,7 @@ void Interpreter::runTrip(LoopRun &Run) {
   uint64_t TestedBefore = Tested;
   Run.LastTrip = Progress.mark();
   Races.startTrip();
+  uint64_t BarriersBefore = Barriers;
   SaveAndRestore Unsure(InUnsureTrip, Run.UnsureTrips != 0);
   if (Loop.Kind != NodeKind::DoWhile)
     leaveUnless(Run, testOf(Loop));
@@ -117,6 +121,10 @@ void Interpreter::runTrip(LoopRun &Run) {
     leaveUnless(Run, testOf(Loop));
 
   ++Run.Trips;
+  if (Barriers != BarriersBefore) {
+    ++Run.WaitingTrips;
+    Run.LastWaitingTrip = Run.Trips;
+  }
   Run.Tested = {Tested - TestedBefore, Run.Tested[0]};
   bool IsSure = all_of(Now.Reach->Lanes,
                        [](const Term &Each) { return Each.Offset <= 1; });
@@ -146,6 +154,12 @@ bool Interpreter::hasRunEnough(const LoopRun &Run) const {
       work() <= Hurry &&
       is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
                    Step->Op))
+    return false;
+  // A barrier that only every few trips reach is passed twice too.
+  if (Run.WaitingTrips < 2 && work() <= Hurry &&
+      (Run.WaitingTrips
+           ? Run.Trips < 2 * Run.LastWaitingTrip
+           : Run.Trips < MaxUnsureTrips && reachesBarrier(Code, &Run.Loop)))
     return false;
   // Steps that race within warps at first may go on to race across them. Two
   // runs that are to be compared must make the same trips, though.
@@ -266,7 +280,6 @@ void Interpreter::executeLoop(const Node &Loop) {
   const Node *Condition = conditionOf(Loop);
   bool Repeats = !Condition || !Condition->IsConstant || Condition->Value != 0;
   LoopRun Run{Loop, work(), Events, Races.Conflicts.size()};
-  uint64_t BarriersBefore = Barriers;
   SaveAndRestore Doubting(Doubts);
   Enclosing.emplace_back(&Loop, &Run.Out);
   if (Repeats)
@@ -277,7 +290,7 @@ void Interpreter::executeLoop(const Node &Loop) {
   }
   // The last of the trips only fails the test.
   Result.SkipsBackEdge |=
-      Repeats && Run.Trips == 2 && Now.isDead() && Barriers != BarriersBefore;
+      Repeats && Run.Trips == 2 && Now.isDead() && Run.WaitingTrips != 0;
   if (!isStopped() && !waitsForOthers(Run)) {
     runDistantTrips(Run);
     runLaterTrip(Run);

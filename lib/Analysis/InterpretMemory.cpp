@@ -225,7 +225,13 @@ void Interpreter::emit(ArrayRef<Value> Values) {
 
 /// Whether threads with different slots to fill store to the same one.
 static bool hasCollision(const Access &Store) {
-  if (Store.IsGuess || Store.Where->isUniform())
+  // Data may well let just one of the threads through.
+  auto ElectsOne = [](const Arm &Each) {
+    return Each.Condition->Stride != 0 &&
+           (Each.Condition->PicksOne || (Each.Condition->Origins & FromMemory));
+  };
+  if (Store.IsGuess || Store.Where->isUniform() ||
+      any_of(Store.Arms, ElectsOne))
     return false;
   DenseSet<std::pair<uint64_t, int64_t>> Slots;
   return any_of(Store.Touches, [&](const Access::Touch &Each) {

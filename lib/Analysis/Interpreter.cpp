@@ -95,6 +95,7 @@ RunResult Interpreter::run() {
     });
   Result.Facts.Conflicts = std::move(Races.Conflicts);
   Result.Facts.ProgressHazards = std::move(Progress.Hazards);
+  Result.Work = work();
   return std::move(Result);
 }
 

@@ -34,6 +34,8 @@ struct RunResult {
   bool ReadsPastEnd = false;
   /// A hash of all that was stored to global memory, in a run with guards.
   uint64_t Output = 0;
+  /// What the run cost, in threads visited.
+  uint64_t Work = 0;
 };
 
 class Interpreter {

@@ -81,6 +81,33 @@ __global__ void everyEighthTrip(int *v, int n) {
     __syncthreads();
   }
 }
+__global__ void everyHundredthTrip(int *v, int n) {
+  __shared__ int s[128];
+  for (int k = 0; k < n; k++) {
+    if (k % 100 != 99) continue;
+    s[threadIdx.x] = v[k];
+    __syncthreads();
+    v[threadIdx.x] = s[127 - threadIdx.x];
+    __syncthreads();
+  }
+}
+__global__ void fillsFourRows(int *v, int n) {
+  __shared__ int s[4][128];
+  for (int k = 0; k < n / 64; k++) {
+    s[k % 4][threadIdx.x] = v[k];
+    if (k % 4 != 3) continue;
+    __syncthreads();
+    for (int i = 0; i < 4; i++) v[threadIdx.x] += s[i][127 - threadIdx.x];
+    __syncthreads();
+  }
+}
+// No launch shows its shape, and a single warp is not the likeliest.
+__global__ void electsLeaders(int *v) {
+  __shared__ int s[4];
+  if (threadIdx.x % 32 == __ffs(__ballot_sync(~0u, v[threadIdx.x])) - 1) s[threadIdx.x / 32] = *v;
+  __syncthreads();
+  v[threadIdx.x] = s[3 - threadIdx.x / 32];
+}
 __global__ void carries(int *v, int n) {
   __shared__ int s[128];
   int carry = 0;
@@ -144,6 +171,8 @@ void launch(int *v, int n) {
   testsFirst<<<1, 128>>>(v);
   farSlots<<<1, 256>>>(v);
   everyEighthTrip<<<1, 128>>>(v, n);
+  fillsFourRows<<<1, 128>>>(v, n);
+  everyHundredthTrip<<<1, 128>>>(v, n);
   carries<<<1, 128>>>(v, n);
   gapIsGiven<<<1, 128>>>(v, n);
   twoForEachThread<<<1, 128>>>(v, n);
