@@ -233,8 +233,15 @@ static bool hasCollision(const Access &Store) {
   if (Store.IsGuess || Store.Where->isUniform() ||
       any_of(Store.Arms, ElectsOne))
     return false;
+  // All lanes of a warp may store their common result to the warp's slot.
+  const ValueData &Where = *Store.Where;
+  bool IsPerWarp = all_of(Store.Touches, [&](const Access::Touch &Each) {
+    return Where[Each.Lane] == Where[Each.Lane / 32 * 32];
+  });
   DenseSet<std::pair<uint64_t, int64_t>> Slots;
   return any_of(Store.Touches, [&](const Access::Touch &Each) {
+    if (IsPerWarp && Each.Lane % 32 != 0)
+      return false;
     return !Slots.insert({Each.Where.Unknown, Each.Where.Offset}).second;
   });
 }

@@ -101,12 +101,18 @@ __global__ void fillsFourRows(int *v, int n) {
     __syncthreads();
   }
 }
-// No launch shows its shape, and a single warp is not the likeliest.
+// No launch shows the shape of these two, and a single warp is not the likeliest.
 __global__ void electsLeaders(int *v) {
   __shared__ int s[4];
   if (threadIdx.x % 32 == __ffs(__ballot_sync(~0u, v[threadIdx.x])) - 1) s[threadIdx.x / 32] = *v;
   __syncthreads();
   v[threadIdx.x] = s[3 - threadIdx.x / 32];
+}
+__global__ void wholeWarpsStore(int *v) {
+  __shared__ int s[32];
+  s[threadIdx.x / 32] = __reduce_add_sync(~0u, v[threadIdx.x]);
+  __syncthreads();
+  if (threadIdx.x < blockDim.x / 32) v[threadIdx.x] = s[threadIdx.x];
 }
 __global__ void carries(int *v, int n) {
   __shared__ int s[128];
