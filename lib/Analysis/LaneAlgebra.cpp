@@ -134,6 +134,10 @@ bool LaneAlgebra::takeOut(Polynomial &Value, const Sharing &Form,
       Found.Ranks |= Form.Index == Thread ? ByLane : ByWarp | ByBlock;
     if (Form.NeedsBound)
       Found.NeedBounds.push_back(Whole);
+    if (Form.NeedsBound && !IsStride) {
+      Found.InGrid = Whole;
+      Found.Factor = Found.Factor + *Factor;
+    }
     return true;
   }
   return false;
@@ -161,6 +165,27 @@ std::optional<Item> LaneAlgebra::itemOf(Polynomial Value,
     return std::nullopt;
   Found.Ranks |= ranksOf(Value) | hasLane(Value) * ByLane;
   return Found;
+}
+
+Polynomial LaneAlgebra::fromLaunch(const Polynomial &Value) {
+  Polynomial Sum;
+  for (const auto &[Atoms, Coefficient] : Value.terms()) {
+    Polynomial Product = Coefficient;
+    for (Atom Each : Atoms)
+      Product = Product * OfLaunch.try_emplace(Each, fixed()).first->second;
+    Sum = Sum + Product;
+  }
+  return Sum;
+}
+
+bool LaneAlgebra::excludesSurplus(const Polynomial &Index, const Item &Parts,
+                                  const Polynomial &Limit) {
+  Polynomial FirstSurplus =
+      Index + Parts.Factor * (fromLaunch(Shape.Covered) - Parts.InGrid);
+  // Counts and positions are taken not to be negative.
+  Polynomial Margin = FirstSurplus - Limit;
+  return all_of(Margin.terms(),
+                [](const Polynomial::Term &Each) { return Each.second > 0; });
 }
 
 std::optional<Team> LaneAlgebra::teamOf(const Polynomial &Stride) const {

@@ -34,6 +34,9 @@ struct Item {
   unsigned Ranks = 0;
   /// Its parts that do so only up to a limit.
   std::vector<Polynomial> NeedBounds;
+  /// The one of those that counts the members of a rounded-up grid, if any, and
+  /// what it is multiplied by.
+  Polynomial InGrid, Factor;
 };
 
 class LaneAlgebra {
@@ -60,6 +63,12 @@ public:
   std::optional<std::pair<Polynomial, Polynomial>>
   splitByWidth(const Polynomial &Value) const;
   std::optional<Item> itemOf(Polynomial Value, const Guards &Known) const;
+  /// A value in the launch's unknowns, in the kernel's.
+  Polynomial fromLaunch(const Polynomial &Value);
+  /// Whether `Index < Limit` fails in all the threads that only the rounding of
+  /// the grid adds, whose number depends on the width.
+  bool excludesSurplus(const Polynomial &Index, const Item &Parts,
+                       const Polynomial &Limit);
   /// The team that a loop with this stride shares its trips among.
   std::optional<Team> teamOf(const Polynomial &Stride) const;
 
@@ -112,6 +121,7 @@ private:
   const LaunchShape &Shape;
   std::vector<Sharing> Strides, Positions;
   llvm::StringMap<Polynomial> Others;
+  std::map<Atom, Polynomial> OfLaunch;
   Atom Next = FirstFree;
 };
 

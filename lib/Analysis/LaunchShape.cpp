@@ -345,6 +345,7 @@ void Planner::planGrid(const Polynomial &Blocks, const Polynomial &BlockX,
       isFixed(AddsOne ? Is->A : Is->A - Is->B) &&
       Plan.Shape.Block != LaunchShape::Rescaled) {
     bool HasRows = Plan.Shape.HasWarpRows;
+    Plan.Shape.Covered = (AddsOne ? Is->A : Is->A - Is->B) + 1;
     if (Is->B == BlockX && Plan.Shape.Block == LaunchShape::SameWarps) {
       Plan.Shape.Grid = LaunchShape::CoversThreads;
       return;
@@ -386,6 +387,9 @@ LaunchPlan Planner::run() {
         Plan.Shape.WidthParameters.push_back(Parameter);
       else if (!isFixed(Value) || isDim3(*Argument))
         doubt(Argument, "this argument depends on the warp size");
+      else if (Plan.Shape.Grid != LaunchShape::SameBlocks &&
+               Argument->Of->Kind == TypeKind::Integer)
+        Plan.Shape.Arguments.emplace_back(Parameter, Value);
     }
   }
   if (Steps > MostSteps)

@@ -3,6 +3,7 @@
 #ifndef WAVELIFT_ANALYSIS_LAUNCHSHAPE_H
 #define WAVELIFT_ANALYSIS_LAUNCHSHAPE_H
 
+#include "Polynomial.h"
 #include "WidthSources.h"
 #include "wavelift/Analysis/WarpDomains.h"
 
@@ -27,6 +28,10 @@ struct LaunchShape {
   int64_t Threads = 0;
   /// The kernel's parameters that get the warp size.
   std::vector<const Variable *> WidthParameters;
+  /// The count that a grid is rounded up from, and the kernel's integer
+  /// arguments, in unknowns of the launch's own.
+  Polynomial Covered;
+  std::vector<std::pair<const Variable *, Polynomial>> Arguments;
 
   bool operator==(const LaunchShape &) const = default;
 };

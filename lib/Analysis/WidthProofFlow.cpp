@@ -175,6 +175,11 @@ void WidthProver::compare(const Node &N, State &IfTrue, State &IfFalse) {
         if (!Found && Algebra.itemOf(A + Member, Now.Known))
           Found.emplace();
     if (Found && !IsEquality) {
+      if (Found->Factor != 0 &&
+          !is_contained(Now.Known.Bounded, Found->InGrid) &&
+          !Algebra.excludesSurplus(A, *Found, B))
+        doubt(N, "this limit may be above the count that the grid is rounded "
+                 "up from, and more threads would pass it at 64 lanes");
       append_range(Holds.Known.Bounded, Found->NeedBounds);
       Decider.Across = std::max(Decider.Across, Found->Across);
       Decider.Ranks |= Found->Ranks;

@@ -381,6 +381,8 @@ void WidthProver::checkArrays() {
 WidthProof WidthProver::run(const Function &Kernel) {
   for (const Variable *Parameter : Shape.WidthParameters)
     Now.Variables[Parameter] = {Algebra.Width};
+  for (const auto &[Parameter, Argument] : Shape.Arguments)
+    Now.Variables[Parameter] = {Algebra.fromLaunch(Argument)};
   Exit End;
   Returns = &End;
   Stack.push_back(&Kernel);
