@@ -1,4 +1,5 @@
 #include "wavelift/Core/Encoding.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -24,7 +25,15 @@ static Encoding guessEncoding(StringRef Bytes) {
     return Encoding::Utf16LittleWithoutBom;
   if (Bytes.size() >= 4 && !Bytes[0] && Bytes[1] && !Bytes[2] && Bytes[3])
     return Encoding::Utf16BigWithoutBom;
+  if (!Bytes.contains('\n') && Bytes.contains('\r'))
+    return Encoding::BytesWithReturns;
   return Encoding::Bytes;
+}
+
+static std::string replaced(StringRef Text, char Old, char New) {
+  std::string Result = Text.str();
+  replace(Result, Old, New);
+  return Result;
 }
 
 static std::optional<std::string> decodeUtf16(StringRef Bytes,
@@ -48,6 +57,8 @@ std::optional<DecodedText> decodeText(StringRef Bytes) {
   std::optional<std::string> Text;
   if (Stored == Encoding::Bytes)
     Text = Bytes;
+  else if (Stored == Encoding::BytesWithReturns)
+    Text = replaced(Bytes, '\r', '\n');
   else if (Stored == Encoding::Utf8WithBom)
     Text = Bytes.drop_front(Utf8Mark.size());
   else
@@ -60,6 +71,8 @@ std::optional<DecodedText> decodeText(StringRef Bytes) {
 std::string encodeText(StringRef Text, Encoding Stored) {
   if (Stored == Encoding::Bytes)
     return Text.str();
+  if (Stored == Encoding::BytesWithReturns)
+    return replaced(Text, '\n', '\r');
   if (Stored == Encoding::Utf8WithBom)
     return Utf8Mark.str() += Text;
   SmallVector<UTF16, 0> Units;

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -167,7 +168,17 @@ Expected<Settings> parseConfig(StringRef Text, StringRef Path) {
   std::optional<DecodedText> Decoded = decodeText(Text);
   if (!Decoded)
     return createStringError(Path + ": it is not a text file");
-  return ConfigParser(Decoded->Text, Path).run();
+  // YAML must be Unicode. Anything else is most likely a Latin-1 comment.
+  std::string Unicode;
+  if (json::isUTF8(Decoded->Text))
+    Unicode = std::move(Decoded->Text);
+  else
+    for (uint8_t Byte : Decoded->Text)
+      if (Byte < 0xA0)
+        Unicode += Byte < 0x80 ? char(Byte) : '?';
+      else
+        Unicode += {char(0xC0 | Byte >> 6), char(0x80 | (Byte & 0x3F))};
+  return ConfigParser(Unicode, Path).run();
 }
 
 Expected<Settings> readConfig(StringRef Path) {

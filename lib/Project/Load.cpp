@@ -5,6 +5,7 @@
 #include "IncludeSearch.h"
 #include "Paths.h"
 #include "wavelift/Core/Encoding.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
@@ -17,6 +18,15 @@ namespace {
 
 constexpr uint64_t MostMegabytes = 32;
 constexpr StringLiteral AdviceOnSize = "; exclude it if it has no GPU code";
+
+/// Whether bytes that cannot be decoded are damaged text, and not other data.
+bool looksLikeCode(StringRef Bytes) {
+  size_t Controls = count_if(
+      Bytes, [](uint8_t Byte) { return Byte < ' ' && !isSpace(Byte); });
+  return Controls * 20 < Bytes.size() || Bytes.contains("cuda") ||
+         Bytes.contains("__global__") || Bytes.contains("__device__") ||
+         Bytes.starts_with("\xFF\xFE") || Bytes.starts_with("\xFE\xFF");
+}
 
 class Loader {
 public:
@@ -78,9 +88,7 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
       return Bytes.takeError();
     Decoded = decodeText((*Bytes)->getBuffer());
     StringRef Raw = (*Bytes)->getBuffer();
-    if (!Decoded &&
-        (Raw.contains("cuda") || Raw.contains("__global__") ||
-         Raw.starts_with("\xFF\xFE") || Raw.starts_with("\xFE\xFF")))
+    if (!Decoded && looksLikeCode(Raw))
       refuse(Path, "it has null bytes or broken UTF-16, so it is not text");
     else if (!Decoded)
       Out.Binaries.push_back(Path);

@@ -48,6 +48,8 @@ enum class Encoding {
   Utf16Big,
   Utf16LittleWithoutBom,
   Utf16BigWithoutBom,
+  /// Bytes whose lines all end in a lone carriage return, read as line feeds.
+  BytesWithReturns,
 };
 
 class SourceFile {

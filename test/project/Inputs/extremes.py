@@ -17,6 +17,8 @@ SOURCES = {
     "nulls": "cudaStream_t queue;\n\0\0\0",
     "open": "(" * 50000 + "\n" + "#if A\n" * 50000 + "cudaStream_t queue;\n",
     "ptx": '__device__ void f(int x) { asm("' + "add.s32 %0, %0, 1;" * 20000 + '" : "+r"(x)); }\n',
+    "races": KERNEL % ("s[threadIdx.x] = s[threadIdx.x ^ 1];\n" * 3000),
+    "stray": "inline int twice(int n) { return n + n; }\n\0",
     "self": '#include "self.cu"\n' * 2 + KERNEL % "",
     "table": "int table[] = {" + "1," * 2100000 + "};\ncudaStream_t queue;\n",
     "tokens": "a;" * 2100000 + "\ncudaStream_t queue;\n",

@@ -32,6 +32,7 @@ def crlf(text):
 FORMS = {
     "plain.cu": lambda text: text.encode(),
     "crlf.cu": lambda text: crlf(text).encode(),
+    "returns.cu": lambda text: text.replace("\n", "\r").encode(),
     "bom.cu": lambda text: codecs.BOM_UTF8 + text.encode(),
     "latin1.cu": lambda text: text.encode("latin-1"),
     "utf16le.cu": lambda text: codecs.BOM_UTF16_LE + crlf(text).encode("utf-16-le"),

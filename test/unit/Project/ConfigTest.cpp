@@ -31,6 +31,13 @@ std::string problemIn(StringRef Text) {
   return toString(parseConfig(Text, Path).takeError());
 }
 
+TEST(Config, ReadsLatin1) {
+  EXPECT_EQ(
+      toString(
+          parseConfig("# Gr\xF6\xDF\x85\nstyle: dual\n", Path).takeError()),
+      "");
+}
+
 TEST(Config, HoldsTheCommandLinesOptions) {
   Settings Read = cantFail(parseConfig(Full, Path));
   const ProjectOptions &Options = Read.Project;
