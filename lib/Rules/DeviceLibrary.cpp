@@ -4,6 +4,7 @@
 //   cub::WarpReduce<float>   ->   hipcub::warp32::WarpReduce<float>
 
 #include "Dialect.h"
+#include "DialectTypes.h"
 #include "Outline.h"
 #include "wavelift/Frontend/Conditions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -313,6 +314,33 @@ static void reportHostOnlyCalls(RuleContext &Context) {
                            "write it out");
 }
 
+/// The members that change an optional are constexpr from C++20 on, and
+/// `value` throws.
+static void reportOptionalMembers(RuleContext &Context) {
+  const Program &Code = Context.Code;
+  if (Code.occurrences("optional").empty() || Code.occurrences("cuda").empty())
+    return;
+  StringSet<> Optionals{"optional"};
+  addTypeAliases(Code, Optionals);
+  for (StringRef Name : {"emplace", "reset", "swap", "value"})
+    for (TokenRef At : Code.occurrences(Name)) {
+      const TokenFile &File = Code.tokens(At.File);
+      if (File.before(At.Index).isOneOf({".", "->"}) && !Code.isHipCode(At) &&
+          isInDeviceFunction(Code, At) &&
+          Optionals.contains(
+              typeOfOperand(Code, At.File, operandUpTo(File, At.Index - 1))))
+        Context.report(
+            Level::Warning, Code.range(At),
+            Name == "value"
+                ? "under HIP a kernel cannot call 'optional::value', which "
+                  "throws; use '*' or 'value_or'"
+                : ("under HIP a kernel can call 'optional::" + Name +
+                   "' only from C++20 on; build with -std=c++20, or "
+                   "assign a whole optional")
+                      .str());
+    }
+}
+
 void runDeviceLibrary(RuleContext &Context) {
   addMissingOverloads(Context);
   preferUsersFunctions(Context);
@@ -320,6 +348,7 @@ void runDeviceLibrary(RuleContext &Context) {
   transposeByBlock(Context);
   provideLibcudacxx(Context);
   reportHostOnlyCalls(Context);
+  reportOptionalMembers(Context);
 }
 
 } // namespace wavelift

@@ -47,6 +47,8 @@ void runDialect(RuleContext &Context) {
   signCharMembers(Context);
   mendLists(Context);
   mendSpellings(Context);
+  mendConversions(Context);
+  reportAlignments(Context);
 }
 
 } // namespace wavelift

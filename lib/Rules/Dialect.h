@@ -16,7 +16,9 @@ void skipSharedConstructors(RuleContext &Context);
 void preferUsersOperators(RuleContext &Context);
 void signCharMembers(RuleContext &Context);
 void mendLists(RuleContext &Context);
+void reportAlignments(RuleContext &Context);
 void mendSpellings(RuleContext &Context);
+void mendConversions(RuleContext &Context);
 
 /// "float4" and kin, less any that the project defines for itself.
 std::set<std::string> builtinVectors(const Program &Code);

@@ -4,31 +4,12 @@
 //   float4 sum = {0};   ->   float4 sum = {0, 0, 0, 0};
 
 #include "Dialect.h"
+#include "DialectTypes.h"
 #include "Outline.h"
 
 using namespace llvm;
 
 namespace wavelift {
-
-/// The elements of the braced list that opens at the token.
-static SmallVector<TokenSpan> elementsAt(const TokenFile &File,
-                                         TokenIndex Open) {
-  SmallVector<TokenSpan> Elements;
-  if (!File[Open].is("{") || File[Open].Partner == NoIndex)
-    return Elements;
-  TokenIndex First = Open + 1;
-  for (TokenIndex I = First; I <= File[Open].Partner; ++I) {
-    if (File[I].is("<"))
-      I = std::min(File.closingAngle(I).value_or(I), File[Open].Partner - 1);
-    if (I == File[Open].Partner ||
-        (File[I].is(",") && File[I].Enclosing == Open)) {
-      if (First != I)
-        Elements.push_back({First, I});
-      First = I + 1;
-    }
-  }
-  return Elements;
-}
 
 static std::string zeros(size_t Count) {
   return join(SmallVector<StringRef>(Count, ", 0"), "");
@@ -332,10 +313,32 @@ static void emptyZeroLists(RuleContext &Context,
     }
 }
 
+/// Lists whose type is that of a parameter or of a struct's member.
+static void completeInnerLists(RuleContext &Context,
+                               const std::map<std::string, size_t> &Vectors) {
+  const Program &Code = Context.Code;
+  SmallVector<StringRef> Names(make_first_range(Vectors));
+  for (FileId Id : filesSeeing(Code, Names)) {
+    const TokenFile &File = Code.tokens(Id);
+    for (TokenIndex I = 1; I < File.size(); ++I) {
+      if (!File[I].is("{") || File[I].Partner == NoIndex ||
+          !(File[I - 1].isOneOf({"(", ",", "{"}) ||
+            (File[I - 1].is("=") && File.before(I, 3).isOneOf({".", "->"}))) ||
+          elementsAt(File, I).size() > 3 || Code.isHipCode({Id, I}))
+        continue;
+      auto Vector =
+          Vectors.find(expectedType(Code, Id, {I, File[I].Partner + 1}).str());
+      if (Vector != Vectors.end())
+        completeList(Context, File, I, Vector->second);
+    }
+  }
+}
+
 void mendLists(RuleContext &Context) {
   const Program &Code = Context.Code;
   std::map<std::string, size_t> Vectors = findVectorSizes(Code);
   emptyZeroLists(Context, Vectors);
+  completeInnerLists(Context, Vectors);
   for (const auto &[Type, Size] : Vectors)
     for (TokenRef At : Code.occurrences(Type))
       if (!Code.isHipCode(At))

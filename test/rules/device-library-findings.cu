@@ -3,6 +3,16 @@
 #include <cub/cub.cuh>
 #include <cuda/barrier>
 
+#include <cuda/std/optional>
+struct Pool { __device__ void emplace(int); };
+__global__ void fill(cuda::std::optional<int> *slots, Pool pool) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: under HIP a kernel can call 'optional::emplace' only from C++20{{.*}} [device-library]
+  slots[0].emplace(1);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: under HIP a kernel cannot call 'optional::value'{{.*}} [device-library]
+  pool.emplace(slots[1].value());
+}
+void fill(cuda::std::optional<int> &slot) { slot.emplace(1); }
+
 __global__ void kernel(int *out) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: two warps share a 64-lane wavefront{{.*}} [device-library]
   __shared__ cuda::barrier<cuda::thread_scope_block> gate;

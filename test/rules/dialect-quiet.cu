@@ -28,3 +28,5 @@ __global__ void add(float4 *sums, char4 bytes, int count) {
 }
 
 float largest(float x) { return std::max(fabs(x), std::numeric_limits<float>::min()) * (1 << 2 >> 1); }
+
+bool inUpperHalf(int x, int n) { int half = n / 2; return x >= half && (half * x) <= n; }

@@ -10,6 +10,7 @@
 #include <wavelift/dot.h>
 #include <wavelift/half.h>
 #include <wavelift/half_atomics.h>
+#include <wavelift/half_compare.h>
 #include <wavelift/half_convert.h>
 #include <wavelift/host_math.h>
 #include <wavelift/intrinsics.h>
@@ -22,5 +23,6 @@
 #include <wavelift/result_types.h>
 #include <wavelift/rounding.h>
 #include <wavelift/simd.h>
+#include <wavelift/wide_vectors.h>
 #include "wavelift/complex.h"
 #include "wavelift/nv_atomic.h"
