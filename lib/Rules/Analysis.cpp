@@ -4,6 +4,7 @@
 // must be in a function that parsed without errors.
 
 #include "Silence.h"
+#include "wavelift/Analysis/Effects.h"
 #include "wavelift/Analysis/ParseSelection.h"
 #include "wavelift/Rules/RuleContext.h"
 
@@ -24,6 +25,7 @@ private:
   bool mentionsSynchronisation(Range Where, unsigned Depth = 0) const;
   void explain(Finding &Gap, const UnitSyntax &Syntax, Range Within) const;
   void checkFunction(const Function &F);
+  void checkDestructor(const Function &F);
   void checkToken(TokenRef At);
   void checkSkippedAccesses(const Function &F);
   void checkIncludes();
@@ -148,6 +150,26 @@ void GapFinder::checkFunction(const Function &F) {
   explain(Gap, Syntax, F.Body->Site);
 }
 
+/// The barrier analysis does not run destructors where objects end.
+void GapFinder::checkDestructor(const Function &F) {
+  if (!F.IsDevice || !F.Where || !F.Name.contains('~'))
+    return;
+  bool HasShared = any_of(Code.occurrences("__shared__"), [&](TokenRef At) {
+    return Code.shareUnit(At.File, F.Where.File);
+  });
+  auto Matters = [&](const Node &N) {
+    bool IsAccess =
+        (N.Kind == NodeKind::Index || N.Op == Operator::Dereference) &&
+        N[0]->Kind != NodeKind::This && N[0]->Of->Kind == TypeKind::Pointer;
+    return isBlockBarrier(Code, N) || (IsAccess && HasShared) ||
+           (N.Var && N.Var->Class >= Storage::Shared);
+  };
+  if (anyNodeReached(Code, F.Body, Matters))
+    Ctx.report(Level::Warning, F.Where,
+               "destructors are not analysed with the code around them, and "
+               "this one may use shared memory or a barrier");
+}
+
 void GapFinder::checkToken(TokenRef At) {
   const ProgramFile &File = Code.file(At.File);
   const TokenFile &Tokens = File.Tokens;
@@ -262,6 +284,7 @@ void GapFinder::run() {
               *Each.Syntax->Failure);
   for (const Function *F : Code.functions()) {
     checkFunction(*F);
+    checkDestructor(*F);
     if (Range Body = F->Body->Site;
         Body && Bodies[Body.File].insert(Body).second)
       checkSkippedAccesses(*F);
