@@ -110,6 +110,20 @@ std::string Stamps::onDisk() const {
   return listOf(Outside);
 }
 
+std::string Stamps::byText(StringRef Dependencies) {
+  std::map<std::string, uint64_t> Stamped;
+  ByteReader In(Dependencies);
+  for (size_t Count = In.count(); Count; --Count) {
+    StringRef Path = In.text();
+    In.number();
+    uint64_t &Stamp = Stamped[Path.str()] = of(Path);
+    if (Stamp && sys::fs::is_regular_file(Path))
+      if (auto File = MemoryBuffer::getFile(Path))
+        Stamp = xxh3_64bits((*File)->getBuffer());
+  }
+  return listOf(Stamped);
+}
+
 FileView::FileView(const ParseInput &Input, Stamps &Stamped)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), Input(Input),
       Stamped(Stamped) {}

@@ -37,6 +37,9 @@ public:
   bool areCurrent(llvm::StringRef Dependencies);
   /// In that form, the stamps so far that are of no file of the SourceSet.
   std::string onDisk() const;
+  /// The same paths, with each file stamped by its text and not by its date.
+  /// That takes longer, but holds on any machine that has the same files.
+  std::string byText(llvm::StringRef Dependencies);
 
 private:
   const ParseInput &Input;

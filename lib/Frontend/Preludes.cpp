@@ -1,6 +1,7 @@
 // A prelude takes three entries of a cache. The one under the key of its
 // arguments holds the key of its list of dependencies, and the precompiled
-// header is under the key after that.
+// header is under the key after that. An installed prelude's list is stamped by
+// text, because a package's headers have other dates on another machine.
 
 #include "Preludes.h"
 #include "Isolate.h"
@@ -19,10 +20,12 @@ uint64_t hashOf(ArrayRef<EmbeddedFile> Files) {
 
 bool Preludes::isCurrent(uint64_t Dependencies) {
   auto [Known, IsNew] = Current.try_emplace(Dependencies, false);
-  if (IsNew)
-    for (const Cache *From : {&Installed, &Store})
-      if (std::unique_ptr<MemoryBuffer> List = From->load(Dependencies))
-        return Known->second = Stamped.areCurrent(List->getBuffer());
+  if (!IsNew)
+    return Known->second;
+  if (std::unique_ptr<MemoryBuffer> List = Installed.load(Dependencies))
+    Known->second = Stamped.byText(List->getBuffer()) == List->getBuffer();
+  else if (std::unique_ptr<MemoryBuffer> Cached = Store.load(Dependencies))
+    Known->second = Stamped.areCurrent(Cached->getBuffer());
   return Known->second;
 }
 
@@ -83,7 +86,11 @@ bool precompileCommonPreludes(StringRef Folder) {
   auto Precompile = [&](LibraryPart Part) {
     Prelude Made =
         Preludes(Input, Stamped).get(Parser, {Language::Cxx17, Part});
-    return Made.Precompiled && Cache(Input.CacheFolder).load(Made.Dependencies);
+    Cache Store(Input.CacheFolder);
+    std::unique_ptr<MemoryBuffer> List = Store.load(Made.Dependencies);
+    if (List)
+      Store.store(Made.Dependencies, Stamped.byText(List->getBuffer()));
+    return Made.Precompiled && List;
   };
   return Precompile(LibraryPart::FromC) && Precompile(LibraryPart::Common);
 }

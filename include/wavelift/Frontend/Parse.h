@@ -68,8 +68,8 @@ std::vector<UnitSyntax> parseUnits(llvm::ArrayRef<ParseJob> Jobs,
 /// Whether all that ParseInput::Consulted recorded is still as it was.
 bool isUnchanged(llvm::StringRef Consulted);
 
-/// Precompiles the headers that most units start from. They serve for as long
-/// as Clang and the system's headers stay as they are.
+/// Precompiles the headers that most units start from into an empty folder.
+/// They serve wherever Clang and the text of the system's headers are the same.
 bool precompileCommonPreludes(llvm::StringRef Folder);
 
 } // namespace wavelift

@@ -1,3 +1,4 @@
+#include "FileView.h"
 #include "Isolate.h"
 #include "ParseFixture.h"
 #include "Serialize.h"
@@ -6,6 +7,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <unistd.h>
+#include <utime.h>
 
 using namespace llvm;
 using testing::HasSubstr;
@@ -150,6 +152,27 @@ TEST_F(CacheTest, FollowsHeadersOutsideTheProject) {
   EXPECT_EQ(all(), "variable n: 7\n");
   Job.Flags.emplace_back("-DOTHER");
   EXPECT_FALSE(isCached());
+}
+
+TEST_F(CacheTest, StampsByTextHoldAtAnotherDate) {
+  std::string Header = (Folder + "/size.h").str();
+  std::string Absent = (Folder + "/absent.h").str();
+  write(Header, "7");
+  Stamps First(Input);
+  First.of(Header);
+  First.of(Absent);
+  std::string List = First.byText(First.onDisk());
+  auto Holds = [&] { return Stamps(Input).byText(List) == List; };
+
+  utimbuf Earlier{1000, 1000};
+  ASSERT_EQ(utime(Header.c_str(), &Earlier), 0);
+  EXPECT_FALSE(Stamps(Input).areCurrent(First.onDisk()));
+  EXPECT_TRUE(Holds());
+  write(Header, "8");
+  EXPECT_FALSE(Holds());
+  write(Header, "7");
+  write(Absent, "");
+  EXPECT_FALSE(Holds());
 }
 
 TEST_F(CacheTest, ACorruptEntryIsAMiss) {
