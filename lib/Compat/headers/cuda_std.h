@@ -233,10 +233,58 @@ WAVELIFT_STD Function proclaim_return_type(Function function) {
 #include <cuda/std/cstdint>
 #include <cuda/std/functional>
 #include <cuda/std/limits>
+#include <cuda/std/ratio>
 #include <cuda/std/span>
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
+
+// These came with later releases of CUDA.
+#if __has_include(<cuda/cmath>)
+#include <cuda/cmath>
+#endif
+#if __has_include(<cuda/type_traits>)
+#include <cuda/type_traits>
+#endif
+#if __has_include(<cuda/utility>)
+#include <cuda/utility>
+#endif
+#if __has_include(<cuda/std/algorithm>)
+#include <cuda/std/algorithm>
+#endif
+#if __has_include(<cuda/std/bitset>)
+#include <cuda/std/bitset>
+#endif
+#if __has_include(<cuda/std/concepts>)
+#include <cuda/std/concepts>
+#endif
+#if __has_include(<cuda/std/cstdlib>)
+#include <cuda/std/cstdlib>
+#endif
+#if __has_include(<cuda/std/cstring>)
+#include <cuda/std/cstring>
+#endif
+#if __has_include(<cuda/std/iterator>)
+#include <cuda/std/iterator>
+#endif
+#if __has_include(<cuda/std/memory>)
+#include <cuda/std/memory>
+#endif
+#if __has_include(<cuda/std/numbers>)
+#include <cuda/std/numbers>
+#endif
+#if __has_include(<cuda/std/numeric>)
+#include <cuda/std/numeric>
+#endif
+#if __has_include(<cuda/std/optional>)
+#include <cuda/std/optional>
+#endif
+#if __has_include(<cuda/std/string_view>)
+#include <cuda/std/string_view>
+#endif
+#if __has_include(<cuda/std/variant>)
+#include <cuda/std/variant>
+#endif
 
 #endif
 #endif
