@@ -133,29 +133,48 @@ StringRef declaredType(const TokenFile &File, TokenIndex Name) {
   return File[I - 1].Text;
 }
 
+/// By name, the declarations outside functions and parameter lists. A look-up
+/// that went through all uses of a common name would take quadratic time.
+static StringMap<std::vector<TokenRef>>
+findOuterDeclarations(const Program &Code) {
+  StringMap<std::vector<TokenRef>> Declarations;
+  for (const ProgramFile &Each : Code.files()) {
+    const TokenFile &File = Each.Tokens;
+    for (TokenIndex I = 0; I < File.size(); ++I)
+      if (File[I].isIdentifier() && !File[File[I].Enclosing].is("(") &&
+          !functionAround(Code, {Each.id(), I}) &&
+          !declaredType(File, I).empty())
+        Declarations[File[I].Text].push_back({Each.id(), I});
+  }
+  return Declarations;
+}
+
+static ArrayRef<TokenRef> outerDeclarations(const Program &Code,
+                                            StringRef Name) {
+  const auto &All = Code.facts<findOuterDeclarations>();
+  auto Found = All.find(Name);
+  return Found == All.end() ? ArrayRef<TokenRef>() : ArrayRef(Found->second);
+}
+
 std::optional<TokenRef> findDeclaration(const Program &Code, TokenRef Name) {
   const TokenFile &File = Code.tokens(Name.File);
   ArrayRef<TokenRef> All = Code.occurrences(Code.token(Name).Text);
-  auto Declares = [&](TokenRef At) {
-    return !declaredType(Code.tokens(At.File), At.Index).empty();
-  };
   bool IsMember = File.before(Name.Index).isOneOf({".", "->"});
   const FunctionHead *Head = functionAround(Code, Name);
   TokenRef Start{Name.File, Head ? Head->First : Name.Index};
   for (const TokenRef *At = upper_bound(All, Name);
        !IsMember && At != All.begin() && At[-1] >= Start; --At) {
     const Token &Scope = File[File[At[-1].Index].Enclosing];
-    if ((!Scope.is("{") || Scope.Partner > Name.Index) && Declares(At[-1]))
+    if ((!Scope.is("{") || Scope.Partner > Name.Index) &&
+        !declaredType(File, At[-1].Index).empty())
       return At[-1];
   }
   // Outside functions, all declarations must agree.
   std::optional<TokenRef> Found;
-  for (TokenRef At : All) {
-    const TokenFile &In = Code.tokens(At.File);
-    if (In[In[At.Index].Enclosing].is("(") || !Declares(At) ||
-        functionAround(Code, At) || !Code.shareUnit(At.File, Name.File))
+  for (TokenRef At : outerDeclarations(Code, Code.token(Name).Text)) {
+    if (!Code.shareUnit(At.File, Name.File))
       continue;
-    if (Found && declaredType(In, At.Index) !=
+    if (Found && declaredType(Code.tokens(At.File), At.Index) !=
                      declaredType(Code.tokens(Found->File), Found->Index))
       return std::nullopt;
     Found = At;
