@@ -79,7 +79,7 @@ static bool skipsOperation(const TokenFile &File, const SizeQuery &Query,
                            TokenIndex If, TokenIndex End) {
   auto Computes = [&](const Token &T) { return Query.isFor(T); };
   auto MayCompute = [&](const Token &T) {
-    return T.isIdentifier() && (&T)[1].is("(") &&
+    return T.isIdentifier() && File.after(&T - File.tokens().data()).is("(") &&
            !T.Text.contains_insensitive("alloc") &&
            !T.Text.contains_insensitive("check") && T.Text.upper() != T.Text;
   };
