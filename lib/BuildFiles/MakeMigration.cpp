@@ -161,9 +161,10 @@ std::string Migrator::openingLines() const {
     return Lines;
   // The environment brings the support headers in without a change of recipe.
   if (Options.Support == SupportUse::DeviceSources)
-    Lines += "else\n  export NVCC_APPEND_FLAGS := $(NVCC_APPEND_FLAGS) "
-             "-Xcompiler -idirafter$(abspath " +
-             Root + ")\n";
+    // nvcc gives its flags to a shell, so the path must stay a variable there.
+    Lines += "else\n  export WAVELIFT_ROOT := $(abspath " + Root +
+             ")\n  export NVCC_APPEND_FLAGS := $(value NVCC_APPEND_FLAGS) "
+             "-Xcompiler -idirafter\"$$WAVELIFT_ROOT\"\n";
   else if (Options.Support == SupportUse::HostSources)
     Lines += "else\n  export CPATH := $(CPATH:%=%:)$(abspath " + Root + ")\n";
   return Lines + "endif\n";

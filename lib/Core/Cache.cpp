@@ -55,6 +55,11 @@ std::string toolPrefix() {
   return sys::path::parent_path(sys::path::parent_path(Self)).str();
 }
 
+bool makeCacheFolder(const Twine &Folder) {
+  return !sys::fs::create_directories(Folder) &&
+         !sys::fs::setPermissions(Folder, sys::fs::owner_all);
+}
+
 std::string Cache::pathOf(uint64_t Key) const {
   // pruneCache removes only files with this prefix.
   return Folder + "/llvmcache-" + utohexstr(Key, /*LowerCase=*/true, 16);
@@ -75,12 +80,12 @@ std::unique_ptr<MemoryBuffer> Cache::load(uint64_t Key) const {
 }
 
 void Cache::store(uint64_t Key, StringRef Bytes) const {
-  if (Folder.empty() || sys::fs::create_directories(Folder))
+  if (Folder.empty() || !makeCacheFolder(Folder))
     return;
   int Descriptor = -1;
   SmallString<128> Temporary;
   if (sys::fs::createUniqueFile(pathOf(Key) + ".%%%%%%%%", Descriptor,
-                                Temporary))
+                                Temporary, sys::fs::OF_None, 0600))
     return;
   raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
   support::endian::write(OS, checksum(Key, Bytes), endianness::little);

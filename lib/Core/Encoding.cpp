@@ -52,6 +52,54 @@ static std::optional<std::string> decodeUtf16(StringRef Bytes,
   return Text;
 }
 
+/// Nothing if the bytes above 127 do not come in pairs.
+static std::optional<std::vector<uint32_t>> readPairs(StringRef Text,
+                                                      bool IsShiftJis) {
+  std::vector<uint32_t> Found;
+  // Accented letters of an 8-bit code page seldom make two pairs in a row.
+  bool HasWord = false;
+  for (size_t At = 0, LastPair = Text.size(); At < Text.size(); ++At) {
+    uint8_t Byte = Text[At];
+    if (Byte <= 0x80 || (IsShiftJis && Byte >= 0xA1 && Byte <= 0xDF))
+      continue;
+    if (++At == Text.size() || uint8_t(Text[At]) < 0x40)
+      return std::nullopt;
+    HasWord |= std::exchange(LastPair, At) + 2 == At || Byte < 0xA0;
+    if (Text[At] == '\\')
+      Found.push_back(At);
+  }
+  return HasWord ? std::optional(Found) : std::nullopt;
+}
+
+std::vector<uint32_t> findSecondHalves(StringRef Text) {
+  const auto *First = Text.bytes_begin();
+  if (isLegalUTF8String(&First, Text.bytes_end()))
+    return {};
+  // Shift-JIS also has single bytes above 127, in a range where the others have
+  // first halves.
+  std::optional<std::vector<uint32_t>> Found =
+      readPairs(Text, /*IsShiftJis=*/false);
+  if (!Found)
+    Found = readPairs(Text, /*IsShiftJis=*/true);
+  return Found.value_or(std::vector<uint32_t>());
+}
+
+/// False if there is none to hide.
+static bool hideBackslashes(std::string &Text) {
+  if (StringRef(Text).contains(HiddenBackslash))
+    return false;
+  bool HasAny = false;
+  for (uint32_t At : findSecondHalves(Text)) {
+    StringRef Before = StringRef(Text).take_front(At);
+    if (Before.substr(Before.rfind('\n') + 1).contains("//") &&
+        StringRef(Text).substr(At + 1).ltrim(" \t\r").starts_with("\n")) {
+      Text[At] = HiddenBackslash;
+      HasAny = true;
+    }
+  }
+  return HasAny;
+}
+
 std::optional<DecodedText> decodeText(StringRef Bytes) {
   Encoding Stored = guessEncoding(Bytes);
   std::optional<std::string> Text;
@@ -65,6 +113,8 @@ std::optional<DecodedText> decodeText(StringRef Bytes) {
     Text = decodeUtf16(Bytes, Stored);
   if (!Text || Text->find('\0') != std::string::npos)
     return std::nullopt;
+  if (Stored == Encoding::Bytes && hideBackslashes(*Text))
+    Stored = Encoding::DoubleByte;
   return DecodedText{std::move(*Text), Stored};
 }
 
@@ -73,6 +123,8 @@ std::string encodeText(StringRef Text, Encoding Stored) {
     return Text.str();
   if (Stored == Encoding::BytesWithReturns)
     return replaced(Text, '\n', '\r');
+  if (Stored == Encoding::DoubleByte)
+    return replaced(Text, HiddenBackslash, '\\');
   if (Stored == Encoding::Utf8WithBom)
     return Utf8Mark.str() += Text;
   SmallVector<UTF16, 0> Units;

@@ -1,1 +1,1 @@
-wavelift_library(Lsp USES Project)
+wavelift_library(Lsp USES Project Output)

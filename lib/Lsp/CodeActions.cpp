@@ -79,8 +79,7 @@ json::Object *ActionMaker::add(StringRef Title, StringRef Kind, Changes Made) {
     return !Name.consume_front(SupportPrefix) ||
            !findEmbedded(supportHeaders(), Name);
   });
-  std::vector<GeneratedFile> NewFiles =
-      filesToWrite(Files, Result, Made.Files, /*Replaces=*/false);
+  std::vector<GeneratedFile> NewFiles = missingFiles(Files, Result, Made.Files);
   json::Object Action{
       {"title", validUtf8(Title)},
       {"kind", Kind},
@@ -165,9 +164,8 @@ Error addSupport(const Workspace &Files, const Document &Open,
   std::vector<GeneratedFile> Wanted;
   for (const EmbeddedFile &Each : supportClosure(Names))
     Wanted.push_back({(SupportPrefix + Each.Name).str(), Each.Text.str()});
-  return prepareFiles(
-      filesToWrite(Files, Open.Analysis->port(), Wanted, /*Replaces=*/false),
-      Client);
+  return prepareFiles(missingFiles(Files, Open.Analysis->port(), Wanted),
+                      Client);
 }
 
 } // namespace wavelift::lsp

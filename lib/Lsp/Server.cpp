@@ -150,28 +150,36 @@ Answer Server::portProject(const Document &Open) {
     return failure(Whole.takeError());
   const Port &Result = Whole->port();
   std::vector<GeneratedFile> NewFiles =
-      filesToWrite(Files, Result, Result.Applied.Files, /*Replaces=*/true);
+      missingFiles(Files, Result, Result.Applied.Files);
+  GeneratedUpdates Updates = updateGeneratedFiles(Files, Result);
   if (Error Problem = prepareFiles(NewFiles, Client))
     return failure(std::move(Problem));
-  if (!Result.Applied.Edits.empty() || !NewFiles.empty())
-    Editor.request("workspace/applyEdit",
-                   json::Object{{"label", "Port project to HIP"},
-                                {"edit", workspaceEditOf(Files, Result,
-                                                         Result.Applied.Edits,
-                                                         NewFiles, Client)}});
+  if (!Result.Applied.Edits.empty() || !NewFiles.empty() ||
+      !Updates.Changed.empty())
+    Editor.request(
+        "workspace/applyEdit",
+        json::Object{
+            {"label", "Port project to HIP"},
+            {"edit", workspaceEditOf(Files, Result, Result.Applied.Edits,
+                                     NewFiles, Client, Updates.Changed)}});
 
   size_t Errors =
       std::ranges::count(Result.Findings, Level::Error, &Finding::Severity);
   std::string Text =
       formatv("Files changed: {0}. Files added: {1}.",
-              splitByFile(Result.Applied.Edits).size(), NewFiles.size());
+              splitByFile(Result.Applied.Edits).size() + Updates.Changed.size(),
+              NewFiles.size());
   if (Errors)
     Text += formatv(" Errors left: {0}; `wavelift check` lists them.", Errors)
                 .str();
+  if (!Updates.Kept.empty())
+    Text += " Not updated, because of hand edits: " + join(Updates.Kept, ", ") +
+            ".";
   constexpr int Warning = 2, Info = 3;
   Editor.notify(
       "window/showMessage",
-      json::Object{{"type", Errors ? Warning : Info}, {"message", Text}});
+      json::Object{{"type", Errors || !Updates.Kept.empty() ? Warning : Info},
+                   {"message", Text}});
   return nothing();
 }
 

@@ -15,18 +15,27 @@ struct ClientAbilities {
   bool CreatesFiles = false;
 };
 
-/// The files with absolute paths, less those that are already there. With
-/// \p Replaces, one that is there with another text stays in the list.
-std::vector<GeneratedFile> filesToWrite(const Workspace &Files,
+/// The files that are not there yet, with absolute paths.
+std::vector<GeneratedFile> missingFiles(const Workspace &Files,
                                         const Port &Result,
-                                        llvm::ArrayRef<GeneratedFile> Wanted,
-                                        bool Replaces);
+                                        llvm::ArrayRef<GeneratedFile> Wanted);
+
+/// What a port of the project does to the generated files that are there.
+struct GeneratedUpdates {
+  /// With absolute paths, and with their hand edits merged in.
+  std::vector<GeneratedFile> Changed;
+  /// Those that stay as they are, since their hand edits are in the way.
+  std::vector<std::string> Kept;
+};
+GeneratedUpdates updateGeneratedFiles(const Workspace &Files,
+                                      const Port &Result);
 
 /// \p NewFiles are left out if the client cannot create them.
 llvm::json::Value workspaceEditOf(const Workspace &Files, const Port &Result,
                                   llvm::ArrayRef<Edit> Edits,
                                   llvm::ArrayRef<GeneratedFile> NewFiles,
-                                  ClientAbilities Client);
+                                  ClientAbilities Client,
+                                  llvm::ArrayRef<GeneratedFile> Changed = {});
 
 /// Does the part of adding the files that the client does not. That is at least
 /// making their folders, since some editors cannot save into a new one.

@@ -1,7 +1,7 @@
 #include "wavelift/Project/Baseline.h"
-#include "Paths.h"
 #include "wavelift/Core/Json.h"
 #include "wavelift/Core/Positions.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"

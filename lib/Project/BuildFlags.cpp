@@ -1,6 +1,6 @@
 #include "BuildFlags.h"
-#include "Paths.h"
 #include "wavelift/BuildFiles/NvccCommand.h"
+#include "wavelift/System/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 
 using namespace llvm;

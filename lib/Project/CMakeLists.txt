@@ -1,1 +1,1 @@
-wavelift_library(Project USES Rules)
+wavelift_library(Project USES Rules System)

@@ -1,10 +1,10 @@
 // Reads `.wavelift` files: a YAML mapping from the keys of the settings to a
 // value or a list of values.
 
-#include "Paths.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Core/Suggest.h"
 #include "wavelift/Project/Settings.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -188,17 +188,6 @@ Expected<Settings> readConfig(StringRef Path) {
   std::string Folder = realPath(sys::path::parent_path(absolutePath(Path)));
   return parseConfig((*File)->getBuffer(),
                      joinPath(Folder, sys::path::filename(Path)));
-}
-
-static std::string commonParent(ArrayRef<std::string> Paths) {
-  std::string Common;
-  for (const std::string &Each : Paths) {
-    std::string Folder = realPath(Each);
-    if (!sys::fs::is_directory(Folder) && sys::path::has_parent_path(Folder))
-      Folder = sys::path::parent_path(Folder).str();
-    Common = Common.empty() ? Folder : commonFolder(Common, Folder).str();
-  }
-  return Common;
 }
 
 std::string Settings::rootFor(ArrayRef<std::string> Paths) const {

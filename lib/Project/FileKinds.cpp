@@ -1,7 +1,9 @@
 #include "FileKinds.h"
 #include "wavelift/BuildFiles/BuildSystems.h"
+#include "wavelift/Project/Project.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -27,6 +29,31 @@ std::optional<FileRole> roleOf(StringRef Path) {
   if (buildFileKind(Path))
     return FileRole::BuildFile;
   return std::nullopt;
+}
+
+bool isNamedLikeCode(StringRef Path) { return roleOf(Path).has_value(); }
+
+bool mentionsCuda(StringRef Text) {
+  return Regex(
+             "__(global|device)__|# *include *[<\"](cuda|cub|cufft|curand|cus|"
+             "cudnn|nccl|thrust)|(^|[^a-z])(cu(da|blas|fft|rand|solver|sparse|"
+             "dnn)?|nccl)[A-Z][a-z]")
+      .match(Text);
+}
+
+bool isDocument(StringRef Path) {
+  return Path.ends_with("~") ||
+         is_contained({".md", ".rst", ".txt", ".html", ".tex", ".log", ".patch",
+                       ".diff", ".orig", ".rej", ".bak", ".prehip", ".d"},
+                      sys::path::extension(Path).lower());
+}
+
+bool isOtherLanguage(StringRef Path, StringRef Text) {
+  return isDocument(Path) || Text.starts_with("#!") || !Text.contains(';') ||
+         is_contained({".py", ".pyx", ".ipynb", ".json", ".yml", ".yaml",
+                       ".xml", ".rs", ".go", ".java", ".cs", ".js", ".jl", ".m",
+                       ".r", ".cuf", ".f", ".f90", ".ptx"},
+                      sys::path::extension(Path).lower());
 }
 
 } // namespace wavelift

@@ -3,10 +3,10 @@
 // system's means the nearest file of the project whose path ends in it.
 
 #include "IncludeSearch.h"
-#include "Paths.h"
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Compat/SupportHeaders.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -23,10 +23,11 @@ public:
   /// Whether the toolkit, the system or wavelift has the header.
   bool isProvided(const Directive &Include);
 
+  /// The real path of the file, if there is one. The answer is remembered.
+  std::string probe(llvm::StringRef Folder, llvm::StringRef Name);
   std::map<std::string, std::string> takeProbes() { return std::move(Probed); }
 
 private:
-  std::string probe(llvm::StringRef Folder, llvm::StringRef Name);
   std::string nearestWithSuffix(llvm::StringRef Name,
                                 llvm::StringRef From) const;
   std::string nearby(llvm::StringRef Name, llvm::StringRef From);

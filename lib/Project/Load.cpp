@@ -1,10 +1,11 @@
 #include "Load.h"
 #include "BuildFlags.h"
-#include "Disk.h"
 #include "FileKinds.h"
 #include "IncludeSearch.h"
-#include "Paths.h"
 #include "wavelift/Core/Encoding.h"
+#include "wavelift/Core/ReservedNames.h"
+#include "wavelift/System/Files.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
@@ -28,6 +29,21 @@ bool looksLikeCode(StringRef Bytes) {
          Bytes.starts_with("\xFF\xFE") || Bytes.starts_with("\xFE\xFF");
 }
 
+/// Installed libraries are for the parser to find, and nobody's to port.
+bool isInstalled(StringRef Path) {
+  return isUnder(Path, "/usr/include") || isUnder(Path, "/usr/local/include");
+}
+
+/// Empty for a file that is large or is not text.
+std::string readSmallText(const std::string &Path) {
+  uint64_t Size = 0;
+  if (sys::fs::file_size(Path, Size) || Size > MostMegabytes << 20)
+    return "";
+  return decodeText(readIfPresent(Path).value_or(""))
+      .value_or(DecodedText())
+      .Text;
+}
+
 class Loader {
 public:
   Loader(FoundTree &Tree, const ProjectOptions &Options)
@@ -35,12 +51,15 @@ public:
   Expected<LoadedFiles> run();
 
 private:
-  const FoundEntry *entryOf(StringRef Path) const;
+  ProgramFile &placeOf(const std::string &Path);
   void refuse(ProgramFile &File, const Twine &Why);
   void refuse(const std::string &Path, const Twine &Why);
   Error add(const std::string &Path, FileRole Role, bool IsEditable);
   Error addHeader(const std::string &Path);
+  std::optional<FileRole> roleOfNamed(const std::string &Path);
+  Error addLinked(const std::string &Link);
   Error addTree();
+  void addMentionsOfSources();
   Error followIncludes(FileId Id);
 
   FoundTree &Tree;
@@ -51,10 +70,13 @@ private:
   LoadedFiles Out;
 };
 
-const FoundEntry *Loader::entryOf(StringRef Path) const {
-  auto It = partition_point(
-      Tree.Entries, [&](const FoundEntry &Each) { return Each.Path < Path; });
-  return It != Tree.Entries.end() && It->Path == Path ? &*It : nullptr;
+/// A finding needs a file to point at.
+ProgramFile &Loader::placeOf(const std::string &Path) {
+  if (const SourceFile *Known = Out.Sources->find(Path))
+    return Out.Files[Known->id()];
+  Out.Placeholders.insert(Out.Files.size());
+  return Out.Files.emplace_back(
+      ProgramFile{.Source = &Out.Sources->add(Path, ""), .IsEditable = false});
 }
 
 void Loader::refuse(ProgramFile &File, const Twine &Why) {
@@ -66,9 +88,7 @@ void Loader::refuse(ProgramFile &File, const Twine &Why) {
 }
 
 void Loader::refuse(const std::string &Path, const Twine &Why) {
-  // The finding needs a file to point at, which has no text.
-  Out.Files.push_back({.Source = &Out.Sources->add(Path, "")});
-  refuse(Out.Files.back(), Why);
+  refuse(placeOf(Path), Why);
 }
 
 Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
@@ -79,6 +99,7 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
   } else {
     if (uint64_t Size = 0;
         !sys::fs::file_size(Path, Size) && Size > MostMegabytes << 20) {
+      Out.Inspected.push_back(Path);
       refuse(Path, "it is larger than the limit of " + Twine(MostMegabytes) +
                        " MiB" + AdviceOnSize);
       return Error::success();
@@ -90,8 +111,8 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
     StringRef Raw = (*Bytes)->getBuffer();
     if (!Decoded && looksLikeCode(Raw))
       refuse(Path, "it has null bytes or broken UTF-16, so it is not text");
-    else if (!Decoded)
-      Out.Binaries.push_back(Path);
+    if (!Decoded)
+      Out.Inspected.push_back(Path);
   }
   if (!Decoded)
     return Error::success();
@@ -111,6 +132,63 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
   return Error::success();
 }
 
+/// The user would not name a file with an unknown suffix unless it was code,
+/// but a shell's pattern would.
+std::optional<FileRole> Loader::roleOfNamed(const std::string &Path) {
+  Out.Inspected.push_back(Path);
+  std::string Text = readSmallText(Path);
+  if (!mentionsCuda(Text))
+    return std::nullopt;
+  if (!isOtherLanguage(Path, Text))
+    return StringRef(Text).contains("__global__") ? FileRole::DeviceSource
+                                                  : FileRole::Header;
+  Tree.Omissions.push_back(
+      {Path, Level::Remark,
+       "this file is not ported, since it does not seem to be C++; if it is, "
+       "port it by itself with `-o NAME.hip`"});
+  return std::nullopt;
+}
+
+/// Reads what a link with a source's name leads to. Outside the given paths,
+/// that is analysed, so that a finding can say whether it needs porting.
+Error Loader::addLinked(const std::string &Link) {
+  std::optional<FileRole> Role = roleOf(Link);
+  std::string Path = realPath(Link);
+  if (!Role || Role == FileRole::BuildFile || Out.Sources->find(Path) ||
+      Search.probe("", Link).empty() || isInstalled(Path))
+    return Error::success();
+  const FoundEntry *Entry = Tree.find(Path);
+  if (Entry ? Entry->IsExcluded : Tree.isExcluded(Path))
+    return Error::success();
+  if (!Entry && Options.PortsIncludedHeaders)
+    Joined.push_back({.Path = Path});
+  bool IsEditable = Entry || Options.PortsIncludedHeaders;
+  if (Error Failure = add(Path, *Role, IsEditable))
+    return Failure;
+  if (const SourceFile *Source = Out.Sources->find(Path); Source && !IsEditable)
+    Out.Files[Source->id()].LinkedFrom = relativeTo(Link, Tree.Root);
+  return Error::success();
+}
+
+/// Any script may name a source that is to be renamed.
+void Loader::addMentionsOfSources() {
+  for (const FoundEntry &Each : Tree.Entries) {
+    if (Each.Is != TreeEntry::File || Out.Sources->find(Each.Path) ||
+        isDocument(Each.Path) ||
+        Each.Path.find("/" + GeneratedFolder.str() + "/", Tree.Root.size()) !=
+            std::string::npos)
+      continue;
+    std::string Text = readSmallText(Each.Path);
+    if (!StringRef(Text).contains(".cu"))
+      Out.Inspected.push_back(Each.Path);
+    else
+      Out.Files.push_back(
+          {.Source = &Out.Sources->add(Each.Path, std::move(Text)),
+           .Role = FileRole::BuildFile,
+           .IsEditable = false});
+  }
+}
+
 Error Loader::addTree() {
   for (const FoundEntry &Each : Tree.Entries) {
     if (Each.Is != TreeEntry::File || Each.IsExcluded)
@@ -118,15 +196,21 @@ Error Loader::addTree() {
     std::optional<FileRole> Role = roleOf(Each.Path);
     if (Each.IsNamed && Options.TreatsFilesAsDeviceCode)
       Role = FileRole::DeviceSource;
+    else if (Each.IsNamed && !Role)
+      Role = roleOfNamed(Each.Path);
     if (Role)
       if (Error Failure = add(Each.Path, *Role, /*IsEditable=*/true))
         return Failure;
   }
+  for (const FoundEntry &Each : Tree.Entries)
+    if (Each.Is == TreeEntry::Link && !Each.IsExcluded)
+      if (Error Failure = addLinked(Each.Path))
+        return Failure;
   return Error::success();
 }
 
 Error Loader::addHeader(const std::string &Path) {
-  const FoundEntry *Entry = entryOf(Path);
+  const FoundEntry *Entry = Tree.find(Path);
   bool IsExcluded = Entry ? Entry->IsExcluded
                           : Options.Port.PortsOneFile || Tree.isExcluded(Path);
   bool Joins = !Entry && !IsExcluded && Options.PortsIncludedHeaders;
@@ -152,10 +236,7 @@ Error Loader::followIncludes(FileId Id) {
     std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
     if (Path.empty() && !Search.isProvided(Line))
       Out.Files[Id].MissingIncludes.push_back(Index);
-    // Installed libraries are for the parser to find, and nobody's to port.
-    bool IsInstalled =
-        isUnder(Path, "/usr/include") || isUnder(Path, "/usr/local/include");
-    if (Path.empty() || (IsInstalled && !entryOf(Path)))
+    if (Path.empty() || (isInstalled(Path) && !Tree.find(Path)))
       continue;
     if (!Out.Sources->find(Path))
       if (Error Failure = addHeader(Path))
@@ -192,11 +273,20 @@ Expected<LoadedFiles> Loader::run() {
   erase_if(Out.Refused, [&](const Finding &Each) {
     return Out.Files[Each.Where.File].IsExcluded;
   });
+  if (Options.RenamesToHip)
+    addMentionsOfSources();
+  for (const auto &[Path, Severity, Message] : Tree.Omissions)
+    if (!Options.Port.DisabledRules.contains("analysis"))
+      Out.Refused.push_back({.Rule = "analysis",
+                             .Severity = Severity,
+                             .Where = {placeOf(Path).id(), 0, 0},
+                             .Message = Message});
   for (const FoundEntry &Each : Joined)
     Tree.Root =
         commonFolder(Tree.Root, sys::path::parent_path(Each.Path)).str();
-  append_range(Tree.Entries, Joined);
-  std::ranges::sort(Tree.Entries, {}, &FoundEntry::Path);
+  for (FoundEntry &Each : Joined)
+    Tree.Entries.push_back(std::move(Each));
+  Tree.completeEntries();
   Out.Probed = Search.takeProbes();
   return std::move(Out);
 }

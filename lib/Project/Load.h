@@ -12,10 +12,12 @@ struct LoadedFiles {
   std::shared_ptr<SourceSet> Sources = std::make_shared<SourceSet>();
   /// One for each of Sources.
   std::vector<ProgramFile> Files;
-  /// The files that look like code but cannot be read as such.
+  /// On what is not ported.
   std::vector<Finding> Refused;
-  /// The files that are named like code but are not text.
-  std::vector<std::string> Binaries;
+  /// The files that were read, and are not among Sources.
+  std::vector<std::string> Inspected;
+  /// The sources that have no text, and only give a finding its place.
+  std::set<FileId> Placeholders;
   /// As Project::probes gives them.
   std::map<std::string, std::string> Probed;
 };

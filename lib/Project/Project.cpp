@@ -2,14 +2,15 @@
 #include "BuildFlags.h"
 #include "DualHeader.h"
 #include "HeaderPlan.h"
+#include "HipNames.h"
 #include "Load.h"
-#include "Paths.h"
 #include "wavelift/Analysis/ParseSelection.h"
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "wavelift/Core/Cache.h"
 #include "wavelift/Rules/Rules.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <numeric>
@@ -114,7 +115,8 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
   Project New;
   New.InlinesSupport = Options.InlinesSupport;
   New.Probed = std::move(Loaded->Probed);
-  New.Binaries = std::move(Loaded->Binaries);
+  New.Inspected = std::move(Loaded->Inspected);
+  New.Placeholders = std::move(Loaded->Placeholders);
   for (const std::string &Path : Options.Paths)
     New.Probed[absolutePath(Path)] = realPath(Path);
   PortOptions Choices = Options.Port;
@@ -129,6 +131,10 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
 
   std::vector<Finding> Findings = runRules(Code);
   append_range(Findings, Loaded->Refused);
+  Port &Result = New.Result;
+  Result.Tree = describeTree(Tree, Code);
+  if (Options.RenamesToHip)
+    append_range(Findings, renameToHip(Code, Result.Tree));
   std::vector<size_t> Sorted(Findings.size());
   std::iota(Sorted.begin(), Sorted.end(), 0);
   std::ranges::stable_sort(Sorted, {}, [&](size_t Index) {
@@ -136,7 +142,6 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
     return std::pair(Where ? StringRef(Code.sources()[Where.File].path()) : "",
                      Where.Begin);
   });
-  Port &Result = New.Result;
   New.FixOrder.resize(Sorted.size());
   for (size_t Index : Sorted) {
     New.FixOrder[Index] = Result.Findings.size();
@@ -146,10 +151,10 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
 
   Result.Sources = Loaded->Sources;
   Result.Root = Tree.Root;
-  Result.CoversRoot = any_of(Options.Paths, [&](const std::string &Path) {
-    return realPath(Path) == Tree.Root;
-  });
-  Result.Tree = describeTree(Tree, Code);
+  for (const std::string &Path : Options.Paths)
+    Result.Scope.push_back(relativeTo(realPath(Path), Tree.Root).str());
+  for (const std::string &Path : Tree.Unreadable)
+    Result.Unreadable.push_back(relativeTo(Path, Tree.Root).str());
   Result.Applied = New.apply([&](const Finding &Each) {
     return Each.hasSafeFix() || Options.ReviewedRules.contains(Each.Rule);
   });

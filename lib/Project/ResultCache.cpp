@@ -8,8 +8,6 @@
 // reach.
 
 #include "BuildFlags.h"
-#include "Disk.h"
-#include "Paths.h"
 #include "Walk.h"
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/Core/Archive.h"
@@ -17,6 +15,8 @@
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Frontend/Parse.h"
 #include "wavelift/Project/Project.h"
+#include "wavelift/System/Files.h"
+#include "wavelift/System/Paths.h"
 
 using namespace llvm;
 
@@ -26,8 +26,9 @@ namespace {
 /// What a run read, other than the list of files.
 struct Inputs {
   using Pairs = std::vector<std::pair<std::string, std::string>>;
+  /// A placeholder's is empty.
   Pairs Hashes;
-  Pairs Binaries;
+  Pairs Inspected;
   Pairs Probes;
   std::string Consulted;
 };
@@ -45,19 +46,20 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
   WAVELIFT_FIELDS(Fix, Title, Edits, Needs, Aliases, Files, Applies, Both)
   WAVELIFT_FIELDS(Note, Where, Message)
   WAVELIFT_FIELDS(Finding, Rule, Severity, Where, Message, Notes, Remedy)
-  WAVELIFT_FIELDS(TreeEntry, Is, Path, Source)
+  WAVELIFT_FIELDS(TreeEntry, Is, Path, Source, IsRenamed, LeadsToRenamed)
   WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause)
   WAVELIFT_FIELDS(Changes, Edits, Files)
   WAVELIFT_FIELDS(LoneFix, Edits, Files)
   WAVELIFT_FIELDS(SourceFlags, Flags, HasDeviceCode)
-  WAVELIFT_FIELDS(Inputs, Hashes, Binaries, Probes, Consulted)
+  WAVELIFT_FIELDS(Inputs, Hashes, Inspected, Probes, Consulted)
   WAVELIFT_FIELDS(FoundEntry, Is, Path, IsExcluded, IsNamed)
+  WAVELIFT_FIELDS(Omission, Path, Severity, Message)
 
   void one(Port &Result) {
-    auto &[Sources, Root, CoversRoot, Tree, Findings, Applied, Kernels,
+    auto &[Sources, Root, Scope, Unreadable, Tree, Findings, Applied, Kernels,
            Libraries, Alone, LoneFiles] = Result;
-    (*this)(Root, CoversRoot, Tree, Findings, Applied, Kernels, Libraries,
-            Alone, LoneFiles);
+    (*this)(Root, Scope, Unreadable, Tree, Findings, Applied, Kernels,
+            Libraries, Alone, LoneFiles);
   }
 };
 
@@ -71,7 +73,7 @@ Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
     Key.text(join(*Rules, ","));
   for (const std::string &Path : Options.Paths)
     Key.text(realPath(Path));
-  Add(Options.Excludes);
+  Add(Options.Excludes, Options.RenamesToHip, Tree.Unreadable, Tree.Omissions);
   Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags, Options.CudaPath,
       Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode,
       Options.InlinesSupport, Options.DescribesEachFix);
@@ -92,7 +94,7 @@ std::optional<Port> load(StringRef Entry) {
   PortArchive<ByteReader> Read{Bytes};
   Inputs Seen;
   Read(Seen);
-  for (const auto &[Path, Hash] : Seen.Binaries)
+  for (const auto &[Path, Hash] : Seen.Inspected)
     if (expectedToOptional(hashOnDisk(Path)) != Hash)
       return std::nullopt;
   for (const auto &[Path, Found] : Seen.Probes)
@@ -102,6 +104,10 @@ std::optional<Port> load(StringRef Entry) {
       return std::nullopt;
   auto Sources = std::make_shared<SourceSet>();
   for (const auto &[Path, Hash] : Seen.Hashes) {
+    if (Hash.empty()) {
+      Sources->add(Path, "");
+      continue;
+    }
     auto File = expectedToOptional(readBytes(Path));
     auto Decoded = File ? decodeText((*File)->getBuffer()) : std::nullopt;
     if (!Decoded || hashOf(Decoded->Text) != Hash)
@@ -115,10 +121,13 @@ std::optional<Port> load(StringRef Entry) {
   return Bytes.failed() ? std::nullopt : std::optional(std::move(Result));
 }
 
-std::string save(Port &Result, Inputs Seen) {
+std::string save(Port &Result, Inputs Seen,
+                 const std::set<FileId> &Placeholders) {
   ByteWriter Bytes;
   for (const SourceFile &File : *Result.Sources)
-    Seen.Hashes.emplace_back(File.path(), hashOf(File.text()));
+    Seen.Hashes.emplace_back(File.path(), Placeholders.contains(File.id())
+                                              ? ""
+                                              : hashOf(File.text()));
   PortArchive<ByteWriter>{Bytes}(Seen, Result);
   return std::move(Bytes.Bytes);
 }
@@ -142,8 +151,8 @@ Expected<Port> portProject(const ProjectOptions &Options) {
     return Analysed.takeError();
   Inputs Seen{.Consulted = std::move(Analysed->Consulted)};
   append_range(Seen.Probes, Analysed->probes());
-  for (const std::string &Path : Analysed->Binaries)
-    Seen.Binaries.emplace_back(
+  for (const std::string &Path : Analysed->Inspected)
+    Seen.Inspected.emplace_back(
         Path, expectedToOptional(hashOnDisk(Path)).value_or(""));
   // A limit may have been passed only because the machine was busy.
   bool IsComplete = none_of(Analysed->program().units(), [](const Unit &Each) {
@@ -152,7 +161,7 @@ Expected<Port> portProject(const ProjectOptions &Options) {
   Port Result = std::move(*Analysed).port();
   Analysed->Code.reset();
   if (IsComplete)
-    Results.store(*Key, save(Result, std::move(Seen)));
+    Results.store(*Key, save(Result, std::move(Seen), Analysed->Placeholders));
   return Result;
 }
 

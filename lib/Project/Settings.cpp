@@ -2,9 +2,9 @@
 // file, the help and the shell completions are all made.
 
 #include "wavelift/Project/Settings.h"
-#include "Paths.h"
 #include "wavelift/Core/Suggest.h"
 #include "wavelift/Rules/Rules.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"

@@ -1,8 +1,8 @@
 #include "wavelift/Project/Staging.h"
-#include "Disk.h"
-#include "Paths.h"
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/Core/Edits.h"
+#include "wavelift/System/Files.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -62,7 +62,7 @@ static Error put(const std::string &Path, StringRef Text) {
   if (std::error_code Problem =
           sys::fs::create_directories(sys::path::parent_path(Path)))
     return createFileError(Path, Problem);
-  if (Error Failure = createFile(Path, Text, 0644, /*Durable=*/false))
+  if (Error Failure = createFile(Path, Text, {0600}, /*Durable=*/false))
     return createFileError(Path, std::move(Failure));
   return Error::success();
 }

@@ -8,9 +8,6 @@
 
 namespace wavelift {
 
-/// The folder, at an output's root, of what wavelift remembers about it.
-inline constexpr llvm::StringLiteral StateFolder = ".wavelift-state";
-
 struct FoundEntry {
   TreeEntry::Kind Is = TreeEntry::File;
   std::string Path; ///< Absolute.
@@ -20,16 +17,30 @@ struct FoundEntry {
   bool IsNamed = false;
 };
 
+/// Something that is not ported, and that the user might expect to be.
+struct Omission {
+  std::string Path;
+  Level Severity = Level::Remark;
+  std::string Message;
+};
+
 struct FoundTree {
   std::string Root;
   /// Sorted by path. Links are listed, and not followed.
   std::vector<FoundEntry> Entries;
   /// The files and folders that were passed over because git ignores them.
   std::vector<std::string> Ignored;
+  /// Those that are excluded, and cannot be read.
+  std::vector<std::string> Unreadable;
+  std::vector<Omission> Omissions;
 
   /// Each glob, and whether it is for whole paths and not for names.
   std::vector<std::pair<llvm::GlobPattern, bool>> Excludes;
 
+  /// Adds the folders between the root and each entry, whose modes must reach
+  /// the output too. Then sorts the entries, and keeps the first of each path.
+  void completeEntries();
+  const FoundEntry *find(llvm::StringRef Path) const;
   bool isIgnored(llvm::StringRef Path) const;
   /// Whether a glob matches the path itself.
   bool matchesExclude(llvm::StringRef Path) const;

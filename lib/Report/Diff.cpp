@@ -25,7 +25,8 @@ std::vector<Hunk> hunksOfBytes(const SourceFile &File, ArrayRef<Edit> Edits) {
   if (File.encoding() == Encoding::Bytes)
     return hunksOf(File, Edits, Context);
   std::string Bytes = encodeText(File.text(), File.encoding());
-  if (File.encoding() != Encoding::Utf8WithBom)
+  if (!is_contained({Encoding::Utf8WithBom, Encoding::DoubleByte},
+                    File.encoding()))
     return {replacementHunk(
         Bytes, encodeText(applyEdits(File, Edits), File.encoding()))};
   std::vector<Edit> Moved = Edits;

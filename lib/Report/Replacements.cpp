@@ -74,8 +74,9 @@ std::vector<FileId> printReplacements(const Report &Run, raw_ostream &OS) {
   for (ArrayRef<Edit> InFile : splitByFile(Run.Result.Applied.Edits)) {
     const SourceFile &File = Run.file(InFile.front().Where);
     if (BuildFiles.contains(File.id()) ||
-        !is_contained({Encoding::Bytes, Encoding::Utf8WithBom},
-                      File.encoding())) {
+        !is_contained(
+            {Encoding::Bytes, Encoding::Utf8WithBom, Encoding::DoubleByte},
+            File.encoding())) {
       LeftOut.push_back(File.id());
       continue;
     }

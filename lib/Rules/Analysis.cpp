@@ -261,6 +261,13 @@ void GapFinder::checkIncludes() {
     }
   }
   for (const auto &[Id, Rules] : Ctx.unported()) {
+    if (StringRef Link = Code.file(Id).LinkedFrom; !Link.empty()) {
+      Ctx.report(Level::Error, {Id, 0, 0},
+                 "the link '" + Link +
+                     "' leads to this file, which needs "
+                     "porting but is outside the given paths; add it to them");
+      continue;
+    }
     // Anything but a rename would go wrong without a word from the compiler.
     bool IsSilent = Rules.contains("warp-mask");
     for (const Inclusion &Each : Code.file(Id).IncludedBy)

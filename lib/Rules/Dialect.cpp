@@ -49,6 +49,7 @@ void runDialect(RuleContext &Context) {
   mendSpellings(Context);
   mendConversions(Context);
   reportAlignments(Context);
+  mendCodePages(Context);
 }
 
 } // namespace wavelift

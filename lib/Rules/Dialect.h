@@ -19,6 +19,7 @@ void mendLists(RuleContext &Context);
 void reportAlignments(RuleContext &Context);
 void mendSpellings(RuleContext &Context);
 void mendConversions(RuleContext &Context);
+void mendCodePages(RuleContext &Context);
 
 /// "float4" and kin, less any that the project defines for itself.
 std::set<std::string> builtinVectors(const Program &Code);

@@ -1,6 +1,6 @@
 #include "PaddingPlan.h"
 #include "RacePlanner.h"
-#include "Silence.h"
+#include "wavelift/Rules/Rules.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "wavelift/Rules/RuleContext.h"
-#include "Silence.h"
 #include "wavelift/ApiMap/ApiMap.h"
+#include "wavelift/Rules/Rules.h"
 
 using namespace llvm;
 

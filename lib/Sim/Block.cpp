@@ -115,6 +115,11 @@ Block::State Block::run() {
   return State::Finished;
 }
 
+void Block::passOutputOn() {
+  for (const Printed &Each : std::exchange(Output, {}))
+    Context.Request.Print(Each);
+}
+
 Region Block::sharedRegionAt(uint32_t Address) {
   const std::vector<Slice> &Layout = Context.Request.Function->SharedLayout;
   unsigned Slot = Address >> SharedSlotBits;

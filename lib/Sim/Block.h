@@ -59,6 +59,7 @@ public:
   explicit Block(LaunchContext &Context);
   void start(uint64_t Index);
   State run();
+  void passOutputOn();
 
   /// The variable or allocation that a flat address lies in or is meant for.
   Region regionAt(Wave &W, uint64_t Address);
@@ -79,6 +80,8 @@ public:
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.
   Outcome Result;
+  /// What it has printed and not yet passed on, which takes the turn.
+  std::vector<Printed> Output;
   uint64_t Steps = 0;
   /// What the stalled blocks have spent together since the last one finished.
   uint64_t StalledSteps = 0;

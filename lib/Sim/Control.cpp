@@ -66,8 +66,19 @@ void ops::gridBarrier(Wave &W, const Op &O) {
 
 void ops::sleep(Wave &W, const Op &) {
   Block &Owner = W.Owner;
+  // A block that prints without end must neither fill the memory nor take hours
+  // to reach the step limit.
+  constexpr size_t MostHeldMessages = 4096;
+  constexpr uint64_t StepsPerMessage = 100;
+  if (Owner.Output.size() >= MostHeldMessages) {
+    if (!Owner.HasTurn)
+      return W.retryAfter(Wave::State::NeedsTurn);
+    Owner.passOutputOn();
+  }
+  size_t Before = Owner.Output.size();
   Expected<bool> Served =
-      Owner.Hostcalls ? Owner.Hostcalls->serve(Owner.Result.Output) : false;
+      Owner.Hostcalls ? Owner.Hostcalls->serve(Owner.Output) : false;
+  Owner.Steps += (Owner.Output.size() - Before) * StepsPerMessage;
   if (!Served)
     return W.fail("unsupported", "the simulator does not support " +
                                      llvm::toString(Served.takeError()));

@@ -87,7 +87,7 @@ void Scheduler::startNext(Guard &Held) {
 
   Outcome &Result = Runner->Result;
   Total.Steps += std::exchange(Result.Steps, 0);
-  if (Status == Block::State::Finished && Result.Output.empty() &&
+  if (Status == Block::State::Finished && Runner->Output.empty() &&
       Result.Reports.empty())
     Spare.push_back(std::move(Runner));
   else
@@ -107,7 +107,7 @@ Block::State Scheduler::runWithTurn(Block &Holder, Guard &Held) {
 void Scheduler::settle(std::unique_ptr<Block> Holder, Block::State Status) {
   Outcome Result = std::exchange(Holder->Result, {});
   Total.Steps += Result.Steps;
-  move(Result.Output, std::back_inserter(Total.Output));
+  Holder->passOutputOn();
   move(Result.Reports, std::back_inserter(Total.Reports));
   if (Status == Block::State::Faulted)
     Context.Cancelled = true;

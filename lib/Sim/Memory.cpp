@@ -4,6 +4,7 @@
 #include <cstring>
 #include <mutex>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <vector>
 
@@ -13,7 +14,9 @@ namespace wavelift::sim {
 
 /// Asking for a fixed address makes pointers the same in every run.
 static constexpr uint64_t FirstArena = 0x2000'0000'0000;
-static constexpr uint64_t ArenaSize = uint64_t(4) << 30;
+static constexpr uint64_t ArenaSize = 128 << 20;
+/// The host may go on touching memory that it has just freed.
+static constexpr uint64_t IdleBytesKept = 512 << 20;
 static constexpr uint64_t JunkFileSize = 16 << 20;
 static constexpr int Reserving = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 static constexpr size_t FreesRemembered = 1 << 16;
@@ -31,7 +34,10 @@ static bool countsAsUsed(MemoryKind Kind) {
 /// Large allocations get private mappings of one file of junk, so that only the
 /// pages that a program writes take time and memory.
 void DeviceMemory::fillWithJunk(char *Bytes, uint64_t Size) {
-  if (Size >= JunkFileSize && JunkFile < 0) {
+  // Writing past `ulimit -f` would end the program.
+  if (rlimit Limit{}; Size >= JunkFileSize && JunkFile < 0 &&
+                      getrlimit(RLIMIT_FSIZE, &Limit) == 0 &&
+                      Limit.rlim_cur >= JunkFileSize) {
     JunkFile = memfd_create("junk", MFD_CLOEXEC);
     std::vector<char> Junk(JunkFileSize, char(JunkByte));
     if (JunkFile >= 0 &&
@@ -58,17 +64,53 @@ DeviceMemory::~DeviceMemory() {
     close(JunkFile);
 }
 
+void DeviceMemory::unmapIdleArenas(uint64_t BytesKept) {
+  uint64_t Idle = 0;
+  for (uint64_t First : IdleArenas)
+    Idle += Arenas[First].End - First;
+  for (; Idle > BytesKept; IdleArenas.pop_front()) {
+    uint64_t First = IdleArenas.front();
+    uint64_t Length = Arenas.extract(First).mapped().End - First;
+    munmap(reinterpret_cast<void *>(First), Length);
+    Idle -= Length;
+    if (First + Length == End)
+      Next = End;
+  }
+}
+
+bool DeviceMemory::addArena(uint64_t Length) {
+  void *Place = mmap(reinterpret_cast<void *>(End ? End : FirstArena), Length,
+                     PROT_READ | PROT_WRITE, Reserving, -1, 0);
+  if (Place == MAP_FAILED)
+    return false;
+  Next = reinterpret_cast<uint64_t>(Place);
+  End = Next + Length;
+  Arenas[Next] = {End};
+  // When the fresh addresses run out, the system hands out old ones.
+  Allocations.erase(Allocations.lower_bound(Next),
+                    Allocations.lower_bound(End));
+  return true;
+}
+
+void DeviceMemory::leaveArena(uint64_t Address) {
+  auto &[First, Left] = *std::prev(Arenas.upper_bound(Address));
+  if (--Left.Users > 0)
+    return;
+  IdleArenas.push_back(First);
+  unmapIdleArenas(IdleBytesKept);
+}
+
 uint64_t DeviceMemory::reserve(uint64_t Size) {
   uint64_t Needed = alignTo(Size, PageSize) + 2 * marginOf(Size);
-  if (End - Next < Needed) {
-    uint64_t Length = std::max(Needed, ArenaSize);
-    void *Arena = mmap(reinterpret_cast<void *>(End ? End : FirstArena), Length,
-                       PROT_READ | PROT_WRITE, Reserving, -1, 0);
-    if (Arena == MAP_FAILED)
+  if (uint64_t Length = std::max(Needed, ArenaSize);
+      End - Next < Needed && !addArena(Length)) {
+    unmapIdleArenas(0);
+    if (!addArena(Length))
       return 0;
-    Next = reinterpret_cast<uint64_t>(Arena);
-    End = Next + Length;
   }
+  if (auto &[First, Current] = *std::prev(Arenas.upper_bound(Next));
+      Current.Users++ == 0)
+    llvm::erase(IdleArenas, First);
   return std::exchange(Next, Next + Needed) + marginOf(Size);
 }
 
@@ -113,6 +155,7 @@ void DeviceMemory::release(uint64_t Address) {
     Registrations.erase(reinterpret_cast<uint64_t>(Gone.Bytes));
   else
     discard(Gone.Bytes, alignTo(Gone.Size, PageSize));
+  leaveArena(Address);
   RecentlyFreed.push_back(Address);
   if (RecentlyFreed.size() > FreesRemembered) {
     auto Oldest = Allocations.find(RecentlyFreed.front());
@@ -122,12 +165,24 @@ void DeviceMemory::release(uint64_t Address) {
   }
 }
 
+std::shared_ptr<char> DeviceMemory::retain(char *Bytes) {
+  std::unique_lock Guard(Lock);
+  auto Address = reinterpret_cast<uint64_t>(Bytes);
+  ++std::prev(Arenas.upper_bound(Address))->second.Users;
+  return {Bytes, [this, Address](char *) {
+            std::unique_lock Guard(Lock);
+            leaveArena(Address);
+          }};
+}
+
 void DeviceMemory::reallocate(char *Bytes, uint64_t Size) {
   std::unique_lock Guard(Lock);
   auto Address = reinterpret_cast<uint64_t>(Bytes);
   Allocation &Again = Allocations[Address];
-  if (Again.Freed || !Again.Bytes)
+  if (Again.Freed || !Again.Bytes) {
     InUse += Size;
+    ++std::prev(Arenas.upper_bound(Address))->second.Users;
+  }
   Again = {Address, Size, Bytes};
   fillWithJunk(Bytes, Size);
 }

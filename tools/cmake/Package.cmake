@@ -13,5 +13,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Porting reads Clang's and the C++ library's own headers. `run` and `cc` compile too.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, clang-tools-22, lld-22, llvm-22, libclang-rt-22-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, clang-22, clang-tools-22, lld-22, llvm-22, libclang-rt-22-dev")
 include(CPack)

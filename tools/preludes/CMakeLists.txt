@@ -7,6 +7,8 @@ set(folder "${PROJECT_BINARY_DIR}/lib/wavelift/preludes")
 add_custom_command(OUTPUT made DEPENDS wavelift-preludes VERBATIM
   COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}"
   COMMAND wavelift-preludes "${folder}"
+  # A cache is private, but these serve every user.
+  COMMAND chmod -R a+rX "${folder}"
   COMMAND "${CMAKE_COMMAND}" -E touch made)
 add_custom_target(preludes ALL DEPENDS made)
 install(DIRECTORY "${folder}" DESTINATION lib/wavelift)

@@ -5,8 +5,6 @@
 #include "Toolchain.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Rules/Rules.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -80,15 +78,9 @@ static OwnOptions takeOwnOptions(ArrayRef<std::string> All,
 }
 
 /// What a program prints; nothing if it fails.
-static std::string ask(ArrayRef<StringRef> Line) {
-  SmallString<128> Path;
-  if (sys::fs::createTemporaryFile("wavelift", "txt", Path))
-    return "";
-  scope_exit CleanUp([&] { std::ignore = sys::fs::remove(Path); });
-  if (sys::ExecuteAndWait(Line[0], Line, std::nullopt, {"", Path.str(), ""}) !=
-      0)
-    return "";
-  return expectedToOptional(readOptionsFile(Path)).value_or("");
+static std::string outputOf(ArrayRef<std::string> Line) {
+  std::optional<ProgramOutput> Run = expectedToOptional(ask(Line));
+  return Run && Run->Status == 0 ? Run->Output : "";
 }
 
 static Words findArchitectures(const CcRequest &Request, bool Probes) {
@@ -98,7 +90,7 @@ static Words findArchitectures(const CcRequest &Request, bool Probes) {
   if (Named.empty() && Request.Simulates)
     Named = "gfx90a gfx1100";
   if (Named.empty() && Probes)
-    Named = ask(
+    Named = outputOf(
         {(sys::path::parent_path(Request.Tools.Clang) + "/amdgpu-arch").str()});
   SmallVector<StringRef> Pieces;
   SplitString(Named, Pieces, " ,;\n");
@@ -129,8 +121,8 @@ static Error findTools(CcRequest &Request, StringRef Rocm, bool Links) {
     Tools.LibraryFolders.push_back(Tools.Rocm + "/lib");
   // The host side of bfloat16 calls functions that GCC's library lacks.
   if (Links)
-    Tools.Builtins = StringRef(ask({Tools.Clang, "--rtlib=compiler-rt",
-                                    "-print-libgcc-file-name"}))
+    Tools.Builtins = StringRef(outputOf({Tools.Clang, "--rtlib=compiler-rt",
+                                         "-print-libgcc-file-name"}))
                          .trim();
   if (!sys::fs::exists(Tools.Builtins))
     Tools.Builtins.clear();

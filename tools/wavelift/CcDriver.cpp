@@ -3,7 +3,6 @@
 #include "Toolchain.h"
 #include "wavelift/Project/Settings.h"
 #include "wavelift/Project/Staging.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Program.h"
@@ -117,7 +116,7 @@ public:
   Error run();
 
 private:
-  Error start(Words Line) const;
+  Error start(const Words &Line, bool IsUsersProgram = false) const;
   Expected<Words> port(const NvccInput &Source);
   Error compile(const NvccInput &Source, const std::string &Output,
                 const std::string &Target);
@@ -127,6 +126,7 @@ private:
   Error linkDevice(const std::string &Output);
   Error archive(const std::string &Output);
   Error link(const std::string &Output);
+  Error checkOutput(const std::string &Path, Product Kind) const;
   std::string outputOr(StringRef Default) const;
 
   CcRequest Request;
@@ -135,14 +135,22 @@ private:
   unsigned Count = 0;
 };
 
-Error Driver::start(Words Line) const {
+Error Driver::checkOutput(const std::string &Path, Product Kind) const {
+  for (const NvccInput &Input : Nvcc.Inputs)
+    if (sys::fs::equivalent(Input.Text, Path) && !isStream(Path))
+      return createStringError(Input.Text +
+                               ": the output would overwrite this " +
+                               (Input.isSource() ? "source" : "input"));
+  return checkReplaceable(Path, Kind);
+}
+
+Error Driver::start(const Words &Line, bool IsUsersProgram) const {
   if (Nvcc.IsVerbose || Nvcc.IsDryRun)
     errs() << "#$ " + joinCommandLine(Line) + "\n";
   if (Nvcc.IsDryRun)
     return Error::success();
-  if (ErrorOr<std::string> Found = sys::findProgramByName(Line[0]))
-    Line[0] = *Found;
-  Expected<int> Status = execute(Line);
+  Expected<int> Status =
+      execute(Line, {.TemporaryFolder = IsUsersProgram ? "" : Scratch});
   if (!Status)
     return Status.takeError();
   return *Status == 0 ? Error::success() : make_error<Stopped>(*Status);
@@ -188,7 +196,7 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
   if (!Output.empty() && !OnlyLists)
     append_values(Line, "-o", Output);
   if (Nvcc.DependencyFlags.empty())
-    return start(std::move(Line));
+    return start(Line);
 
   std::string Listed = Scratch + "/dependencies";
   append_range(Line, Nvcc.DependencyFlags);
@@ -197,7 +205,7 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
     append_values(Line, "-MT", Each);
   if (Nvcc.DependencyTargets.empty() && !OnlyLists && !Target.empty())
     append_values(Line, "-MQ", Target);
-  if (Error Failure = start(std::move(Line)); Failure || Nvcc.IsDryRun)
+  if (Error Failure = start(Line); Failure || Nvcc.IsDryRun)
     return Failure;
 
   // The support headers are gone after this run, and make would miss them.
@@ -209,10 +217,13 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
                                         : StringRef(Target);
   if (Nvcc.DependencyFile.empty() && !OnlyLists)
     sys::path::replace_extension(Path, "d");
-  if (!Path.empty())
-    return writeWithFolders(Path, Rules);
-  outs() << Rules;
-  return Error::success();
+  if (Path.empty()) {
+    outs() << Rules;
+    return Error::success();
+  }
+  if (Error Failure = checkOutput(Path.str().str(), Product::CompilerText))
+    return Failure;
+  return writeFile(Path, Rules);
 }
 
 Error Driver::compileToObjects(const std::string &Target) {
@@ -260,7 +271,7 @@ Error Driver::linkDevice(const std::string &Output) {
       if (!StringRef(Bytes).contains(BundleMark) || !Seen.insert(Bytes).second)
         continue;
       Files.push_back(formatv("{0}/member-{1}.o", Scratch, Files.size()));
-      if (Error Failure = writeWithFolders(Files.back(), Bytes))
+      if (Error Failure = writeFile(Files.back(), Bytes))
         return Failure;
     }
   }
@@ -272,8 +283,7 @@ Error Driver::linkDevice(const std::string &Output) {
       Failure || Nvcc.IsDryRun)
     return Failure;
   Expected<Words> Members = membersOf(Archive);
-  return Members ? writeWithFolders(Output, Members->back())
-                 : Members.takeError();
+  return Members ? writeFile(Output, Members->back()) : Members.takeError();
 }
 
 Error Driver::archive(const std::string &Output) {
@@ -285,7 +295,7 @@ Error Driver::archive(const std::string &Output) {
       (sys::path::parent_path(Request.Tools.Clang) + "/llvm-ar").str();
   Words Line{sys::fs::can_execute(Own) ? Own : "ar", "rcs", Output};
   append_range(Line, objects());
-  return start(std::move(Line));
+  return start(Line);
 }
 
 Error Driver::link(const std::string &Output) {
@@ -300,7 +310,7 @@ Error Driver::link(const std::string &Output) {
     return Failure;
   Words Line{Output.starts_with('/') ? Output : "./" + Output};
   append_range(Line, Nvcc.RunArguments);
-  return start(std::move(Line));
+  return start(Line, /*IsUsersProgram=*/true);
 }
 
 std::string Driver::outputOr(StringRef Default) const {
@@ -313,7 +323,9 @@ Error Driver::run() {
   auto Finish = [&](StringRef Default,
                     Error (Driver::*Step)(const std::string &)) {
     std::string Output = outputOr(Default);
-    Error Failure = compileToObjects(Output);
+    Error Failure = checkOutput(Output, Product::Binary);
+    if (!Failure)
+      Failure = compileToObjects(Output);
     return Failure ? std::move(Failure) : (this->*Step)(Output);
   };
   if (Nvcc.Stage == NvccStage::Link || Nvcc.Stage == NvccStage::Run)
@@ -330,32 +342,35 @@ Error Driver::run() {
   if (Sources > 1 && !Nvcc.Output.empty())
     return createStringError(
         "-o names one file, but there are several sources");
-  for (const NvccInput &Input : Nvcc.Inputs)
-    if (std::string Output = outputOf(Nvcc, Input); Input.isSource())
-      if (Error Failure = compile(Input, Output, Output))
-        return Failure;
+  for (const NvccInput &Input : Nvcc.Inputs) {
+    if (!Input.isSource())
+      continue;
+    std::string Output = outputOf(Nvcc, Input);
+    if (Error Failure = checkOutput(Output, Nvcc.Stage == NvccStage::Compile
+                                                ? Product::Binary
+                                                : Product::CompilerText))
+      return Failure;
+    if (Error Failure = compile(Input, Output, Output))
+      return Failure;
+  }
   return Error::success();
 }
 
 } // namespace
 
 int runCcRequest(CcRequest Request) {
-  for (const NvccInput &Input : Request.Nvcc.Inputs)
-    if (Input.isSource() &&
-        sys::fs::equivalent(Input.Text, Request.Nvcc.Output))
-      return fail(Input.Text + ": the output would overwrite this source");
-  SmallString<128> Scratch;
-  if (std::error_code Problem =
-          sys::fs::createUniqueDirectory("wavelift-cc", Scratch))
-    return fail("cannot make a temporary folder: " + Problem.message());
-  scope_exit CleanUp(
-      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
-  int Status = ExitSuccess;
-  handleAllErrors(
-      Driver(std::move(Request), Scratch.str().str()).run(),
-      [&](const Stopped &Step) { Status = Step.Status; },
-      [&](const ErrorInfoBase &Other) { Status = fail(Other.message()); });
-  return Status;
+  Expected<int> Result =
+      withTemporaryFolder("wavelift-cc", [&](StringRef Scratch) {
+        int Status = ExitSuccess;
+        handleAllErrors(
+            Driver(std::move(Request), Scratch.str()).run(),
+            [&](const Stopped &Step) { Status = Step.Status; },
+            [&](const ErrorInfoBase &Other) {
+              Status = fail(Other.message());
+            });
+        return Status;
+      });
+  return Result ? *Result : fail(Result.takeError());
 }
 
 } // namespace wavelift

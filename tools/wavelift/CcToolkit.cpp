@@ -90,7 +90,7 @@ static Error linkRocmHeaders(StringRef Rocm, const std::string &Folder) {
 static Error writeToolkit(const FileMap &Files, StringRef Rocm,
                           const std::string &Folder) {
   for (const auto &[Name, Text] : Files)
-    if (Error Failure = writeWithFolders(Folder + "/" + Name, Text))
+    if (Error Failure = writeFile(Folder + "/" + Name, Text))
       return Failure;
   if (std::error_code Problem = sys::fs::setPermissions(
           Folder + "/bin/nvcc",

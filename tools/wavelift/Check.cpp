@@ -31,12 +31,13 @@ struct CheckLine : ProjectLine {
 };
 
 int writeBaseline(const Port &Result, StringRef Path) {
-  if (std::optional<std::string> Old = readIfPresent(Path);
-      Old && !Old->empty())
-    if (Error Problem = Baseline::parse(*Old, Path).takeError())
+  if (sys::fs::is_regular_file(Path) && !isStream(Path) &&
+      readIfPresent(Path) != "")
+    if (Error Problem = Baseline::read(Path).takeError())
       return fail(toString(std::move(Problem)) + "; it was left as it is");
   Baseline Accepted(Result, Path);
-  if (Error Problem = writeWithFolders(Path, Accepted.print()))
+  if (Error Problem =
+          writeFile(Path, Accepted.print(), limitForReport(Result, Path)))
     return fail(std::move(Problem));
   errs() << "Accepted " << plural(Accepted.size(), "finding") << " in '" << Path
          << "'.\n";

@@ -4,7 +4,8 @@
 #include "CommandLine.h"
 #include "ManualPage.h"
 #include "wavelift/Core/Suggest.h"
-#include "wavelift/Project/SingleOutput.h"
+#include "wavelift/Output/Products.h"
+#include "wavelift/System/Files.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -177,8 +178,9 @@ int runCompletion(ArrayRef<const char *> Arguments) {
   for (auto [Name, Print] : Printers)
     if (Name == Kind)
       Print(Path.empty() ? outs() : static_cast<raw_ostream &>(OS));
-  Error Problem =
-      Path.empty() ? Error::success() : writeWithFolders(Path, Text);
+  Error Problem = checkReplaceable(Path, Product::Completion);
+  if (!Problem && !Path.empty())
+    Problem = writeFile(Path, Text);
   return Problem ? fail(std::move(Problem)) : ExitSuccess;
 }
 

@@ -4,7 +4,9 @@
 #define WAVELIFT_TOOLS_FILES_H
 
 #include "wavelift/Core/Port.h"
-#include "wavelift/Project/SingleOutput.h"
+#include "wavelift/Output/LooseFiles.h"
+#include "wavelift/Output/Products.h"
+#include "wavelift/System/Files.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -17,9 +19,15 @@ std::string currentFolder();
 /// text is in the place of one.
 llvm::Error addFiles(llvm::ArrayRef<GeneratedFile> Files);
 
-/// Tell the user what became of a file that was in the way of an output.
-void tellOfBackup(const SingleOutput &Output);
-void tellOfConflict(llvm::StringRef Path);
+/// Tells the user what became of hand edits, and of files that were in the way.
+/// The paths get \p Prefix in front.
+void tellOfOutcome(const OutputPlan &Plan, llvm::StringRef Prefix,
+                   bool IsQuiet);
+/// The folder of a path as the user wrote it, with its slash.
+llvm::StringRef folderPrefix(llvm::StringRef Path);
+
+/// Who may read a report that quotes the sources, if it is at \p Path.
+Access limitForReport(const Port &Result, llvm::StringRef Path);
 
 bool hasSourceSuffix(llvm::StringRef Path);
 

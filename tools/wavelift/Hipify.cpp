@@ -3,7 +3,6 @@
 
 #include "HipifyLine.h"
 #include "Reporting.h"
-#include "wavelift/Project/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -19,6 +18,7 @@ struct PortedFile {
   std::string Target;
   std::string Original;
   std::string Ported;
+  std::shared_ptr<const SourceSet> Inputs;
 };
 
 /// In HIPIFY's words, which scripts search for.
@@ -69,7 +69,6 @@ private:
   std::string targetOf(const std::string &Path) const;
   void report(const Port &Result, const PortedFile &File);
   Error port(const std::string &Path);
-  Error writeInPlace(const PortedFile &File) const;
   Error write(const PortedFile &File);
 
   const HipifyLine &Line;
@@ -125,25 +124,10 @@ Error HipifyRun::port(const std::string &Path) {
     return Result.takeError();
   if (Error Problem = portedSource(*Result, Path).moveInto(File.Ported))
     return Problem;
+  File.Inputs = Result->Sources;
   report(*Result, File);
   Files.push_back(std::move(File));
   return Error::success();
-}
-
-/// Unlike hipify-perl, a second run ports the file and not its backup, which
-/// would discard the hand edits.
-Error HipifyRun::writeInPlace(const PortedFile &File) const {
-  if (readIfPresent(File.Source) != File.Original)
-    return createStringError("'" + File.Source +
-                             "' changed while it was being ported");
-  bool Changes = File.Ported != File.Original;
-  std::string Backup = File.Source + ".prehip";
-  if (!Line.NoBackup && !Line.isClang() &&
-      (Changes || !sys::fs::exists(Backup)))
-    if (Error Problem =
-            writeFile(freeBackupName(Backup, File.Original), File.Original))
-      return Problem;
-  return Changes ? writeFile(File.Source, File.Ported) : Error::success();
 }
 
 Error HipifyRun::write(const PortedFile &File) {
@@ -151,18 +135,21 @@ Error HipifyRun::write(const PortedFile &File) {
     outs() << File.Ported;
     return Error::success();
   }
+  // Unlike hipify-perl, a second run ports the file and not its backup, which
+  // would discard the hand edits.
   if (sys::fs::equivalent(File.Source, File.Target))
-    return writeInPlace(File);
-  Expected<SingleOutput> Output = SingleOutput::plan(File.Target, File.Ported);
-  if (!Output)
-    return Output.takeError();
-  if (Error Problem = Output->write())
-    return Problem;
-  tellOfBackup(*Output);
-  if (Output->Is == SingleOutput::Conflict) {
-    tellOfConflict(File.Target);
+    return replaceSource(File.Source, File.Original, File.Ported,
+                         Line.NoBackup || Line.isClang() ? "" : ".prehip");
+  for (const PortedFile &Each : Files)
+    if (Error Problem = checkIsNoInput(File.Target, *Each.Inputs))
+      return Problem;
+  Expected<OutputPlan> Plan =
+      writeLooseFile({File.Target, File.Ported, File.Source});
+  if (!Plan)
+    return Plan.takeError();
+  tellOfOutcome(*Plan, folderPrefix(File.Target), /*IsQuiet=*/true);
+  if (!Plan->Conflicts.empty())
     Status = std::max<int>(Status, ExitFindings);
-  }
   return Error::success();
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include <csignal>
 #include <pthread.h>
 
 using namespace llvm;
@@ -67,9 +68,18 @@ static void widenThreadStacks() {
   pthread_attr_destroy(&Defaults);
 }
 
+/// A write past `ulimit -f` then fails as one to a full disk does.
+static void blockFileSizeSignal() {
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  sigaddset(&Signals, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &Signals, nullptr);
+}
+
 int main(int Count, const char **Arguments) {
   InitLLVM Init(Count, Arguments);
   widenThreadStacks();
+  blockFileSizeSignal();
   int Status = dispatch({Arguments, Arguments + Count});
   outs().flush();
   if (std::error_code Problem = outs().error()) {

@@ -1,8 +1,10 @@
 // wavelift port: writes the port to a folder, a file, the sources or a diff.
 
 #include "Reporting.h"
-#include "wavelift/Project/Output.h"
+#include "wavelift/Core/ReservedNames.h"
+#include "wavelift/Output/OutputFolder.h"
 #include "wavelift/Report/Diff.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -53,6 +55,7 @@ public:
   Expected<int> run();
 
 private:
+  Error openOutput(ProjectOptions &Options);
   Error analyse();
   Error writeTree();
   Error writeSingleFile();
@@ -64,13 +67,39 @@ private:
   const bool IsSingleFile = isSingleFile(Line.operands(), Chosen.Output);
   const bool IsToRoot = Line.InPlace || Line.Diff;
   ReportedRun Run;
-  /// When verifying, the files that a port would write or remove.
-  std::vector<std::string> Stale;
-  OutputPlan Plan;
+  /// Locked from before the sources are read.
+  std::optional<OutputFolder> Output;
+  /// Each with what to put before its paths.
+  std::vector<std::pair<OutputPlan, std::string>> Plans;
 };
+
+Error PortRun::openOutput(ProjectOptions &Options) {
+  for (const std::string &Path : Options.Paths)
+    if (std::error_code Problem =
+            sys::fs::access(Path, sys::fs::AccessMode::Exist))
+      return createFileError(Path, Problem);
+  std::string Path = Line.InPlace ? Options.Root : realPath(Chosen.Output);
+  Expected<OutputFolder> Opened =
+      Line.Verify ? OutputFolder::openToRead(Path)
+                  : OutputFolder::openToWrite(
+                        Path, entryLimit(commonParent(Options.Paths), Path));
+  if (!Opened)
+    return Opened.takeError();
+  Output.emplace(std::move(*Opened));
+  Options.RenamesToHip = Chosen.RenamesToHip;
+  if (Line.InPlace)
+    return Error::success();
+  Expected<MirrorScope> Scope = findMirrorScope(*Output, Options.Paths);
+  if (!Scope)
+    return Scope.takeError();
+  Options.Root = std::move(Scope->Root);
+  Options.Mirrored = std::move(Scope->Mirrored);
+  return Error::success();
+}
 
 Error PortRun::analyse() {
   ProjectOptions Options = Chosen.forPaths(Line.operands());
+  Options.TellsOfExcluded = true;
   if (IsToRoot)
     Options.Root = Chosen.rootFor(Options.Paths);
   if (IsSingleFile && !IsToRoot) {
@@ -79,52 +108,44 @@ Error PortRun::analyse() {
                                "' is the source itself; use --in-place");
     Options.OutputFolder.clear();
     Options.InlinesSupport = true;
-  } else if (!Line.Diff && !Line.Verify) {
-    if (Error Problem = recoverOutput(IsToRoot ? Options.Root : Chosen.Output))
+    Options.TreatsFilesAsDeviceCode = !isNamedLikeCode(Line.operands().front());
+  } else if (!Line.Diff) {
+    if (Error Problem = openOutput(Options))
       return Problem;
   }
   return Run.analyse(std::move(Options));
 }
 
 Error PortRun::writeTree() {
-  OutputOptions Options{Line.InPlace ? "" : Chosen.Output, Chosen.RenamesToHip};
-  if (Error Problem = planOutput(Run.port(), Options).moveInto(Plan))
-    return Problem;
-  if (!Line.Verify)
-    return writeOutput(Plan);
-  // Git does not keep empty folders, so a missing one is not staleness.
-  for (const PlannedWrite &Each : Plan.Writes)
-    if (!Each.IsState && Each.Is != PlannedWrite::Folder)
-      Stale.push_back(Plan.Folder + "/" + Each.Path);
-  return Error::success();
+  Expected<OutputPlan> Plan = Line.InPlace ? planInPlace(Run.port(), *Output)
+                                           : planMirror(Run.port(), *Output);
+  if (!Plan)
+    return Plan.takeError();
+  Plans.emplace_back(std::move(*Plan), "");
+  return Line.Verify ? Error::success() : Output->write(Plans.back().first);
 }
 
 Error PortRun::writeSingleFile() {
-  Expected<std::string> Bytes =
-      portedSource(Run.port(), Line.operands().front());
+  const std::string &Source = Line.operands().front();
+  Expected<std::string> Bytes = portedSource(Run.port(), Source);
   if (!Bytes)
     return Bytes.takeError();
   if (Chosen.Output == "-") {
     outs() << *Bytes;
     return Error::success();
   }
-  std::vector<GeneratedFile> Files = {{Chosen.Output, std::move(*Bytes)}};
-  append_range(Files, placeBeside(Chosen.Output, Run.port().Applied.Files));
-  for (GeneratedFile &Each : Files) {
-    Expected<SingleOutput> Output =
-        SingleOutput::plan(Each.Path, std::move(Each.Text));
-    if (!Output)
-      return Output.takeError();
-    if (Line.Verify && Output->changesFile())
-      Stale.push_back(Each.Path);
-    if (Error Problem = Line.Verify ? Error::success() : Output->write())
+  std::vector<LooseFile> Files = {{Chosen.Output, std::move(*Bytes), Source}};
+  for (GeneratedFile &Each :
+       placeBeside(Chosen.Output, Run.port().Applied.Files))
+    Files.push_back({std::move(Each.Path), std::move(Each.Text)});
+  for (const LooseFile &Each : Files)
+    if (Error Problem = checkIsNoInput(Each.Path, *Run.port().Sources))
       return Problem;
-    if (!Line.Verify)
-      tellOfBackup(*Output);
-    if (Output->Is == SingleOutput::Merged)
-      Plan.Merged.push_back(Each.Path);
-    if (Output->Is == SingleOutput::Conflict)
-      Plan.Conflicts.push_back(Each.Path);
+  for (const LooseFile &Each : Files) {
+    Expected<OutputPlan> Plan = writeLooseFile(Each, bool(Line.Verify));
+    if (!Plan)
+      return Plan.takeError();
+    Plans.emplace_back(std::move(*Plan), folderPrefix(Each.Path));
   }
   return Error::success();
 }
@@ -143,12 +164,23 @@ void PortRun::writeDiff() {
 
 int PortRun::reportStale() const {
   Report Paths = makeReport(Run.port(), /*AppliesFixes=*/false);
-  for (const std::string &Path : Stale)
-    errs() << Paths.shorten(Path) << ": error: out of date\n";
-  for (const std::string &Path : Plan.Conflicts)
-    errs() << Paths.shorten(Path)
-           << ": error: its hand edits clash with the port\n";
-  if (!Stale.empty() || !Plan.Conflicts.empty()) {
+  bool IsStale = false;
+  auto Tell = [&](const std::string &Path, StringRef Problem) {
+    errs() << Paths.shorten(Path) << ": error: " << Problem << '\n';
+    IsStale = true;
+  };
+  if (Output && Output->isHalfWritten())
+    Tell(Output->path(), "a port into it was killed");
+  for (const OutputPlan &Plan : make_first_range(Plans)) {
+    // Git does not keep empty folders, so a missing one is not staleness.
+    for (const PlannedWrite &Each : Plan.Writes)
+      if (Each.Of != PlannedWrite::State && Each.Is != PlannedWrite::Folder &&
+          Each.Replaces != FolderHash && !Each.Path.ends_with(ConflictSuffix))
+        Tell(joinPath(Plan.Folder, Each.Path), "out of date");
+    for (const std::string &Path : Plan.Conflicts)
+      Tell(joinPath(Plan.Folder, Path), "its hand edits clash with the port");
+  }
+  if (IsStale) {
     errs() << "The port is stale. Run this command without "
               "--verify-up-to-date to update it.\n";
     return ExitFindings;
@@ -168,14 +200,15 @@ Expected<int> PortRun::run() {
     return Problem;
   if (Line.Verify)
     return reportStale();
-  if (Error Problem = Run.report())
+  Error Problem = Run.report();
+  bool HasConflicts = false;
+  for (const auto &[Plan, Prefix] : Plans) {
+    tellOfOutcome(Plan, Prefix, bool(Line.Quiet));
+    HasConflicts |= !Plan.Conflicts.empty();
+  }
+  if (Problem)
     return Problem;
-  for (const std::string &Path : Plan.Merged)
-    if (!Line.Quiet)
-      errs() << "Kept the hand edits in " << Path << ".\n";
-  for (const std::string &Path : Plan.Conflicts)
-    tellOfConflict(Path);
-  return Plan.Conflicts.empty() ? Run.exitCode(Level::Error) : ExitFindings;
+  return HasConflicts ? ExitFindings : Run.exitCode(Level::Error);
 }
 
 /// Empty if the options go together.

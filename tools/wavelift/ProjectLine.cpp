@@ -30,6 +30,11 @@ Expected<Settings> ProjectLine::settings() const {
       return createStringError("--" + Each->Spec.Name + " would write over '" +
                                Each->value() +
                                "', which is named like a source");
+  for (auto [Given, Kind] : {std::pair(&Page, Product::Page),
+                             {&ExportFixes, Product::Fixes},
+                             {&Trace, Product::Trace}})
+    if (Error Problem = checkReplaceable(Given->value(), Kind))
+      return Problem;
   Expected<Settings> Chosen = NoConfig ? Settings()
                               : Config ? readConfig(Config.value())
                                        : readNearestConfig(operands());

@@ -47,8 +47,7 @@ Error ReportedRun::analyseAndTrace(const ProjectOptions &Options) {
   raw_svector_ostream OS(Events);
   timeTraceProfilerWrite(OS);
   timeTraceProfilerCleanup();
-  return joinErrors(std::move(Problem),
-                    writeWithFolders(Line.Trace.value(), Events));
+  return joinErrors(std::move(Problem), writeFile(Line.Trace.value(), Events));
 }
 
 Error ReportedRun::analyse(ProjectOptions Options) {
@@ -109,7 +108,7 @@ Error ReportedRun::exportFixes() const {
   for (FileId Id : printReplacements(*Run, OS))
     errs() << "clang-apply-replacements cannot edit '" << Run->pathOf({Id})
            << "', so its fixes are left to `wavelift port`.\n";
-  if (Error Problem = writeWithFolders(Path, Yaml))
+  if (Error Problem = writeFile(Path, Yaml, limitForReport(port(), Path)))
     return Problem;
   std::vector<GeneratedFile> Files = placeBeside(Path, port().Applied.Files);
   if (Error Problem = addFiles(Files))
@@ -129,7 +128,8 @@ Error ReportedRun::report() {
     std::string Html;
     raw_string_ostream OS(Html);
     printHtml(*Run, OS);
-    if (Error Problem = writeWithFolders(Line.Page.value(), Html))
+    if (Error Problem = writeFile(Line.Page.value(), Html,
+                                  limitForReport(port(), Line.Page.value())))
       return Problem;
   }
   return Line.ExportFixes ? exportFixes() : Error::success();

@@ -3,9 +3,8 @@
 
 #include "Command.h"
 #include "RunBuild.h"
+#include "wavelift/Output/Products.h"
 #include "wavelift/Sim/Options.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include <csignal>
 #include <cstring>
@@ -96,13 +95,15 @@ static int run(ArrayRef<const char *> Line) {
       return fail(Each.Path + ": the program would overwrite its own source");
   }
 
-  SmallString<128> Folder;
-  if (std::error_code Problem =
-          sys::fs::createUniqueDirectory("wavelift-run", Folder))
-    return fail("cannot make a temporary folder: " + Problem.message());
-  scope_exit CleanUp([&] { removeFolder(Folder); });
-  Expected<std::string> Program = buildProgram(*Request, Folder);
-  return Program ? simulate(*Request, *Program) : fail(Program.takeError());
+  if (Error Problem = checkReplaceable(Request->Output, Product::Binary))
+    return fail(std::move(Problem));
+  Expected<int> Status =
+      withTemporaryFolder("wavelift-run", [&](StringRef Folder) {
+        Expected<std::string> Program = buildProgram(*Request, Folder);
+        return Program ? simulate(*Request, *Program)
+                       : fail(Program.takeError());
+      });
+  return Status ? *Status : fail(Status.takeError());
 }
 
 static const Command

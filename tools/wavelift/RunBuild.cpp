@@ -3,6 +3,7 @@
 #include "RunPreamble.h"
 #include "wavelift/Project/Settings.h"
 #include "wavelift/Project/Staging.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -30,7 +31,7 @@ private:
   Error port();
   Arguments commonFlags(bool ForDevice) const;
   Arguments compileLine(const Job &Unit) const;
-  Error run(const Arguments &Line, const char *ErrorFile = nullptr) const;
+  Error run(const Arguments &Line, const std::string &ErrorFile = "") const;
   Error compile(const Job &Unit) const;
   Error compileAll(ArrayRef<Job> Units) const;
 
@@ -129,12 +130,12 @@ Arguments Builder::compileLine(const Job &Unit) const {
   return Line;
 }
 
-Error Builder::run(const Arguments &Line, const char *ErrorFile) const {
+Error Builder::run(const Arguments &Line, const std::string &ErrorFile) const {
   if (Request.Verbose) {
     std::scoped_lock Guard(Printing);
     printCommand(errs(), Line);
   }
-  Expected<int> Status = execute(Line, ErrorFile);
+  Expected<int> Status = execute(Line, {ErrorFile, Folder});
   if (!Status)
     return Status.takeError();
   return *Status ? createStringError("the program does not build")
@@ -150,7 +151,7 @@ Error Builder::compile(const Job &Unit) const {
   Arguments Quick = Line;
   append_values(Quick, "-include-pch", Preamble);
   std::string Log = Unit.Object + ".log";
-  if (!errorToBool(run(Quick, Log.c_str()))) {
+  if (!errorToBool(run(Quick, Log))) {
     std::scoped_lock Guard(Printing);
     if (auto Warnings = MemoryBuffer::getFile(Log))
       errs() << (*Warnings)->getBuffer();
@@ -193,8 +194,8 @@ Expected<std::string> Builder::build() {
     if (!Language.empty())
       Compiles.push_back({Each.Path, Language.str(), Link.back()});
   }
-  std::string Program = Request.Output;
-  if (Program.empty())
+  std::string Program = absolutePath(Request.Output);
+  if (Request.Output.empty())
     Program =
         (Folder + "/" + sys::path::stem(Request.Inputs[0].Path)).str() + ".out";
   append_values(Link, "-fuse-ld=lld", "-pthread", "-o", Program);

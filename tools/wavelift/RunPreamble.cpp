@@ -1,4 +1,5 @@
 #include "RunPreamble.h"
+#include "wavelift/Core/Cache.h"
 #include "wavelift/Project/Project.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,7 +46,7 @@ static bool precompile(const Arguments &Common, ArrayRef<std::string> Archs,
     Arguments Line = Common;
     append_values(Line, Side.str(), ("--offload-arch=" + Arch).str(), "-o",
                   (Folder + "/" + Name + ".pch").str());
-    return expectedToOptional(execute(Line, "/dev/null")) == 0;
+    return expectedToOptional(execute(Line, {"/dev/null"})) == 0;
   };
   return Compile("host", "--cuda-host-only", Archs[0]) &&
          all_of(Archs, [&](StringRef Arch) {
@@ -72,7 +73,7 @@ std::string findPreamble(const RunRequest &Request, StringRef Clang,
 
   // Another run may be doing the same, and must see all the files or none.
   SmallString<128> Partial;
-  if (sys::fs::create_directories(Cache) ||
+  if (!makeCacheFolder(Cache) ||
       sys::fs::createUniqueDirectory(Folder, Partial))
     return {};
   if (!precompile(Line, Request.Archs, Partial) ||

@@ -6,6 +6,7 @@
 #include "Files.h"
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/Core/Edits.h"
+#include "wavelift/System/Paths.h"
 
 using namespace llvm;
 
@@ -33,29 +34,36 @@ static std::string escapeForMake(StringRef Path) {
   return Text;
 }
 
-static Error writeStage(const Project &Analysed, const NvccCommand &Line) {
-  const Changes &Made = Analysed.port().Applied;
-  SmallString<128> Main(Line.Inputs[0].Text);
-  sys::path::make_absolute(currentFolder(), Main);
-  sys::path::remove_dots(Main, /*remove_dot_dot=*/true);
-  std::string Rule = escapeForMake(Line.Output + Main.c_str()) + ":";
-  for (const GeneratedFile &File : Made.Files)
-    if (Error Failure =
-            writeWithFolders(Line.Output + "/" + File.Path, File.Text))
-      return Failure;
-  for (const SourceFile &File : *Analysed.port().Sources) {
+static Expected<OutputPlan> writeStage(const Project &Analysed,
+                                       const NvccCommand &Line) {
+  const Port &Result = Analysed.port();
+  std::string Main = absolutePath(Line.Inputs[0].Text);
+  std::string Rule = escapeForMake(Line.Output + Main) + ":";
+  std::vector<LooseFile> Files;
+  for (const GeneratedFile &File : Result.Applied.Files)
+    Files.push_back({File.Path, File.Text});
+  for (const SourceFile &File : *Result.Sources) {
     std::set<std::string> Names = Analysed.namesOf(File.id());
     if (sys::fs::equivalent(File.path(), Main))
       Names.emplace(Main);
     for (const std::string &Name : Names)
-      if (Error Failure = writeWithFolders(Line.Output + Name,
-                                           applyEdits(File, Made.Edits)))
-        return Failure;
+      Files.push_back({Name.substr(1), applyEdits(File, Result.Applied.Edits),
+                       File.path()});
     Rule += " \\\n  " + escapeForMake(File.path());
   }
-  return Line.DependencyFile.empty()
-             ? Error::success()
-             : writeWithFolders(Line.DependencyFile, Rule + "\n");
+  for (const LooseFile &Each : Files)
+    if (Error Failure =
+            checkIsNoInput(Line.Output + "/" + Each.Path, *Result.Sources))
+      return Failure;
+  if (Error Failure =
+          checkReplaceable(Line.DependencyFile, Product::CompilerText))
+    return Failure;
+  Expected<OutputPlan> Plan =
+      writeBuildStep(Line.Output, sys::path::filename(Main), Files);
+  if (Plan && !Line.DependencyFile.empty())
+    if (Error Failure = writeFile(Line.DependencyFile, Rule + "\n"))
+      return Failure;
+  return Plan;
 }
 
 static int runStage(ArrayRef<const char *> Arguments) {
@@ -80,9 +88,11 @@ static int runStage(ArrayRef<const char *> Arguments) {
     return fail(Analysed.takeError());
   if (reportForCompiler(Analysed->port(), /*ShowsWarnings=*/true))
     return ExitFindings;
-  if (Error Failure = writeStage(*Analysed, *Line))
-    return fail(std::move(Failure));
-  return ExitSuccess;
+  Expected<OutputPlan> Plan = writeStage(*Analysed, *Line);
+  if (!Plan)
+    return fail(Plan.takeError());
+  tellOfOutcome(*Plan, Line->Output + "/", /*IsQuiet=*/false);
+  return Plan->Conflicts.empty() ? ExitSuccess : ExitFindings;
 }
 
 static const Command

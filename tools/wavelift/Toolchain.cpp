@@ -3,13 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -103,35 +97,6 @@ void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
   interleave(
       Line, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); }, " ");
   OS << '\n';
-}
-
-void removeFolder(const Twine &Path) {
-  consumeError(errorCodeToError(sys::fs::remove_directories(Path)));
-}
-
-Expected<int> execute(ArrayRef<std::string> Line, const char *ErrorFile) {
-  // LLVM's ExecuteAndWait does not say which signal ended the program.
-  std::vector<char *> Words;
-  for (const std::string &Each : Line)
-    Words.push_back(const_cast<char *>(Each.c_str()));
-  Words.push_back(nullptr);
-  pid_t Child = 0;
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  if (ErrorFile)
-    posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, ErrorFile,
-                                     O_WRONLY | O_CREAT, 0600);
-  int Problem =
-      posix_spawn(&Child, Words[0], &Actions, nullptr, Words.data(), environ);
-  posix_spawn_file_actions_destroy(&Actions);
-  if (Problem)
-    return createStringError("cannot run '" + Line[0] +
-                             "': " + std::strerror(Problem));
-  int Status = 0;
-  while (waitpid(Child, &Status, 0) < 0 && errno == EINTR)
-    ;
-  return WIFSIGNALED(Status) ? SignalStatusBase + WTERMSIG(Status)
-                             : WEXITSTATUS(Status);
 }
 
 } // namespace wavelift

@@ -3,6 +3,8 @@
 #ifndef WAVELIFT_TOOLS_TOOLCHAIN_H
 #define WAVELIFT_TOOLS_TOOLCHAIN_H
 
+#include "wavelift/System/Files.h"
+#include "wavelift/System/Process.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -31,17 +33,6 @@ Arguments simulatorLinkFlags(llvm::StringRef Library, bool Relocatable);
 
 /// Prints a line that a shell would split into the same words.
 void printCommand(llvm::raw_ostream &OS, llvm::ArrayRef<std::string> Line);
-
-/// A program that a signal ended has this status plus the signal's number.
-constexpr int SignalStatusBase = 128;
-
-/// Runs a program to its end, and returns its status as a shell would. Its
-/// standard error goes to ErrorFile, if that is given.
-llvm::Expected<int> execute(llvm::ArrayRef<std::string> Line,
-                            const char *ErrorFile = nullptr);
-
-/// For temporary files, so it is no error if some stay.
-void removeFolder(const llvm::Twine &Path);
 
 } // namespace wavelift
 

@@ -66,6 +66,8 @@ struct ProgramFile {
   bool IsEditable = true;
   /// Whether that is because the user excluded it.
   bool IsExcluded = false;
+  /// A link among the given paths that leads to it, if it is outside them.
+  std::string LinkedFrom;
   /// Whether the compilation database has it.
   bool IsCompiled = false;
   /// A source's compiler flags, in ParseJob's form.

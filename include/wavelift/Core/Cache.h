@@ -27,6 +27,9 @@ private:
   std::string Folder;
 };
 
+/// Entries quote sources, so only its owner may enter the folder.
+bool makeCacheFolder(const llvm::Twine &Folder);
+
 /// Differs between builds of the tool, and so stands for all its code and
 /// tables.
 uint64_t toolIdentity();

@@ -17,6 +17,13 @@ struct DecodedText {
 std::optional<DecodedText> decodeText(llvm::StringRef Bytes);
 std::string encodeText(llvm::StringRef Text, Encoding Stored);
 
+/// Stands for the byte that would make a comment swallow the next line.
+inline constexpr char HiddenBackslash = '\x7F';
+
+/// If the text reads as a code page with characters of two bytes, and not as
+/// UTF-8: the offsets of the backslashes that are the second half of one.
+std::vector<uint32_t> findSecondHalves(llvm::StringRef Text);
+
 } // namespace wavelift
 
 #endif

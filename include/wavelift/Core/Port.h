@@ -14,7 +14,15 @@ struct TreeEntry {
   std::string Path; ///< Relative to the project's root.
   /// Set if the file was read as code or as a build file.
   FileId Source = NoFile;
+  /// Whether its suffix .cu becomes .hip, and for a link whether its target's
+  /// does.
+  bool IsRenamed = false;
+  bool LeadsToRenamed = false;
 };
+
+inline std::string withHipSuffix(llvm::StringRef CudaPath) {
+  return (CudaPath.drop_back(2) + "hip").str();
+}
 
 /// The warp width that a kernel runs at.
 struct KernelWidth {
@@ -47,8 +55,10 @@ struct Port {
   std::shared_ptr<const SourceSet> Sources;
   /// The folder that the output mirrors. Absolute.
   std::string Root;
-  /// Whether the root itself was among the paths, and not only parts of it.
-  bool CoversRoot = true;
+  /// The paths that were given, from the root, which is itself "".
+  std::vector<std::string> Scope;
+  /// The excluded files and folders that could not be read, from the root.
+  std::vector<std::string> Unreadable;
   /// Sorted by path.
   std::vector<TreeEntry> Tree;
   /// Sorted by path and position.

@@ -50,6 +50,9 @@ enum class Encoding {
   Utf16BigWithoutBom,
   /// Bytes whose lines all end in a lone carriage return, read as line feeds.
   BytesWithReturns,
+  /// Shift-JIS, GBK or Big5, with a comment whose last character has a
+  /// backslash for its second byte. That byte is read as HiddenBackslash.
+  DoubleByte,
 };
 
 class SourceFile {

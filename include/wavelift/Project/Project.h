@@ -20,11 +20,17 @@ struct ProjectOptions {
   PortOptions Port;
   /// Files and folders.
   std::vector<std::string> Paths;
+  /// Files and folders, not with what they hold, that are taken besides: those
+  /// that the output has from earlier runs. They are real paths.
+  std::vector<std::string> Mirrored;
   /// Empty for the common parent of the paths.
   std::string Root;
   /// Globs of what is mirrored but not ported. One without a '/' matches a name
   /// at any depth, and the others match a path from the root.
   std::vector<std::string> Excludes;
+  /// Whether a remark names an excluded file that is among the paths, or that
+  /// cannot be read.
+  bool TellsOfExcluded = false;
   /// Whether what git ignores is neither ported nor mirrored.
   bool HonoursGitignore = true;
   /// A folder that is neither ported nor mirrored: the output.
@@ -41,6 +47,8 @@ struct ProjectOptions {
   bool TreatsFilesAsDeviceCode = false;
   /// Whether the support headers are pasted into the one source that is ported.
   bool InlinesSupport = false;
+  /// Whether .cu files become .hip files, in includes and build files too.
+  bool RenamesToHip = false;
   /// Whether fixes that need review are applied too, by the name of their rule.
   std::set<std::string, std::less<>> ReviewedRules;
   /// Whether Port::Alone is filled in.
@@ -90,8 +98,9 @@ private:
   /// The indices of the findings in the order in which their fixes apply.
   std::vector<size_t> FixOrder;
   std::map<std::string, std::string> Probed;
-  /// The files that are named like code but are not text.
-  std::vector<std::string> Binaries;
+  /// As LoadedFiles has them.
+  std::vector<std::string> Inspected;
+  std::set<FileId> Placeholders;
   /// As ParseInput has it.
   std::string Consulted;
   bool InlinesSupport = false;
@@ -99,6 +108,9 @@ private:
 
 /// The same as analysing the project, but from the cache if nothing changed.
 llvm::Expected<Port> portProject(const ProjectOptions &Options);
+
+/// Whether a file of this name is read as code or as a build file.
+bool isNamedLikeCode(llvm::StringRef Path);
 
 /// The sources that a compilation database lists, by their real paths.
 llvm::Expected<std::vector<std::string>>

@@ -1,7 +1,8 @@
 // The simulated GPU's global memory.
 //
 // Addresses are never reused and allocations lie far apart, so a stray access
-// can be traced to the allocation that it missed or outlived.
+// can be traced to the allocation that it missed or outlived. They come from
+// arenas, each of which goes back to the system once all of it is long free.
 
 #ifndef WAVELIFT_SIM_MEMORY_H
 #define WAVELIFT_SIM_MEMORY_H
@@ -9,6 +10,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <shared_mutex>
 #include <string>
@@ -60,7 +62,9 @@ public:
   /// Gives host memory a device address, which differs from its own.
   uint64_t map(char *Host, uint64_t Size, unsigned Flags);
   void release(uint64_t Address);
-  /// Makes an earlier device allocation fresh, whether or not it was released.
+  /// Keeps an allocation's addresses for reallocate(), while the result lives.
+  std::shared_ptr<char> retain(char *Bytes);
+  /// Makes a retained device allocation fresh, whether or not it was released.
   void reallocate(char *Bytes, uint64_t Size);
   /// Releases all that the program allocated itself.
   void reset();
@@ -76,7 +80,16 @@ public:
   uint64_t bytesInUse() const;
 
 private:
+  struct Arena {
+    uint64_t End = 0;
+    /// How many of its allocations are live, or may become so again.
+    size_t Users = 0;
+  };
+
   uint64_t reserve(uint64_t Size);
+  bool addArena(uint64_t Length);
+  void leaveArena(uint64_t Address);
+  void unmapIdleArenas(uint64_t BytesKept);
   void fillWithJunk(char *Bytes, uint64_t Size);
 
   mutable std::shared_mutex Lock;
@@ -84,6 +97,10 @@ private:
   /// From host address to device address.
   std::map<uint64_t, uint64_t> Registrations;
   std::deque<uint64_t> RecentlyFreed;
+  /// By their first address.
+  std::map<uint64_t, Arena> Arenas;
+  /// Those with no users, in the order in which they lost the last.
+  std::deque<uint64_t> IdleArenas;
   uint64_t Next = 0;
   uint64_t End = 0;
   uint64_t InUse = 0;

@@ -62,6 +62,12 @@ public:
 llvm::Expected<std::vector<std::pair<std::string, llvm::StringRef>>>
 unbundle(const char *Image);
 
+/// Text from `printf` or `assert` in a kernel.
+struct Printed {
+  std::string Text;
+  bool ToErrors = false;
+};
+
 struct Launch {
   const Kernel *Function = nullptr;
   Dim3 Grid;
@@ -70,18 +76,14 @@ struct Launch {
   /// Laid out as Kernel::Parameters says.
   std::vector<char> Arguments;
   bool Cooperative = false;
-};
-
-/// Text from `printf` or `assert` in a kernel.
-struct Printed {
-  std::string Text;
-  bool ToErrors = false;
+  /// Gets the kernel's text as it comes, in an order that does not depend on
+  /// the number of threads, and from one thread at a time.
+  std::function<void(const Printed &)> Print;
 };
 
 /// The same for any number of threads, unless the kernel races on global
 /// memory.
 struct Outcome {
-  std::vector<Printed> Output;
   /// A fatal one comes last.
   std::vector<Report> Reports;
   /// Wavefront instructions.

@@ -12,6 +12,9 @@ ifneq ($(origin HIP_NVCC),file)
 hip_dir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 # Paths stay relative where the absolute ones have blanks, which make cannot hold.
 hip_dir := $(if $(word 2,$(CURDIR)),$(hip_dir),$(abspath $(hip_dir)))
+# For the shell, unless it has only plain characters.
+hip_quoted := '$(subst ','\'',$(hip_dir))'
+hip_dir := $(if $(shell printf %s $(hip_quoted) | LC_ALL=C tr -d A-Za-z0-9_./+@,:-),$(hip_quoted),$(hip_dir))
 hip_comma := ,
 hip_style := @STYLE@
 
@@ -90,7 +93,7 @@ hip_force = $(if $(filter command override,$(origin $(1))),override) $(1)
 # $(call hip_host_tools,COMPILERS,VARIABLES) gives the host compilers HIP's headers, and puts
 # the variables that hold CUDA's libraries or headers through hip_flags.
 hip_host_tools = $(strip \
-  $(foreach hip_tool,$(1),$(if $(filter $(hip_platform) $(hip_dir)/nvcc.sh,$($(hip_tool))),,\
+  $(foreach hip_tool,$(1),$(if $(filter $(hip_platform),$($(hip_tool)))$(findstring $(hip_dir)/nvcc.sh,$($(hip_tool))),,\
     $(if $($(hip_tool)),$(eval $(call hip_force,$(hip_tool)) += $$(HIP_HOST_FLAGS))))) \
   $(foreach hip_variable,$(2),$(if $(findstring hip_was_,$(value $(hip_variable))),,\
     $(eval $(call hip_filter,$(hip_variable))))))

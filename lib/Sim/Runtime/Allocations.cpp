@@ -254,10 +254,12 @@ WAVELIFT_API Status hipStreamAttachMemAsync(Stream *, void *Pointer,
 Work allocationWork(Runtime &R, size_t Size, void **Pointer) {
   if (Status Problem = allocate(R, Pointer, Size, MemoryKind::Device))
     return Problem;
-  return {NodeType::MemAlloc,
-          [&R, Size, Bytes = static_cast<char *>(*Pointer)] {
+  std::shared_ptr<char> Bytes;
+  if (*Pointer)
+    Bytes = R.Memory.retain(static_cast<char *>(*Pointer));
+  return {NodeType::MemAlloc, [&R, Size, Bytes] {
             if (Bytes)
-              R.Memory.reallocate(Bytes, Size);
+              R.Memory.reallocate(Bytes.get(), Size);
           }};
 }
 

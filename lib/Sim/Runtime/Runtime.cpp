@@ -154,15 +154,15 @@ Status Runtime::checkNotCapturing() {
   return Result;
 }
 
-void Runtime::run(const Launch &Request) {
-  Outcome Result = machine().run(Request);
-  Nanoseconds += Result.Steps;
-  for (const Printed &Each : Result.Output) {
+void Runtime::run(Launch Request) {
+  Request.Print = [](const Printed &Each) {
     if (Each.ToErrors)
       printError(Each.Text);
     else
       std::fwrite(Each.Text.data(), 1, Each.Text.size(), stdout);
-  }
+  };
+  Outcome Result = machine().run(Request);
+  Nanoseconds += Result.Steps;
   for (const Report &Fault : Result.Reports) {
     std::vector<std::string> Places{Fault.Kind, Fault.Kernel, Fault.Main.Place};
     for (const Remark &Note : Fault.Notes)

@@ -122,7 +122,7 @@ public:
   /// made while one forbids that.
   Status checkNotCapturing();
   /// Prints what the kernel says, and ends the program after a fatal fault.
-  void run(const Launch &Request);
+  void run(Launch Request);
 
   /// Ends the program.
   [[noreturn]] static void stop(const llvm::Twine &Reason);

@@ -93,6 +93,27 @@ def port_project_follows_the_configuration():
         assert_ported(root, f"--style={style}")
 
 
+def port_project_keeps_hand_edits_in_the_support_files():
+    for name, capabilities in ("creates", CREATES), ("plain", {}):
+        client, root = start(f"edited-{name}", capabilities)
+        (root / ".wavelift").write_text("style: dual\n")
+        subprocess.run(["wavelift", "port", root, "--in-place", "--fail-on=never"], check=True)
+        headers = [root / "wavelift/warp.h", root / "wavelift/cuda_to_hip.h"]
+        for path in headers:
+            path.write_text(path.read_text() + "// By hand.\n")
+        (root / "new.cu").write_text("void stop() { cudaDeviceReset(); }\n")
+        perform(client, root / "new.cu", "Port project to HIP")
+        assert "hipDeviceReset" in headers[1].read_text()
+        # With no record of what it wrote, it can only leave the header alone.
+        shutil.rmtree(root / ".wavelift-state")
+        client.unread.clear()
+        perform(client, root / "new.cu", "Port project to HIP")
+        told = client.wait(lambda each: each.get("method") == "window/showMessage")
+        assert "because of hand edits: wavelift/warp.h" in told["params"]["message"]
+        client.close()
+        assert all("By hand" in path.read_text() for path in headers)
+
+
 def port_selection_keeps_the_meaning_of_the_rest():
     client, root = start("selection")
     perform(client, root / "scale.cu", "Port selection to HIP", (11, 15))
@@ -155,6 +176,7 @@ def slow_work_is_cancelled_or_overtaken():
 port_file_takes_its_headers_along()
 port_file_leaves_other_peoples_headers_alone()
 port_project_follows_the_configuration()
+port_project_keeps_hand_edits_in_the_support_files()
 port_selection_keeps_the_meaning_of_the_rest()
 an_unsaved_header_counts_for_its_includers()
 a_bad_configuration_is_shown()

@@ -1,0 +1,1 @@
+wavelift_library(Output USES Core System)

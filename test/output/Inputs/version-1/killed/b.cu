@@ -1,0 +1,1 @@
+void second(void *p) { cudaFree(p); }

@@ -1,0 +1,2 @@
+#include <hip/hip_runtime.h>
+void forget() { cudaCtxResetPersistingL2Cache(); }

@@ -1,0 +1,5 @@
+#include <cuda_runtime.h>
+
+const int Blocks = 4;
+
+void release(void *p) { cudaFree(p); }

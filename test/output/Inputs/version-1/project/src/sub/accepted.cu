@@ -1,0 +1,2 @@
+#include <cuda_runtime.h>
+void forget() { cudaCtxResetPersistingL2Cache(); }

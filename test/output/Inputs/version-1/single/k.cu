@@ -1,0 +1,6 @@
+#include <cuda_runtime.h>
+
+const int Threads = 256;
+
+__global__ void fill(int *v) { v[threadIdx.x] = 1; }
+void start(int *v) { fill<<<1, Threads>>>(v); }
