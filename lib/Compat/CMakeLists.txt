@@ -1,5 +1,15 @@
 wavelift_library(Compat USES Core)
-wavelift_embed(wavelift-Compat supportHeaders "${CMAKE_CURRENT_SOURCE_DIR}/headers" [!.]*)
-install(DIRECTORY headers/ DESTINATION "${CMAKE_INSTALL_DATADIR}/wavelift/include/wavelift"
-        PATTERN ".*" EXCLUDE)
+
+# The support headers are grouped by subject here, and all lie in wavelift/ for their users.
+set(support "${PROJECT_BINARY_DIR}/include/wavelift")
+file(REMOVE_RECURSE "${support}")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" headers/*.h)
+foreach(header IN LISTS headers)
+  string(REGEX REPLACE "^headers/[^/]+/(.*)" "\\1" name "${header}")
+  cmake_path(GET name PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${support}/${folder}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${header}" "${support}/${name}" SYMBOLIC)
+  install(FILES "${header}" DESTINATION "${CMAKE_INSTALL_DATADIR}/wavelift/include/wavelift/${folder}")
+endforeach()
+wavelift_embed(wavelift-Compat supportHeaders "${support}" *.h)
 wavelift_embed(wavelift-Compat buildModuleFiles "${CMAKE_CURRENT_SOURCE_DIR}/modules" [!.]*)

@@ -2,6 +2,7 @@
 // and loses every overload resolution against one of the user's.
 
 #include "Builtins.h"
+#include "wavelift/ApiMap/Intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/LineIterator.h"
@@ -370,12 +371,8 @@ std::string ToolkitNames::declare(const Usages &Names,
 }
 
 bool isBoundName(StringRef Name) {
-  if (Name == "warpSize" || findName(Name))
-    return true;
-  return Name.consume_front("__") &&
-         (Name.starts_with("shfl") || Name.ends_with("_sync") ||
-          is_contained({"activemask", "syncwarp", "ballot", "any", "all"},
-                       Name));
+  return Name == "warpSize" || findName(Name) ||
+         (Name.starts_with("__") && is_contained(warpIntrinsics(), Name));
 }
 
 } // namespace wavelift

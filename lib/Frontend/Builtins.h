@@ -1,8 +1,8 @@
 // The declarations that stand in for the CUDA toolkit and for ROCm: the headers
 // in builtin/, and permissive ones made for the other names in the API tables.
 
-#ifndef WAVELIFT_FRONTEND_BUILTINS_H
-#define WAVELIFT_FRONTEND_BUILTINS_H
+#ifndef WAVELIFT_LIB_FRONTEND_BUILTINS_H
+#define WAVELIFT_LIB_FRONTEND_BUILTINS_H
 
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Core/Embedded.h"

@@ -1,4 +1,4 @@
-wavelift_library(Frontend USES Core ApiMap clang)
+wavelift_library(Frontend USES Core ApiMap clang EXCEPT Clang)
 wavelift_embed(wavelift-Frontend builtinFiles "${CMAKE_CURRENT_SOURCE_DIR}/builtin" *.h *.txt)
 
 # The headers that belong to the compiler are built in, so that wavelift needs only its libraries.

@@ -1,7 +1,7 @@
 // The file system that Clang sees while it parses one unit.
 
-#ifndef WAVELIFT_FRONTEND_FILEVIEW_H
-#define WAVELIFT_FRONTEND_FILEVIEW_H
+#ifndef WAVELIFT_LIB_FRONTEND_FILEVIEW_H
+#define WAVELIFT_LIB_FRONTEND_FILEVIEW_H
 
 #include "wavelift/Core/Bytes.h"
 #include "wavelift/Frontend/Parse.h"

@@ -1,7 +1,7 @@
 // Runs tasks in forked processes, under limits on time and memory.
 
-#ifndef WAVELIFT_FRONTEND_ISOLATE_H
-#define WAVELIFT_FRONTEND_ISOLATE_H
+#ifndef WAVELIFT_LIB_FRONTEND_ISOLATE_H
+#define WAVELIFT_LIB_FRONTEND_ISOLATE_H
 
 #include "wavelift/Frontend/Parse.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

@@ -1,7 +1,7 @@
 // The precompiled headers from which units start.
 
-#ifndef WAVELIFT_FRONTEND_PRELUDES_H
-#define WAVELIFT_FRONTEND_PRELUDES_H
+#ifndef WAVELIFT_LIB_FRONTEND_PRELUDES_H
+#define WAVELIFT_LIB_FRONTEND_PRELUDES_H
 
 #include "UnitParser.h"
 #include "wavelift/Core/Cache.h"

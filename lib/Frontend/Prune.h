@@ -1,7 +1,7 @@
 // Keeps a project's trees from repeating the host code of common headers.
 
-#ifndef WAVELIFT_FRONTEND_PRUNE_H
-#define WAVELIFT_FRONTEND_PRUNE_H
+#ifndef WAVELIFT_LIB_FRONTEND_PRUNE_H
+#define WAVELIFT_LIB_FRONTEND_PRUNE_H
 
 #include "wavelift/Frontend/Parse.h"
 

@@ -1,9 +1,9 @@
-// One description of each struct's fields drives both writing and reading.
-// Objects are numbered as they are first mentioned and stored in that order,
-// so neither side recurses, and cycles need no care.
+// A syntax tree is a graph. Its objects, texts and files are numbered as they
+// are first mentioned, and objects are stored in that order. So neither side
+// recurses, and cycles need no care.
 
 #include "Serialize.h"
-#include "wavelift/Core/Bytes.h"
+#include "wavelift/Core/Archive.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include <tuple>
@@ -11,284 +11,198 @@
 using namespace llvm;
 
 namespace wavelift {
+
 namespace {
 
-template <typename Archive> void describe(Archive &A, Type &T) {
-  A.flags(T.IsSigned, T.IsConst, T.IsVolatile);
-  A(T.Kind, T.Size, T.Element, T.Name, T.Arguments);
-}
-
-template <typename Archive> void describe(Archive &A, Variable &V) {
-  A(V.Name, V.Key, V.Of, V.Class, V.IsDevice, V.Where, V.TypeRange, V.Extents,
-    V.Init);
-}
-
-template <typename Archive> void describe(Archive &A, Node &N) {
-  bool SpelledIsSite = N.Spelled == N.Site, NameIsSite = N.NameRange == N.Site;
-  A.flags(N.IsConstant, N.SiteIsExact, SpelledIsSite, NameIsSite, N.HasErrors,
-          N.IsImplicit, N.IsConstexprIf);
-  A(N.Kind, N.Op, N.Value, N.FieldOffset, N.Of, N.Var, N.Callee, N.Name, N.Site,
-    N.Children);
-  A.unless(SpelledIsSite, N.Spelled, N.Site);
-  A.unless(NameIsSite, N.NameRange, N.Site);
-}
-
-template <typename Archive> void describe(Archive &A, Function &F) {
-  A.flags(F.IsKernel, F.IsDevice, F.IsHost, F.IsMethod, F.IsConstructor,
-          F.IsVirtual, F.IsLambda, F.HasExternalLinkage, F.BodyIsSkipped,
-          F.IsDependent);
-  A(F.Name, F.Key, F.Pattern, F.MaxThreads, F.Where, F.ParameterListEnds,
-    F.Returns, F.ReturnTypeRange, F.Parameters, F.Body);
-}
-
-template <typename Archive> void describe(Archive &A, NameBinding &B) {
-  A(B.Where, B.IsUsers);
-}
-
-template <typename Archive> void describe(Archive &A, ParseProblem &P) {
-  A(P.Where, P.Message);
-}
-
-template <typename Archive> void describe(Archive &A, UnitSyntax &U) {
-  A(U.Failure, U.Functions, U.Globals, U.Bindings, U.Skipped, U.Errors,
-    U.MissingHeaders);
-  A.file(U.Main);
-  A.files(U.Files);
-}
-
-template <typename T>
-concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
-
-/// The objects of one kind, by number, and how many have been described.
-template <typename T> struct Pool {
-  std::vector<T *> Objects;
+/// The things of one kind that have been mentioned, by number.
+template <typename T> struct Mentioned {
+  std::vector<T> All;
+  DenseMap<T, size_t> Numbers;
+  /// For objects, how many have had their fields stored.
   size_t Done = 0;
 };
 
-template <typename Derived> class Archive {
-public:
-  template <typename... Fields> void operator()(Fields &...Each) {
-    (self().field(Each), ...);
-  }
+template <typename Stream>
+class SyntaxArchive : public Archive<SyntaxArchive<Stream>, Stream> {
+  using Base = Archive<SyntaxArchive, Stream>;
+  using Base::Bytes;
+  using Base::Reads;
 
-  void run(UnitSyntax &Unit) {
-    describe(self(), Unit);
+public:
+  SyntaxArchive(Stream &Bytes, const SourceSet &Sources, UnitSyntax &Unit)
+      : Base(Bytes), Sources(Sources), Unit(Unit) {}
+
+  void run() {
+    (*this)(Unit.Failure, Unit.Functions, Unit.Globals, Unit.Bindings,
+            Unit.Skipped, Unit.Errors, Unit.MissingHeaders);
+    file(Unit.Main);
+    Unit.Files.resize(count(Unit.Files.size()));
+    for (FileId &Each : Unit.Files)
+      file(Each);
     while (drain<Function>() + drain<Variable>() + drain<Node>() +
            drain<Type>())
       ;
   }
+  ArrayRef<const Node *> nodes() { return mentioned<const Node *>().All; }
 
-protected:
-  template <typename T> std::vector<T *> &objects() {
-    return std::get<Pool<T>>(Pools).Objects;
+  using Base::one;
+  WAVELIFT_FIELDS(NameBinding, Where, IsUsers)
+  WAVELIFT_FIELDS(ParseProblem, Where, Message)
+  WAVELIFT_FIELDS(Variable, Name, Key, Of, Class, IsDevice, Where, TypeRange,
+                  Extents, Init)
+
+  void one(Type &T) {
+    flags(T.IsSigned, T.IsConst, T.IsVolatile);
+    (*this)(T.Kind, T.Size, T.Element, T.Name, T.Arguments);
   }
-
-private:
-  Derived &self() { return static_cast<Derived &>(*this); }
-
-  template <typename T> size_t drain() {
-    Pool<T> &Of = std::get<Pool<T>>(Pools);
-    size_t Before = Of.Done;
-    while (Of.Done < Of.Objects.size())
-      describe(self(), *Of.Objects[Of.Done++]);
-    return Of.Done - Before;
+  void one(Node &N) {
+    bool SpelledIsSite = N.Spelled == N.Site,
+         NameIsSite = N.NameRange == N.Site;
+    flags(N.IsConstant, N.SiteIsExact, SpelledIsSite, NameIsSite, N.HasErrors,
+          N.IsImplicit, N.IsConstexprIf);
+    (*this)(N.Kind, N.Op, N.Value, N.FieldOffset, N.Of, N.Var, N.Callee, N.Name,
+            N.Site, N.Children);
+    SpelledIsSite ? void(N.Spelled = N.Site) : one(N.Spelled);
+    NameIsSite ? void(N.NameRange = N.Site) : one(N.NameRange);
   }
-
-  std::tuple<Pool<Function>, Pool<Variable>, Pool<Node>, Pool<Type>> Pools;
-};
-
-/// A mention of an object, a text or a file: Null, New, or First plus its
-/// number.
-enum Mention : uint64_t { Null, New, First };
-
-class Writer : public Archive<Writer> {
-public:
-  explicit Writer(const SourceSet &Sources) : Sources(Sources) {}
-
-  template <typename... Flags> void flags(Flags... Each) {
-    uint64_t Bits = 0, Shift = 0;
-    ((Bits |= uint64_t(Each) << Shift++), ...);
-    Out.number(Bits);
+  void one(Function &F) {
+    flags(F.IsKernel, F.IsDevice, F.IsHost, F.IsMethod, F.IsConstructor,
+          F.IsVirtual, F.IsLambda, F.HasExternalLinkage, F.BodyIsSkipped,
+          F.IsDependent);
+    (*this)(F.Name, F.Key, F.Pattern, F.MaxThreads, F.Where,
+            F.ParameterListEnds, F.Returns, F.ReturnTypeRange, F.Parameters,
+            F.Body);
   }
-  void unless(bool IsSame, Range Value, Range) {
-    if (!IsSame)
-      field(Value);
-  }
-  void file(FileId File) {
-    if (File == NoFile)
-      Out.number(Null);
-    else if (isNew(Files, File, Files.size()))
-      Out.text(Sources[File].path());
-  }
-  void files(ArrayRef<FileId> List) {
-    Out.number(List.size());
-    for (FileId File : List)
-      file(File);
-  }
-
-  template <Scalar T> void field(T Value) { Out.number(uint64_t(Value)); }
   /// The offset keeps -1 short.
-  void field(int64_t Value) { Out.number(uint64_t(Value) + 1); }
-  void field(Range Where) {
+  void one(int64_t &Value) {
+    uint64_t Stored = uint64_t(Value) + 1;
+    one(Stored);
+    Value = int64_t(Stored - 1);
+  }
+  void one(Range &Where) {
     file(Where.File);
-    if (Where)
-      Out.number(Where.Begin).number(Where.End - Where.Begin);
+    if (!Where)
+      return;
+    uint32_t Size = Where.End - Where.Begin;
+    (*this)(Where.Begin, Size);
+    Where.End = Where.Begin + Size;
   }
-  void field(StringRef Text) {
-    if (Text.empty())
-      Out.number(Null);
-    else if (isNew(Texts, Text, Texts.size()))
-      Out.text(Text);
-  }
-  void field(const std::string &Text) { Out.text(Text); }
-  void field(const std::optional<std::string> &Text) {
-    Out.number(Text.has_value()).text(Text.value_or(""));
-  }
-  template <typename T> void field(const T *Object) {
-    if (!Object)
-      Out.number(Null);
-    else if (isNew(Numbers, Object, objects<T>().size()))
-      objects<T>().push_back(const_cast<T *>(Object));
-  }
-  template <typename T> void field(ArrayRef<T> List) {
-    Out.number(List.size());
-    for (const T &Each : List)
-      field(Each);
-  }
-  template <typename T> void field(const std::vector<T> &List) {
-    field(ArrayRef(List));
-  }
-  void field(NameBinding Binding) { describe(*this, Binding); }
-  void field(ParseProblem Problem) { describe(*this, Problem); }
-
-  ByteWriter Out;
-
-private:
-  template <typename Map, typename Key>
-  bool isNew(Map &Known, Key Which, size_t Next) {
-    auto [Entry, Added] = Known.try_emplace(Which, Next);
-    Out.number(Added ? uint64_t(New) : First + Entry->second);
-    return Added;
-  }
-
-  const SourceSet &Sources;
-  DenseMap<const void *, size_t> Numbers;
-  DenseMap<StringRef, size_t> Texts;
-  DenseMap<FileId, size_t> Files;
-};
-
-class Reader : public Archive<Reader> {
-public:
-  Reader(StringRef Bytes, const SourceSet &Sources, BumpPtrAllocator &Arena)
-      : In(Bytes), Sources(Sources), Arena(Arena) {}
-
-  template <typename... Flags> void flags(Flags &...Each) {
-    uint64_t Bits = In.number();
-    ((Each = Bits & 1, Bits >>= 1), ...);
-  }
-  void unless(bool IsSame, Range &Value, Range Other) {
-    if (IsSame)
-      Value = Other;
-    else
-      field(Value);
-  }
-  void file(FileId &File) {
-    mention(File, Files, [&] {
-      const SourceFile *Found = Sources.find(In.text());
-      if (!Found)
-        In.fail();
-      return Found ? Found->id() : NoFile;
+  void one(StringRef &Text) {
+    mention(Text, Text.empty(), [&] {
+      Base::one(Text);
+      if constexpr (Reads)
+        Text = Text.copy(Unit.Arena);
     });
   }
-  void files(std::vector<FileId> &List) {
-    List.resize(In.count());
-    for (FileId &File : List)
-      file(File);
+  template <typename T> void one(const T *&Object) {
+    mention(Object, !Object, [&] {
+      if constexpr (Reads)
+        Object = new (Unit.Arena) T;
+    });
   }
-
-  template <Scalar T> void field(T &Value) { Value = T(In.number()); }
-  void field(int64_t &Value) { Value = int64_t(In.number() - 1); }
-  void field(Range &Where) {
-    file(Where.File);
-    if (Where) {
-      Where.Begin = In.number();
-      Where.End = Where.Begin + In.number();
+  template <typename T> void one(ArrayRef<T> &List) {
+    if (size_t Count = count(List.size()); Reads && Count != 0) {
+      T *Items = Unit.Arena.Allocate<T>(Count);
+      std::uninitialized_value_construct_n(Items, Count);
+      List = {Items, Count};
     }
+    for (const T &Each : List)
+      one(const_cast<T &>(Each));
   }
-  void field(StringRef &Text) {
-    mention(Text, Texts, [&] { return In.text().copy(Arena); });
-  }
-  void field(std::string &Text) { Text = In.text(); }
-  void field(std::optional<std::string> &Text) {
-    bool IsSet = In.number();
-    StringRef Value = In.text();
-    if (IsSet)
-      Text = Value;
-  }
-  template <typename T> void field(const T *&Object) {
-    mention(Object, objects<T>(), [&] { return new (Arena) T; });
-  }
-  template <typename T> void field(ArrayRef<T> &List) {
-    size_t Count = In.count();
-    if (!Count)
-      return;
-    T *Items = Arena.Allocate<T>(Count);
-    for (size_t I = 0; I < Count; ++I)
-      field(*std::construct_at(Items + I));
-    List = {Items, Count};
-  }
-  template <typename T> void field(std::vector<T> &List) {
-    List.resize(In.count());
-    for (T &Each : List)
-      field(Each);
-  }
-  void field(NameBinding &Binding) { describe(*this, Binding); }
-  void field(ParseProblem &Problem) { describe(*this, Problem); }
-
-  void linkParents() {
-    for (const Node *Parent : objects<Node>())
-      for (const Node *Child : Parent->Children)
-        if (Child)
-          const_cast<Node *>(Child)->Parent = Parent;
-  }
-
-  ByteReader In;
 
 private:
-  /// Leaves \p Value alone for Null.
-  template <typename T, typename Item, typename Maker>
-  void mention(T &Value, std::vector<Item> &Known, Maker Make) {
-    uint64_t Code = In.number();
-    if (Code == New)
-      Value = Known.emplace_back(Make());
-    else if (Code >= First + Known.size())
-      In.fail();
-    else if (Code != Null)
-      Value = Known[Code - First];
+  template <typename T> Mentioned<T> &mentioned() {
+    return std::get<Mentioned<T>>(Tables);
+  }
+
+  size_t count(size_t Written) {
+    if constexpr (Reads)
+      return Bytes.count();
+    else
+      Bytes.number(Written);
+    return Written;
+  }
+
+  template <typename... Flags> void flags(Flags &...Each) {
+    uint64_t Bits = 0, Shift = 0;
+    ((Bits |= uint64_t(Each) << Shift++), ...);
+    one(Bits);
+    ((Each = Bits & 1, Bits >>= 1), ...);
+  }
+
+  /// Stores nothing for a value that \p IsNull, and a number for one that is
+  /// known. \p Introduce stores a new one.
+  template <typename T, typename Callback>
+  void mention(T &Value, bool IsNull, Callback Introduce) {
+    enum : uint64_t { Null, New, First };
+    Mentioned<T> &Known = mentioned<T>();
+    uint64_t Code = Null;
+    if (!Reads && !IsNull) {
+      auto [Entry, IsNew] = Known.Numbers.try_emplace(Value, Known.All.size());
+      Code = IsNew ? uint64_t(New) : First + Entry->second;
+    }
+    one(Code);
+    if (Code == New) {
+      Introduce();
+      Known.All.push_back(Value);
+    } else if constexpr (Reads) {
+      if (Code >= First + Known.All.size())
+        Bytes.fail();
+      else if (Code != Null)
+        Value = Known.All[Code - First];
+    }
+  }
+
+  /// By its path, since its number differs from run to run.
+  void file(FileId &File) {
+    mention(File, File == NoFile, [&] {
+      StringRef Path = Reads ? "" : StringRef(Sources[File].path());
+      Base::one(Path);
+      if constexpr (Reads) {
+        const SourceFile *Found = Sources.find(Path);
+        File = Found ? Found->id() : NoFile;
+        if (!Found)
+          Bytes.fail();
+      }
+    });
+  }
+
+  template <typename T> size_t drain() {
+    Mentioned<const T *> &Objects = mentioned<const T *>();
+    size_t Before = Objects.Done;
+    while (Objects.Done < Objects.All.size())
+      one(*const_cast<T *>(Objects.All[Objects.Done++]));
+    return Objects.Done - Before;
   }
 
   const SourceSet &Sources;
-  BumpPtrAllocator &Arena;
-  std::vector<StringRef> Texts;
-  std::vector<FileId> Files;
+  UnitSyntax &Unit;
+  std::tuple<Mentioned<const Function *>, Mentioned<const Variable *>,
+             Mentioned<const Node *>, Mentioned<const Type *>,
+             Mentioned<StringRef>, Mentioned<FileId>>
+      Tables;
 };
 
 } // namespace
 
 std::string serialize(const UnitSyntax &Unit, const SourceSet &Sources) {
-  Writer Archive(Sources);
-  Archive.run(const_cast<UnitSyntax &>(Unit));
-  return std::move(Archive.Out.Bytes);
+  ByteWriter Bytes;
+  SyntaxArchive(Bytes, Sources, const_cast<UnitSyntax &>(Unit)).run();
+  return std::move(Bytes.Bytes);
 }
 
-std::optional<UnitSyntax> deserialize(StringRef Bytes,
+std::optional<UnitSyntax> deserialize(StringRef Text,
                                       const SourceSet &Sources) {
   UnitSyntax Unit;
-  Reader Archive(Bytes, Sources, Unit.Arena);
-  Archive.run(Unit);
-  if (Archive.In.failed())
+  ByteReader Bytes(Text);
+  SyntaxArchive Read(Bytes, Sources, Unit);
+  Read.run();
+  if (Bytes.failed())
     return std::nullopt;
-  Archive.linkParents();
+  for (const Node *Parent : Read.nodes())
+    for (const Node *Child : Parent->Children)
+      if (Child)
+        const_cast<Node *>(Child)->Parent = Parent;
   return Unit;
 }
 

@@ -1,7 +1,7 @@
 // Turns a unit's syntax into bytes and back.
 
-#ifndef WAVELIFT_FRONTEND_SERIALIZE_H
-#define WAVELIFT_FRONTEND_SERIALIZE_H
+#ifndef WAVELIFT_LIB_FRONTEND_SERIALIZE_H
+#define WAVELIFT_LIB_FRONTEND_SERIALIZE_H
 
 #include "wavelift/Frontend/Syntax.h"
 

@@ -1,7 +1,7 @@
 // Decides how Clang is run on a unit, and runs it until the result is usable.
 
-#ifndef WAVELIFT_FRONTEND_UNITPARSER_H
-#define WAVELIFT_FRONTEND_UNITPARSER_H
+#ifndef WAVELIFT_LIB_FRONTEND_UNITPARSER_H
+#define WAVELIFT_LIB_FRONTEND_UNITPARSER_H
 
 #include "Clang/Run.h"
 

@@ -1,7 +1,7 @@
 // The forked side of runIsolated: a process that runs tasks on request.
 
-#ifndef WAVELIFT_FRONTEND_WORKER_H
-#define WAVELIFT_FRONTEND_WORKER_H
+#ifndef WAVELIFT_LIB_FRONTEND_WORKER_H
+#define WAVELIFT_LIB_FRONTEND_WORKER_H
 
 #include "Isolate.h"
 

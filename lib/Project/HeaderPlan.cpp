@@ -35,14 +35,14 @@ struct Uses {
   uint32_t Branch = 0;
 };
 
-struct Place {
+struct Insertion {
   uint32_t Offset = 0;
   /// Whether it is at the end of a line, and not at the start of one.
   bool EndsLine = false;
   /// Whether the includes stand apart from what follows.
   bool StartsBlock = false;
 
-  auto operator<=>(const Place &) const = default;
+  auto operator<=>(const Insertion &) const = default;
 };
 
 class Planner {
@@ -59,7 +59,8 @@ private:
   bool brings(const ProgramFile &File, const Directive &Line, StringRef Header,
               DenseSet<FileId> &Seen) const;
   bool isMet(const ProgramFile &File, StringRef Header, Uses Where) const;
-  Place placeFor(const ProgramFile &File, StringRef Header, Uses Where) const;
+  Insertion placeFor(const ProgramFile &File, StringRef Header,
+                     Uses Where) const;
   std::string textFor(ArrayRef<std::string> Headers);
 
   const Program &Code;
@@ -137,7 +138,7 @@ bool Planner::isMet(const ProgramFile &File, StringRef Header,
 }
 
 /// The end of a directive's line, past any comment that starts on it.
-Place after(const ProgramFile &File, const Directive &Line) {
+Insertion after(const ProgramFile &File, const Directive &Line) {
   uint32_t End = File.Source->lineAt(File.Tokens[Line.All.End - 1].End).End;
   for (Range Comment : File.Tokens.comments())
     if (Comment.Begin < End && Comment.End > End + 1)
@@ -146,7 +147,7 @@ Place after(const ProgramFile &File, const Directive &Line) {
 }
 
 /// The start of a token's line, or of the comment that introduces it.
-Place above(const ProgramFile &File, TokenIndex At) {
+Insertion above(const ProgramFile &File, TokenIndex At) {
   const SourceFile &Source = *File.Source;
   uint32_t Begin = At < File.Tokens.size() ? File.Tokens[At].Begin : 0;
   const Directive *Line = File.Tokens.directiveOf(At);
@@ -171,8 +172,8 @@ Place above(const ProgramFile &File, TokenIndex At) {
   return {Source.lineAt(Begin).Begin, /*EndsLine=*/false, !IsInclude};
 }
 
-Place Planner::placeFor(const ProgramFile &File, StringRef Header,
-                        Uses Where) const {
+Insertion Planner::placeFor(const ProgramFile &File, StringRef Header,
+                            Uses Where) const {
   const TokenFile &Tokens = File.Tokens;
   // nvcc includes the runtime before anything else, and headers rely on that.
   bool GoesFirst = Header == "hip/hip_runtime.h";
@@ -231,7 +232,7 @@ std::string Planner::textFor(ArrayRef<std::string> Headers) {
 }
 
 std::vector<Edit> Planner::finish() {
-  std::map<std::pair<FileId, Place>, std::vector<std::string>> Places;
+  std::map<std::pair<FileId, Insertion>, std::vector<std::string>> Places;
   for (auto [Key, Where] : Wanted) {
     const ProgramFile &File = Code.file(Key.first);
     // Pasted text is written once, so it must be outside all branches.
@@ -272,7 +273,7 @@ std::vector<Edit> planHeaders(const Program &Code, ArrayRef<HeaderNeed> Needs,
 
 bool isProjectMacro(const Program &Code, StringRef Name) {
   return any_of(Code.macroDefinitions(Name), [&](TokenRef At) {
-    return Code.branch(At).Compiled >= Reach::Maybe;
+    return Code.branch(At).Compiled >= BranchUse::Maybe;
   });
 }
 

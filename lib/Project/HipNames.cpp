@@ -6,7 +6,7 @@
 //   %.cu  *.cu  $(X).cu follow, if all the sources that they may stand for do
 
 #include "HipNames.h"
-#include "wavelift/Rules/Rules.h"
+#include "wavelift/Analysis/Ignores.h"
 #include "wavelift/System/Files.h"
 #include "wavelift/System/Paths.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,10 +3,12 @@
 // The tokens check the syntax: shared memory or a barrier that the tokens show
 // must be in a function that parsed without errors.
 
-#include "Silence.h"
 #include "wavelift/Analysis/Effects.h"
+#include "wavelift/Analysis/Ignores.h"
 #include "wavelift/Analysis/ParseSelection.h"
+#include "wavelift/Core/Suggest.h"
 #include "wavelift/Rules/RuleContext.h"
+#include "wavelift/Rules/Rules.h"
 
 using namespace llvm;
 
@@ -174,7 +176,7 @@ void GapFinder::checkToken(TokenRef At) {
   const ProgramFile &File = Code.file(At.File);
   const TokenFile &Tokens = File.Tokens;
   const Token &T = Tokens[At.Index];
-  if (Code.branch(At).Compiled < Reach::Maybe || !File.InDeviceUnit ||
+  if (Code.branch(At).Compiled < BranchUse::Maybe || !File.InDeviceUnit ||
       Tokens.isMacroName(At.Index))
     return;
   auto Report = [&](Level Severity, TokenIndex Key, const Twine &What) {
@@ -252,7 +254,7 @@ void GapFinder::checkIncludes() {
                    return Code.file(Code.units()[Which].Main).Role ==
                           FileRole::DeviceSource;
                  }) &&
-          File.branchOf(Line).Compiled == Reach::Likely &&
+          File.branchOf(Line).Compiled == BranchUse::Likely &&
           Seen.insert(Line.Name).second)
         Ctx.report(Level::Remark, Line.NameRange,
                    "'" + Line.Name +
@@ -303,6 +305,25 @@ void GapFinder::run() {
 }
 
 } // namespace
+
+/// The comments that silence nothing because they are misspelt.
+static void reportBadIgnores(RuleContext &Ctx) {
+  std::vector<StringRef> Names;
+  for (const Rule &Each : allRules())
+    Names.push_back(Each.Name);
+  for (const std::vector<Ignore> &InFile : Ctx.Code.facts<findIgnores>()) {
+    for (const Ignore &Each : InFile) {
+      if (Each.Rules.empty())
+        Ctx.report(
+            Level::Error, Each.Comment,
+            "this comment silences nothing: write 'wavelift: ignore(RULE)'");
+      for (StringRef Name : Each.Rules)
+        if (!is_contained(Names, Name))
+          Ctx.report(Level::Error, Each.Comment,
+                     describeUnknown("rule", Name, Names));
+    }
+  }
+}
 
 void runAnalysis(RuleContext &Ctx) {
   GapFinder(Ctx).run();

@@ -1,8 +1,4 @@
-set(uses Analysis ApiMap Compat)
-if(EXISTS "${PROJECT_SOURCE_DIR}/lib/BuildFiles/CMakeLists.txt")
-  list(APPEND uses BuildFiles)
-endif()
-wavelift_library(Rules USES ${uses})
+wavelift_library(Rules USES Analysis Barriers BuildFiles Compat Ptx)
 
 # The pages are the manifest of the rules. Renames run first, so that the others
 # can copy ported text; what reports the remainder runs last.
@@ -31,4 +27,4 @@ foreach(name IN LISTS first middle last)
   string(APPEND manifest "WAVELIFT_RULE(\"${name}\", ${function})\n")
 endforeach()
 file(CONFIGURE OUTPUT Rules.def CONTENT "${manifest}")
-set_source_files_properties(Rules.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+set_source_files_properties(Engine/Rules.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")

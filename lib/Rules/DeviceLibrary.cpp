@@ -3,9 +3,9 @@
 //
 //   cub::WarpReduce<float>   ->   hipcub::warp32::WarpReduce<float>
 
-#include "Dialect.h"
-#include "DialectTypes.h"
-#include "Outline.h"
+#include "Dialect/Dialect.h"
+#include "wavelift/Analysis/Outline.h"
+#include "wavelift/Analysis/SpelledTypes.h"
 #include "wavelift/Frontend/Conditions.h"
 #include "llvm/ADT/StringExtras.h"
 

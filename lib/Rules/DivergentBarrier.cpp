@@ -6,7 +6,7 @@
 //   __syncthreads();                 __syncthreads();
 //                                    if (!active) return;
 
-#include "PaddingPlan.h"
+#include "wavelift/Barriers/PaddingPlan.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
@@ -55,9 +55,7 @@ static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial,
 
 static void attachFix(RuleContext &Ctx, const Function &In,
                       const PaddingPlan &Plan, Finding &To) {
-  GuardMover Mover(
-      Ctx.Code, [&](Range Where) { return Ctx.portedText(Where); },
-      Plan.Wanted);
+  GuardMover Mover(Ctx.Code, Ctx.portedReader(), Plan.Wanted);
   Mover.rewriteBody(In, Plan.GuardedHelpers.contains(In.Where));
   if (std::optional<std::vector<Edit>> Edits = Mover.finish()) {
     Fix &Remedy = To.fix("let all threads reach each barrier");

@@ -98,7 +98,7 @@ static bool skipsAllArms(const ProgramFile &File, uint32_t Index) {
   if (Arms[Index].Previous != NoIndex)
     return false;
   for (; Index != NoIndex; Index = Arms[Index].Next)
-    if (File.Branches[Index].Compiled != Reach::Never ||
+    if (File.Branches[Index].Compiled != BranchUse::Never ||
         File.Branches[Index].KnowsHip)
       return false;
   return true;

@@ -62,7 +62,7 @@ std::optional<bool> RuntimeSearch::isUsedFirst(FileId Id, bool IsCertain) {
   for (TokenIndex I = 0; I < Tokens.size(); ++I) {
     const Token &T = Tokens[I];
     const Directive *Line = Tokens.directiveOf(I);
-    if (File.Branches[T.InBranch].Compiled < Reach::Maybe)
+    if (File.Branches[T.InBranch].Compiled < BranchUse::Maybe)
       continue;
     if (!Line || (Tokens.macroAround(I) && !IsCertain)) {
       if (T.is("<<<") || (T.isIdentifier() && comesFromRuntime(T.Text)))

@@ -20,7 +20,7 @@ static std::optional<ArrayRef<Token>> bodyOf(const Program &Code,
   std::vector<TokenRef> Found = Code.macroDefinitions(Name);
   erase_if(Found, [&](TokenRef At) {
     return !Code.shareUnit(At.File, From) ||
-           Code.branch(At).Compiled < Reach::Maybe;
+           Code.branch(At).Compiled < BranchUse::Maybe;
   });
   if (Found.size() != 1)
     return std::nullopt;

@@ -5,7 +5,7 @@
 //   return total;          ==>    __syncthreads();
 //                                 return total;
 
-#include "RaceRepair.h"
+#include "wavelift/Barriers/RaceRepair.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
@@ -40,7 +40,7 @@ void runSharedReuse(RuleContext &Ctx) {
     if (Repair.IsTail)
       continue;
     const Conflict &Race = Repair.shown();
-    attachRepair(Ctx, Repair,
+    attachRepair(Ctx.Code, Ctx.portedReader(), Repair,
                  Race.Second.At ? reportRace(Ctx, Race)
                                 : reportHardening(Ctx, Race));
   }

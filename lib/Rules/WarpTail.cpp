@@ -5,7 +5,7 @@
 //     s[tid] += s[tid + 16];          if (tid < 16) s[tid] += s[tid + 16];
 //   }
 
-#include "RaceRepair.h"
+#include "wavelift/Barriers/RaceRepair.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
@@ -26,7 +26,7 @@ void runWarpTail(RuleContext &Ctx) {
       New.note(Race.Second.At->Site, Race.SecondWrites
                                          ? "another lane writes the slot here"
                                          : "another lane reads the slot here");
-    attachRepair(Ctx, Repair, New);
+    attachRepair(Ctx.Code, Ctx.portedReader(), Repair, New);
   }
 }
 

@@ -8,8 +8,8 @@
 // most once in each iteration of its loop, and may overwrite the inactive lanes
 // of its result. Only moves along edges have to leave them alone.
 
-#ifndef WAVELIFT_SIM_CODE_H
-#define WAVELIFT_SIM_CODE_H
+#ifndef WAVELIFT_LIB_SIM_CODE_H
+#define WAVELIFT_LIB_SIM_CODE_H
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVector.h"

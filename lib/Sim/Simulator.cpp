@@ -1,7 +1,7 @@
 #include "wavelift/Sim/Simulator.h"
-#include "Bundle.h"
-#include "Grid.h"
-#include "Program.h"
+#include "Execute/Grid.h"
+#include "Lower/Bundle.h"
+#include "Lower/Program.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 // RUN: %fixture
 // FINDING: warning: the device uses this memory
+// FINDING-COUNT-2: warning: a kernel gets the host's address of registered memory
 // CHECK: (wavelift::device_pointer(in), n, factor, wavelift::device_pointer(out));
 // Host memory registered with the default flag in a wrapper is handed straight to a kernel, once by
 // its base and once by an interior pointer. The same parameter also receives device memory.

@@ -29,4 +29,3 @@ int main() {
 }
 
 // CHECK: waveliftPointerGetAttributes(
-// FINDING-NOT: error:

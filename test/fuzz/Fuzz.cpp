@@ -6,7 +6,7 @@
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Project/Baseline.h"
 #include "wavelift/Project/Settings.h"
-#include "wavelift/Rules/Ptx.h"
+#include "wavelift/Ptx/Ptx.h"
 #include "wavelift/Rules/RuleContext.h"
 #include "wavelift/Rules/Rules.h"
 

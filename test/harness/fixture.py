@@ -1,7 +1,7 @@
 """Checks one CUDA test program, as `RUN: %fixture [OPTION...]`.
 
 It ports the program, and requires that
-  - the findings match the FINDING lines, or that there is no warning or error;
+  - the findings match the FINDING lines, with no other warning or error;
   - the output matches the CHECK lines (DUAL lines in dual style), if any;
   - a second port changes nothing, and `check` on the output is clean;
   - the output compiles for gfx90a and gfx1100, and prints PASS on both.
@@ -35,11 +35,11 @@ def run(*command, status=0, text=None):
     return done.stdout
 
 
-def file_check(test, prefix, text):
+def file_check(test, prefix, text, *options):
     """Returns whether the test has any line with the prefix."""
     if not re.search(rf"// {prefix}(-[A-Z]+(-\d+)?)?:", test.read_text()):
         return False
-    run("FileCheck", test, f"--check-prefix={prefix}", text=text)
+    run("FileCheck", test, f"--check-prefix={prefix}", *options, text=text)
     return True
 
 
@@ -60,7 +60,9 @@ def stage(test, folder):
 
 def check_findings(test, options, source, output):
     findings = run("wavelift", "port", source, "-o", output, *options.port, status=options.status)
-    if not file_check(test, "FINDING", findings) and re.search(r": (warning|error):", findings):
+    unexpected = "error: " if options.any_warning else "(warning|error): "
+    is_listed = file_check(test, "FINDING", findings, "--implicit-check-not={{" + unexpected + "}}")
+    if not is_listed and re.search(unexpected, findings):
         sys.exit(f"{findings}the test expects none of these findings")
 
 
@@ -78,7 +80,7 @@ def check_second_port(options, output):
     if names != files_in(again) or filecmp.cmpfiles(output, again, names, shallow=False)[0] != names:
         sys.exit(run("diff", "-ru", "-x", ".wavelift-state", output, again, status=1)
                  + "a second port changed the output")
-    run("wavelift", "check", output, *options.port, status=int(options.remains or options.status))
+    run("wavelift", "check", output, *options.port, status=int(options.status != 0))
 
 
 def check_program(options, style, output):
@@ -105,7 +107,7 @@ def main():
     parser.add_argument("--compile-only", action="store_true", help="do not run the output")
     parser.add_argument("--text-only", action="store_true", help="do not compile the output")
     parser.add_argument("--status", type=int, default=0, help="the exit status of `port`")
-    parser.add_argument("--remains", action="store_true", help="warnings remain in the output")
+    parser.add_argument("--any-warning", action="store_true", help="for a generated program")
     parser.add_argument("--flags", default="", help="for the compiler or `run`, as --flags='...'")
     options, rest = parser.parse_known_args()
     options.text_only |= options.status != 0

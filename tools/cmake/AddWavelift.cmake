@@ -28,17 +28,23 @@ target_precompile_headers(wavelift-precompiled PRIVATE
   <llvm/Support/FormatVariadic.h> <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h>
   <llvm/Support/raw_ostream.h>)
 
-# wavelift_library(NAME [USES library...] [PRECOMPILE header...])
+# wavelift_library(NAME [USES library...] [EXCEPT folder...] [PRECOMPILE header...])
 #
-# Makes the static library wavelift-NAME from the .cpp files in the current
-# folder. USES names other wavelift libraries, or `clang`. PRECOMPILE gives the
-# library a precompiled header of its own in place of the common one.
+# Makes the static library wavelift-NAME from the .cpp files in and below the
+# current folder, but for the folders named by EXCEPT. They include its private
+# headers by their paths from there. USES names other wavelift libraries, or
+# `clang`. PRECOMPILE gives the library a precompiled header of its own in place
+# of the common one.
 function(wavelift_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRECOMPILE")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;EXCEPT;PRECOMPILE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  foreach(folder IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
   list(TRANSFORM arg_USES PREPEND wavelift-)
   add_library(wavelift-${name} STATIC ${sources})
   target_link_libraries(wavelift-${name} PUBLIC ${arg_USES} wavelift-llvm)
+  target_include_directories(wavelift-${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   set_property(GLOBAL APPEND PROPERTY WAVELIFT_LIBRARIES wavelift-${name})
   if(arg_PRECOMPILE)
     target_precompile_headers(wavelift-${name} PRIVATE ${arg_PRECOMPILE})

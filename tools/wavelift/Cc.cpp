@@ -1,10 +1,8 @@
 // wavelift cc: stands in for nvcc in an existing build.
 
-#include "CcToolkit.h"
-#include "Command.h"
-#include "Toolchain.h"
-#include "wavelift/ApiMap/ApiMap.h"
-#include "wavelift/Rules/Rules.h"
+#include "Support/Reporting.h"
+#include "wavelift/Driver/Toolchain.h"
+#include "wavelift/Driver/Toolkit.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -77,83 +75,33 @@ static OwnOptions takeOwnOptions(ArrayRef<std::string> All,
   return Own;
 }
 
-/// What a program prints; nothing if it fails.
-static std::string outputOf(ArrayRef<std::string> Line) {
-  std::optional<ProgramOutput> Run = expectedToOptional(ask(Line));
-  return Run && Run->Status == 0 ? Run->Output : "";
-}
-
-static Words findArchitectures(const CcRequest &Request, bool Probes) {
-  std::string Named = join(Request.Nvcc.Architectures, " ");
-  if (Named.empty())
-    Named = StringRef(std::getenv("HIPARCH"));
-  if (Named.empty() && Request.Simulates)
-    Named = "gfx90a gfx1100";
-  if (Named.empty() && Probes)
-    Named = outputOf(
-        {(sys::path::parent_path(Request.Tools.Clang) + "/amdgpu-arch").str()});
-  SmallVector<StringRef> Pieces;
-  SplitString(Named, Pieces, " ,;\n");
-  std::set<StringRef> Distinct(Pieces.begin(), Pieces.end());
-  return Words(Distinct.begin(), Distinct.end());
-}
-
-static Error findTools(CcRequest &Request, StringRef Rocm, bool Links) {
-  HipToolchain &Tools = Request.Tools;
-  if (Error Failure = findClang().moveInto(Tools.Clang))
-    return Failure;
-  if (Error Failure = findRocm(Rocm).moveInto(Tools.Rocm))
-    return Failure;
-  if (Request.Simulates) {
-    Expected<std::string> Library = findSimulatorLibrary();
-    if (!Library)
-      return Library.takeError();
-    Tools.LibraryFolders.push_back(sys::path::parent_path(*Library).str());
-    Tools.CompileFlags = simulatorCompileFlags(Request.Nvcc.IsRelocatable);
-    // Beyond those that every link needs, which name the library.
-    Words Plain = simulatorLinkFlags(*Library, /*Relocatable=*/false);
-    Tools.DeviceLinkFlags = simulatorLinkFlags(*Library, /*Relocatable=*/true);
-    erase_if(Tools.DeviceLinkFlags, [&](const std::string &Flag) {
-      return is_contained(Plain, Flag);
-    });
-  }
-  if (Tools.Rocm != "/usr" && sys::fs::exists(Tools.Rocm + "/lib"))
-    Tools.LibraryFolders.push_back(Tools.Rocm + "/lib");
-  // The host side of bfloat16 calls functions that GCC's library lacks.
-  if (Links)
-    Tools.Builtins = StringRef(outputOf({Tools.Clang, "--rtlib=compiler-rt",
-                                         "-print-libgcc-file-name"}))
-                         .trim();
-  if (!sys::fs::exists(Tools.Builtins))
-    Tools.Builtins.clear();
-  return Error::success();
-}
-
-static Error checkRequest(CcRequest &Request) {
+static int runRequest(CcRequest Request, StringRef Folder) {
   const NvccCommand &Nvcc = Request.Nvcc;
-  for (const std::string &Name : Request.DisabledRules)
-    if (!findRule(Name))
-      return createStringError("--disable: there is no rule '" + Name + "'");
-  if (none_of(Nvcc.Inputs,
-              [](auto &Each) { return Each.Is != NvccInput::LinkerFlag; }))
-    return createStringError("no input files; see `wavelift cc --help`");
-  bool Compiles =
-      any_of(Nvcc.Inputs,
-             [](auto &Each) { return Each.Is == NvccInput::Cuda; }) ||
-      Nvcc.Stage == NvccStage::DeviceLink;
-  bool Reads = Nvcc.Stage == NvccStage::Preprocess ||
-               Nvcc.Stage == NvccStage::Dependencies;
-  Request.Tools.Architectures =
-      findArchitectures(Request, Compiles || Nvcc.Stage == NvccStage::Link);
-  if (Compiles && !Reads && Request.Tools.Architectures.empty())
-    return createStringError("found no AMD GPU to build for; name one, as in "
-                             "--offload-arch=gfx90a or HIPARCH=gfx90a");
   if (Nvcc.Stage == NvccStage::Link)
     for (const std::string &Library : Nvcc.MissingLibraries)
       WithColor::warning(errs(), "wavelift")
           << "ROCm has no counterpart of -l" << Library
           << ", so it is left out\n";
-  return Error::success();
+  bool ShowsCommands = Nvcc.IsVerbose || Nvcc.IsDryRun;
+  bool ShowsWarnings = !is_contained(Nvcc.HostFlags, "-w");
+  Build Steps(Folder,
+              {.OnCommand =
+                   [&](ArrayRef<std::string> Line) {
+                     if (ShowsCommands)
+                       errs() << "#$ " + joinCommandLine(Line) + "\n";
+                   },
+               .OnPort =
+                   [&](const Port &Result) {
+                     reportForCompiler(Result, ShowsWarnings);
+                   },
+               .OnOutput = [](StringRef Text) { outs() << Text; }},
+              Nvcc.IsDryRun);
+  int Status = ExitSuccess;
+  handleAllErrors(
+      carryOut(std::move(Request), Steps),
+      [&](const StepFailure &Step) { Status = Step.Status; },
+      [&](const ErrorInfoBase &Other) { Status = fail(Other.message()); });
+  return Status;
 }
 
 static int runCc(ArrayRef<const char *> Line) {
@@ -196,9 +144,13 @@ static int runCc(ArrayRef<const char *> Line) {
   }
   if (Own.PrintsToolkit || IsProbe)
     return ExitSuccess;
-  if (Error Failure = checkRequest(Request))
+  if (Error Failure = completeRequest(Request))
     return fail(std::move(Failure));
-  return runCcRequest(std::move(Request));
+  Expected<int> Status =
+      withTemporaryFolder("wavelift-cc", [&](StringRef Folder) {
+        return runRequest(std::move(Request), Folder);
+      });
+  return Status ? *Status : fail(Status.takeError());
 }
 
 static const Command Cc("cc", "Stand in for nvcc in an existing build", runCc);

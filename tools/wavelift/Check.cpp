@@ -1,6 +1,6 @@
 // wavelift check: reports, and changes nothing.
 
-#include "Reporting.h"
+#include "Support/Reporting.h"
 #include "wavelift/Project/Baseline.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 // wavelift completion: prints a shell's completions, or the manual page, from
 // the commands' own options.
 
-#include "CommandLine.h"
-#include "ManualPage.h"
+#include "Support/CommandLine.h"
+#include "Support/ManualPage.h"
 #include "wavelift/Core/Suggest.h"
 #include "wavelift/Output/Products.h"
 #include "wavelift/System/Files.h"

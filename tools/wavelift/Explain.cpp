@@ -1,6 +1,6 @@
 // wavelift explain: prints a rule's page, or the list of rules.
 
-#include "CommandLine.h"
+#include "Support/CommandLine.h"
 #include "wavelift/Core/Suggest.h"
 #include "wavelift/Rules/Rules.h"
 #include "llvm/Support/Format.h"

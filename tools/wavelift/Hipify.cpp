@@ -1,8 +1,8 @@
 // wavelift hipify: stands in for hipify-perl and hipify-clang in scripts. Each
 // file is ported by itself, and all are analysed before any is written.
 
-#include "HipifyLine.h"
-#include "Reporting.h"
+#include "Support/HipifyLine.h"
+#include "Support/Reporting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

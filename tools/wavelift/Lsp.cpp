@@ -1,6 +1,6 @@
 // wavelift lsp: the language server, on stdin and stdout.
 
-#include "CommandLine.h"
+#include "Support/CommandLine.h"
 #include "wavelift/Lsp/Server.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // Hands the command line to the subcommand that it names.
 
-#include "Command.h"
+#include "Support/Command.h"
 #include "wavelift/Core/Suggest.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"

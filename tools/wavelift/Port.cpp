@@ -1,6 +1,6 @@
 // wavelift port: writes the port to a folder, a file, the sources or a diff.
 
-#include "Reporting.h"
+#include "Support/Reporting.h"
 #include "wavelift/Core/ReservedNames.h"
 #include "wavelift/Output/OutputFolder.h"
 #include "wavelift/Report/Diff.h"

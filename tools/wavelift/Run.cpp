@@ -1,11 +1,12 @@
 // `wavelift run`: builds a program for the simulator, and runs it once for each
 // processor.
 
-#include "Command.h"
-#include "RunBuild.h"
+#include "wavelift/Driver/Run.h"
+#include "Support/Reporting.h"
 #include "wavelift/Output/Products.h"
 #include "wavelift/Sim/Options.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
 #include <csignal>
 #include <cstring>
 
@@ -41,6 +42,13 @@ examples:
   wavelift run -Iinclude -std=c++20 kernels.cu test.cpp -- --size 64
 )";
 
+/// Prints a line that a shell would split into the same words.
+static void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
+  interleave(
+      Line, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); }, " ");
+  OS << '\n';
+}
+
 /// Runs every processor's turn, and returns the first status that is not zero.
 static int simulate(const RunRequest &Request, const std::string &Program) {
   for (const auto &[Variable, Value] : Request.Settings)
@@ -75,6 +83,24 @@ static int printFlags(const RunRequest &Request) {
   return ExitSuccess;
 }
 
+static BuildListener listenerFor(const RunRequest &Request) {
+  return {.OnCommand =
+              [&](ArrayRef<std::string> Line) {
+                if (Request.Verbose)
+                  printCommand(errs(), Line);
+              },
+          .OnPort =
+              [&](const Port &Result) {
+                Report Run = makeReport(Result, /*AppliesFixes=*/true);
+                erase_if(Run.Findings, [&](const Finding *Each) {
+                  return !Request.Verbose && (Each->Severity < Level::Warning ||
+                                              Run.isFixed(*Each));
+                });
+                printToStderr(Run, printText);
+              },
+          .OnWarnings = [](StringRef Text) { errs() << Text; }};
+}
+
 static int run(ArrayRef<const char *> Line) {
   Expected<RunRequest> Request = parseRunRequest(Line.drop_front(2));
   if (!Request)
@@ -99,7 +125,8 @@ static int run(ArrayRef<const char *> Line) {
     return fail(std::move(Problem));
   Expected<int> Status =
       withTemporaryFolder("wavelift-run", [&](StringRef Folder) {
-        Expected<std::string> Program = buildProgram(*Request, Folder);
+        Build Steps(Folder, listenerFor(*Request));
+        Expected<std::string> Program = buildProgram(*Request, Steps);
         return Program ? simulate(*Request, *Program)
                        : fail(Program.takeError());
       });

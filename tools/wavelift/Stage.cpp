@@ -1,11 +1,10 @@
 // wavelift stage: ports one source and its headers into a build tree. The CMake
 // package runs it for each source of a target.
 
-#include "CcDriver.h"
-#include "Command.h"
-#include "Files.h"
+#include "Support/Reporting.h"
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/Core/Edits.h"
+#include "wavelift/Driver/Cc.h"
 #include "wavelift/System/Paths.h"
 
 using namespace llvm;
@@ -86,7 +85,8 @@ static int runStage(ArrayRef<const char *> Arguments) {
   Expected<Project> Analysed = Project::analyse(*Options);
   if (!Analysed)
     return fail(Analysed.takeError());
-  if (reportForCompiler(Analysed->port(), /*ShowsWarnings=*/true))
+  reportForCompiler(Analysed->port(), /*ShowsWarnings=*/true);
+  if (hasErrors(Analysed->port()))
     return ExitFindings;
   Expected<OutputPlan> Plan = writeStage(*Analysed, *Line);
   if (!Plan)

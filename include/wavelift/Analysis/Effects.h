@@ -4,26 +4,10 @@
 #define WAVELIFT_ANALYSIS_EFFECTS_H
 
 #include "wavelift/Analysis/Program.h"
+#include "wavelift/ApiMap/Intrinsics.h"
 
 namespace wavelift {
 
-/// What a call to a function of the toolkit means for a block.
-enum class Primitive : uint8_t {
-  None,
-  BlockBarrier,
-  BlockVote, ///< A barrier that returns one value to all threads.
-  WarpBarrier,
-  GroupBarrier, ///< Of a cooperative group, which may be a block or a tile.
-  /// Orders accesses by means that are not followed, as an mbarrier does.
-  OtherBarrier,
-  BlockCollective, ///< A method of one of CUB's block classes.
-  Shuffle,
-  WarpVote, ///< Returns one value to all lanes of a warp.
-  Atomic,
-};
-
-/// The name without its scopes, leading underscores or `wavelift::`.
-llvm::StringRef baseName(llvm::StringRef Qualified);
 /// Whether a call is to the toolkit or to wavelift's support headers.
 bool isToolkitCall(const Program &Code, const Node &Call);
 Primitive primitiveOf(const Program &Code, const Node &Call);

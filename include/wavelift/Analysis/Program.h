@@ -34,7 +34,7 @@ enum class FileRole {
 };
 
 /// Whether the AMD build compiles a branch of a conditional.
-enum class Reach {
+enum class BranchUse {
   NvidiaOnly, ///< The code itself keeps it from HIP, so it is left alone.
   Never,      ///< As under `#if 0`: ported, but not reported.
   Maybe,      ///< It takes a macro that the project does not define.
@@ -42,7 +42,7 @@ enum class Reach {
 };
 
 struct BranchFacts {
-  Reach Compiled = Reach::Likely;
+  BranchUse Compiled = BranchUse::Likely;
   /// It is behind a test for HIP, and so is HIP code in any unit.
   bool IsHipOnly = false;
   /// Its condition, or another arm's, already decides what HIP gets. CUDA's

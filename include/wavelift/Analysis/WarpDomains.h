@@ -7,6 +7,7 @@
 #define WAVELIFT_ANALYSIS_WARPDOMAINS_H
 
 #include "wavelift/Analysis/Program.h"
+#include "wavelift/ApiMap/Intrinsics.h"
 #include "wavelift/Core/Port.h"
 
 namespace wavelift {
@@ -66,10 +67,6 @@ struct WarpDomains {
 };
 
 WarpDomains findWarpDomains(const Program &Code);
-
-/// The warp intrinsics of CUDA. Each has a pinned form in wavelift/warp.h, with
-/// `wavelift::` in place of the leading underscores.
-llvm::ArrayRef<llvm::StringRef> warpIntrinsics();
 
 } // namespace wavelift
 

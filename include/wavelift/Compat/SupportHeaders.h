@@ -1,5 +1,6 @@
-// The headers that ported code includes. They are the files in
-// lib/Compat/headers, and are written to the output's `wavelift` folder.
+// The headers that ported code includes. They are the files below
+// lib/Compat/headers, without its folders by subject, and are written to the
+// output's `wavelift` folder.
 
 #ifndef WAVELIFT_COMPAT_SUPPORTHEADERS_H
 #define WAVELIFT_COMPAT_SUPPORTHEADERS_H

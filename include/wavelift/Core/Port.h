@@ -4,6 +4,7 @@
 #define WAVELIFT_CORE_PORT_H
 
 #include "wavelift/Core/Finding.h"
+#include "llvm/ADT/STLExtras.h"
 #include <memory>
 
 namespace wavelift {
@@ -72,6 +73,12 @@ struct Port {
   std::vector<LoneFix> Alone;
   std::vector<GeneratedFile> LoneFiles;
 };
+
+inline bool hasErrors(const Port &Result) {
+  return llvm::any_of(Result.Findings, [](const Finding &Each) {
+    return Each.Severity == Level::Error;
+  });
+}
 
 } // namespace wavelift
 

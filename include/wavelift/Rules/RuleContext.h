@@ -48,6 +48,9 @@ public:
   std::string portedText(Range Where) const {
     return Accepted.textOf(Where, Code.sources());
   }
+  auto portedReader() const {
+    return [this](Range Where) { return portedText(Where); };
+  }
   /// Whether a fix of an earlier rule replaces any part of the range.
   bool isReplaced(Range Where) const { return Accepted.replaces(Where); }
   /// Those of the rules that ran before.

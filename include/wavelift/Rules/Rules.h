@@ -24,11 +24,6 @@ struct Rule {
 llvm::ArrayRef<Rule> allRules();
 const Rule *findRule(llvm::StringRef Name);
 
-/// Whether a `wavelift: ignore` comment covers the place. One that shares a
-/// line with code covers that line. One that stands alone covers the statement
-/// or directive below it, and `ignore-file` covers the whole file.
-bool isSilenced(const Program &Code, llvm::StringRef Rule, Range Where);
-
 /// The findings of the enabled rules, in the order in which their fixes apply.
 std::vector<Finding> runRules(const Program &Code);
 

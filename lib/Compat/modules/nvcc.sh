@@ -35,11 +35,18 @@ eval "target=($HIP_DEVICE_FLAGS) support=($HIP_HOST_FLAGS) runtime=($HIP_LINK_FL
 stage=--link output='' folder='' host=g++ language='' standard='' relocatable='' show='' dry=''
 preprocessor=() host_flags=() device=() depend=() inputs=() run_args=() optimise=(-Xarch_device -O3)
 
-# Puts the items of one of nvcc's lists in `words`.
+# Puts the items of a list in `words`. nvcc splits at commas that are neither escaped nor in quotes.
 split_list() {
-  local marked=${1//\\,/$'\1'}
-  IFS=$2 read -ra words <<<"$marked"
-  words=("${words[@]//$'\1'/,}")
+  local rest=$1 item='(\\,|"[^"]*"|[^,])+'
+  words=()
+  while [[ $rest =~ $item ]]; do
+    words+=("${BASH_REMATCH[0]//\\,/,}") rest=${rest#*"${BASH_REMATCH[0]}"}
+  done
+}
+
+# Puts the words of a text in `words`, as a shell would split it.
+split_words() {
+  mapfile -t words < <(xargs -r printf '%s\n' <<<"$1")
 }
 
 add_library() {
@@ -73,7 +80,7 @@ add_host_flag() {
 
 add_option() {
   local name=$1 value=$2 word
-  split_list "$value" ,
+  split_list "$value"
   case $name in
   --compile | --device-w) [[ $stage != --link ]] || stage=--compile ;;
   --device-c) relocatable=1 && add_option --compile ;;
@@ -97,7 +104,10 @@ add_option() {
   --device-debug) optimise=() device+=(-g) ;;
   --relocatable-device-code) relocatable=${value#false} ;;
   --define-macro)
-    if [[ $value == *[\"\(\<\{]* || $value == *,[!A-Za-z_]* ]]; then words=("${value//\\,/,}"); fi
+    # GCC does not split -DSIZES=1,2, and as a list it would make no sense.
+    for word in "${words[@]}"; do
+      if [[ $word == *[\(\<\{]* || $word != [A-Za-z_]* ]]; then words=("${value//\\,/,}"); fi
+    done
     preprocessor+=("${words[@]/#/-D}")
     ;;
   --undefine-macro) preprocessor+=("${words[@]/#/-U}") ;;
@@ -107,11 +117,11 @@ add_option() {
   --library-path) inputs+=("${words[@]/#/-L}") ;;
   --library) for word in "${words[@]}"; do add_library "$word"; done ;;
   --compiler-options)
-    if [[ $value == -Wl,* ]]; then split_list "$value" ' '; else split_list "$value" ', '; fi
+    if [[ $value == -Wl,* ]]; then split_words "$value"; else split_words "${words[*]}"; fi
     for word in "${words[@]}"; do add_host_flag "$word"; done
     ;;
   --linker-options)
-    split_list "$value" ', '
+    split_words "${words[*]}"
     for word in "${words[@]}"; do
       if [[ $word == -l* ]]; then add_library "${word#-l}"; else inputs+=("-Wl,$word"); fi
     done
@@ -126,13 +136,15 @@ add_option() {
 }
 
 parse() {
-  local word name files=0
+  local word name file text files=0
+  local kinds='^(all-warnings|cross-execution|reorder|default-stream|ext-lambda|missing-launch|deprecated-decl)'
   while (($#)); do
     word=$1 name=${1%%=*}
     shift
     [[ -z $name ]] || name=${long_name[$name]}
-    # GCC has these too, without a value.
-    if [[ $word == -O && $1 != [0-9] || $word == -Werror && ($1 != [a-z]* || $1 == *.*) ]]; then name=''; fi
+    # GCC has these too, with no value or another one.
+    if [[ $word == -O && $1 != [0-9] || $word == -Werror && ! $1 =~ $kinds ||
+      $word == -Werror=* && ! ${word#*=} =~ $kinds ]]; then name=''; fi
     if [[ $word == @* ]]; then name=--options-file word="=${word#@}"; fi
     if [[ -n $name && -n ${takes_value[$name]} && $word != *=* ]]; then
       (($#)) || fail "the option '$word' needs a value"
@@ -141,13 +153,23 @@ parse() {
     fi
     case $name/$word in
     --options-file/*)
-      ((++files < 256)) || fail "the options file '${word#*=}' includes itself"
-      [[ -r ${word#*=} ]] || fail "cannot read the options file '${word#*=}'"
-      mapfile -t words < <(xargs -r printf '%s\n' <"${word#*=}")
+      split_list "${word#*=}" && text=''
+      for file in "${words[@]}"; do
+        ((++files <= 256)) || fail "the options file '$file' includes itself"
+        [[ -r $file ]] || fail "cannot read the options file '$file'"
+        text+=$(<"$file")$'\n'
+      done
+      split_words "${text//$'\r'/}"
       set -- "${words[@]}" "$@"
       ;;
     --*) add_option "$name" "${word#*=}" ;;
     / | /-t[0-9]*) ;;
+    /-isystem*) add_option --system-include "${word#-isystem}" ;;
+    /-MQ | /-Xclang | /-Xassembler | /-Xpreprocessor | /-mllvm | /-idirafter | /-imacros | /-iquote | /-isysroot | \
+      /-target | /--sysroot | /--param | /-Xarch_host | /-Xarch_device)
+      (($#)) || fail "the option '$word' needs a value"
+      host_flags+=("$word" "$1") && shift
+      ;;
     /-[IDUlLox]*) add_option "${long_name[${word:0:2}]}" "${word:2}" ;;
     /-M[FT]*) add_option "${long_name[${word:0:3}]}" "${word:3}" ;;
     /-S) stage=-S ;;

@@ -1,7 +1,7 @@
 // Turns Clang's source locations into ranges of the SourceSet.
 
-#ifndef WAVELIFT_FRONTEND_CLANG_LOCATIONS_H
-#define WAVELIFT_FRONTEND_CLANG_LOCATIONS_H
+#ifndef WAVELIFT_LIB_FRONTEND_CLANG_LOCATIONS_H
+#define WAVELIFT_LIB_FRONTEND_CLANG_LOCATIONS_H
 
 #include "../FileView.h"
 #include "clang/Basic/LangOptions.h"

@@ -1,7 +1,7 @@
 // Lowers Clang's AST to the plain syntax tree.
 
-#ifndef WAVELIFT_FRONTEND_CLANG_LOWERING_H
-#define WAVELIFT_FRONTEND_CLANG_LOWERING_H
+#ifndef WAVELIFT_LIB_FRONTEND_CLANG_LOWERING_H
+#define WAVELIFT_LIB_FRONTEND_CLANG_LOWERING_H
 
 #include "Locations.h"
 #include "Run.h"

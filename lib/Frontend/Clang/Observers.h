@@ -1,7 +1,7 @@
 // Records what Clang's preprocessor and diagnostics say about a unit.
 
-#ifndef WAVELIFT_FRONTEND_CLANG_OBSERVERS_H
-#define WAVELIFT_FRONTEND_CLANG_OBSERVERS_H
+#ifndef WAVELIFT_LIB_FRONTEND_CLANG_OBSERVERS_H
+#define WAVELIFT_LIB_FRONTEND_CLANG_OBSERVERS_H
 
 #include "Locations.h"
 #include "Run.h"

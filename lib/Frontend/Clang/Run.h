@@ -1,7 +1,7 @@
 // Runs Clang. The header itself needs none of Clang's.
 
-#ifndef WAVELIFT_FRONTEND_CLANG_RUN_H
-#define WAVELIFT_FRONTEND_CLANG_RUN_H
+#ifndef WAVELIFT_LIB_FRONTEND_CLANG_RUN_H
+#define WAVELIFT_LIB_FRONTEND_CLANG_RUN_H
 
 #include "../Builtins.h"
 #include "../FileView.h"

@@ -1,8 +1,8 @@
 // The types of HIP's interface, laid out as in ROCm 7's headers, so that
 // building wavelift needs no ROCm. test/sim/abi.test compares the two.
 
-#ifndef WAVELIFT_SIM_RUNTIME_ABI_H
-#define WAVELIFT_SIM_RUNTIME_ABI_H
+#ifndef WAVELIFT_LIB_SIM_RUNTIME_ABI_H
+#define WAVELIFT_LIB_SIM_RUNTIME_ABI_H
 
 #include "wavelift/Sim/Report.h"
 #include <cstddef>

@@ -1,7 +1,7 @@
 // Work for the device, and graphs of it.
 
-#ifndef WAVELIFT_SIM_RUNTIME_GRAPH_H
-#define WAVELIFT_SIM_RUNTIME_GRAPH_H
+#ifndef WAVELIFT_LIB_SIM_RUNTIME_GRAPH_H
+#define WAVELIFT_LIB_SIM_RUNTIME_GRAPH_H
 
 #include "Abi.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -3,8 +3,8 @@
 // Work runs at once, in the order in which the host submits it. That is one of
 // the orders that streams allow, and the same one in every run.
 
-#ifndef WAVELIFT_SIM_RUNTIME_RUNTIME_H
-#define WAVELIFT_SIM_RUNTIME_RUNTIME_H
+#ifndef WAVELIFT_LIB_SIM_RUNTIME_RUNTIME_H
+#define WAVELIFT_LIB_SIM_RUNTIME_RUNTIME_H
 
 #include "Abi.h"
 #include "Graph.h"

@@ -1,5 +1,5 @@
-#include "Half.h"
-#include "Hostcall.h"
+#include "Execute/Hostcall.h"
+#include "Execute/Operations/Half.h"
 #include "llvm/ADT/APFloat.h"
 #include <gtest/gtest.h>
 #include <random>

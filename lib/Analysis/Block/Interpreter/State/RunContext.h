@@ -1,0 +1,87 @@
+// What one run of the interpreter is given, what it finds, and what it costs.
+
+#ifndef WAVELIFT_LIB_ANALYSIS_BLOCK_INTERPRETER_STATE_RUNCONTEXT_H
+#define WAVELIFT_LIB_ANALYSIS_BLOCK_INTERPRETER_STATE_RUNCONTEXT_H
+
+#include "Block/ProgressFinder.h"
+#include "wavelift/Analysis/Effects.h"
+
+namespace wavelift::lockstep {
+
+struct Interpreter;
+class CallStack;
+class Calls;
+class Contents;
+class ControlFlow;
+class Expressions;
+class KeptPointers;
+class LibraryModel;
+class Loops;
+class Memory;
+class SharedMemory;
+class Statements;
+class ToolkitModel;
+
+struct RunResult {
+  BlockFacts Facts;
+  /// How often the code did not fit the block's shape: an index was out of
+  /// bounds, or threads with different indices stored to one slot.
+  unsigned Misfits = 0;
+  bool ReadsWarpSize = false;
+  /// Whether it tests the block's size, or reads slots that only a larger block
+  /// would have filled.
+  bool DependsOnBlockSize = false;
+  /// Whether a shared address had an unknown part that samples would fix.
+  bool HasUnknownOffsets = false;
+  /// Whether an unknown gave the size of each thread's part of an array.
+  bool HasUnknownParts = false;
+  /// Whether a loop with a barrier made just one trip, and so hid its back
+  /// edge.
+  bool SkipsBackEdge = false;
+  /// Whether all threads of some read were past the slots that are in use.
+  bool ReadsPastEnd = false;
+  /// A hash of all that was stored to global memory, in a run with guards.
+  uint64_t Output = 0;
+  /// What the run cost, in threads visited.
+  uint64_t Work = 0;
+};
+
+class RunContext {
+public:
+  RunContext(const Program &Code, const Scenario &Setting,
+             const Narrowings *Guards)
+      : Code(Code), Setting(Setting), Guards(Guards),
+        Threads(Setting.threads()), Races(Setting), Progress(Setting) {}
+
+  /// A sample in place of an unknown count, if the scenario has samples.
+  Value sampleOr(const Value &Unknown, const Type *Of) const;
+  /// Ends the run, and reports the kernel as not analysed.
+  void giveUp(const Node &At, llvm::StringRef Reason);
+  bool hasGivenUp() const { return HasGivenUp; }
+  /// Names an unknown that differs from all others.
+  uint64_t newSeed() { return ++Seeds; }
+  /// Work is counted in threads visited.
+  void charge(uint64_t Amount) { Work += Amount; }
+  uint64_t work() const { return Work + Races.work(); }
+  template <typename Callback> Value perThread(Callback &&Compute) const {
+    return generate(Threads, FromThreadIndex, Compute);
+  }
+
+  const Program &Code;
+  const Scenario &Setting;
+  const Narrowings *const Guards;
+  const unsigned Threads;
+  /// Any part may add to these.
+  RunResult Result;
+  RaceFinder Races;
+  ProgressFinder Progress;
+
+private:
+  uint64_t Seeds = 0;
+  uint64_t Work = 0;
+  bool HasGivenUp = false;
+};
+
+} // namespace wavelift::lockstep
+
+#endif

@@ -1,0 +1,1 @@
+wavelift_library(Barriers USES Analysis)

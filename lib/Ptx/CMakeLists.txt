@@ -1,0 +1,1 @@
+wavelift_library(Ptx USES Core)

@@ -1,0 +1,231 @@
+#include "Wave.h"
+#include "Block.h"
+#include "Checkers/SourcePlaces.h"
+#include "Execute/Operations/Lanewise.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/Support/MathExtras.h"
+#include <cstring>
+
+using namespace llvm;
+
+namespace wavelift::sim {
+
+/// Loop iterations before the other wavefronts get to run.
+static constexpr unsigned TimeSlice = 256;
+static constexpr size_t MaxCallDepth = 4096;
+static constexpr uint64_t MaxPrivateBytes = 1 << 20;
+/// Keeps a small overrun from landing in the next private variable.
+static constexpr uint32_t PrivateMargin = 64;
+
+uint32_t PrivateStack::push(uint64_t Size, uint64_t Alignment, unsigned Lanes) {
+  uint64_t Top = Slots.empty() ? 0 : Slots.back().Address + Slots.back().Size;
+  uint64_t Address = alignTo(Top + PrivateMargin, Alignment);
+  if (Size > MaxPrivateBytes || Address + Size > MaxPrivateBytes)
+    return 0;
+  if (Address + Size > Stride) {
+    // The odd cache line keeps the lanes from competing for one cache set.
+    uint32_t Wider = PowerOf2Ceil(Address + Size) + 64;
+    std::vector<char> Grown(size_t(Wider) * Lanes);
+    for (size_t Lane = 0; Lane < Lanes; ++Lane)
+      std::copy_n(bytes() + Lane * Stride, Top, Grown.data() + Lane * Wider);
+    Bytes = std::move(Grown);
+    Stride = Wider;
+  }
+  for (size_t Lane = 0; Lane < Lanes; ++Lane)
+    std::memset(bytes() + Lane * Stride + Address, JunkByte, Size);
+  Slots.push_back({uint32_t(Address), uint32_t(Size)});
+  return Address;
+}
+
+const PrivateStack::Slot *PrivateStack::slotAt(uint32_t Address) const {
+  const Slot *After = partition_point(
+      Slots, [&](const Slot &Each) { return Each.Address <= Address; });
+  return After == Slots.begin() ? nullptr : After - 1;
+}
+
+Wave::Wave(Block &Owner, unsigned Index, unsigned Size, unsigned Threads)
+    : Owner(Owner), Index(Index), Size(Size),
+      Launched(maskTrailingOnes<LaneMask>(Threads)) {}
+
+void Wave::start(const FunctionCode &Kernel) {
+  Frames.clear();
+  Frames.push_back({&Kernel, nullptr, 0, 0, 0});
+  selectFrame();
+  Stack.popTo(0);
+  Next = Ops;
+  activate(Launched);
+  Status = State::Running;
+  IterationsLeft = TimeSlice;
+  Mode = Clock = GridPhase = 0;
+}
+
+uint64_t Wave::run() {
+  uint64_t Steps = 0;
+  for (; Status == State::Running; ++Steps) {
+    const Op &Current = *Next++;
+    Current.Run(*this, Current);
+  }
+  return Steps;
+}
+
+void Wave::activate(LaneMask Lanes) {
+  Active = Lanes;
+  FirstLane = countr_zero(Lanes);
+  EndLane = MaxLanes - countl_zero(Lanes);
+  Contiguous = isShiftedMask_64(Lanes);
+}
+
+void Wave::copyActive(uint64_t *To, const uint64_t *From) const {
+  if (Contiguous)
+    std::copy(From + FirstLane, From + EndLane, To + FirstLane);
+  else
+    forEachActive([=](unsigned Lane) { To[Lane] = From[Lane]; });
+}
+
+WAVELIFT_VECTORIZED static LaneMask packLanes(const uint64_t *Row,
+                                              uint64_t First, uint64_t End) {
+  LaneMask Lanes = 0;
+  for (uint64_t Lane = First; Lane < End; ++Lane)
+    Lanes |= (Row[Lane] & 1) << Lane;
+  return Lanes;
+}
+
+LaneMask Wave::lanesWhere(Reg Row) const {
+  return packLanes(in(Row), FirstLane, EndLane) & Active;
+}
+
+void Wave::wait(const Op *At, LaneMask Lanes) {
+  auto &Queue = Frames.back().Queue;
+  auto *Place = Queue.end();
+  while (Place != Queue.begin() && Place[-1].At < At)
+    --Place;
+  if (Place != Queue.begin() && Place[-1].At == At)
+    Place[-1].Lanes |= Lanes;
+  else
+    Queue.insert(Place, {At, Lanes});
+}
+
+void Wave::resumeEarliest() {
+  Waiting Earliest = Frames.back().Queue.pop_back_val();
+  Next = Earliest.At;
+  activate(Earliest.Lanes);
+}
+
+void Wave::jump(uint32_t Target) {
+  const auto &Queue = Frames.back().Queue;
+  Next = Ops + Target;
+  if (Queue.empty() || Next < Queue.back().At)
+    return;
+  wait(Next, Active);
+  resumeEarliest();
+}
+
+void Wave::branch(LaneMask Taken, uint32_t IfTaken, uint32_t Otherwise) {
+  if (!Taken || Taken == Active)
+    return jump(Taken ? IfTaken : Otherwise);
+  wait(Ops + IfTaken, Taken);
+  wait(Ops + Otherwise, Active & ~Taken);
+  resumeEarliest();
+}
+
+void Wave::repeat(uint32_t Header) {
+  Next = Ops + Header;
+  if (--IterationsLeft == 0) {
+    IterationsLeft = TimeSlice;
+    Status = State::Yielded;
+  }
+}
+
+void Wave::selectFrame() {
+  const Frame &Top = Frames.back();
+  size_t Needed = Top.RegisterBase + Top.Code->RegisterWords;
+  if (Storage.size() < Needed)
+    Storage.resize(Needed);
+  Ops = Top.Code->Ops.data();
+  Bases[0] = Registers = Storage.data() + Top.RegisterBase;
+  Bases[1] = Top.Code->Constants.data();
+}
+
+void Wave::call(const Op &Site, const FunctionCode &Callee, LaneMask Lanes,
+                ArrayRef<Reg> Arguments) {
+  if (Frames.size() == MaxCallDepth)
+    return fail("stack-overflow",
+                "calls are nested more than " + Twine(MaxCallDepth) + " deep");
+  if (Arguments.size() != Callee.Parameters.size())
+    return fail("bad-call", "the call does not match the function's type");
+  if (Lanes != Active) {
+    wait(&Site, Active & ~Lanes);
+    activate(Lanes);
+  }
+  size_t Words = Frames.back().Code->RegisterWords;
+  size_t Base = Frames.back().RegisterBase + Words;
+  if (Storage.size() < Base + Callee.RegisterWords) {
+    Storage.resize(Base + Callee.RegisterWords);
+    selectFrame();
+  }
+  for (auto [Parameter, Argument] : zip(Callee.Parameters, Arguments))
+    copyActive(out(Words + Parameter), in(Argument));
+  Frames.push_back(
+      {&Callee, &Site, Base, Stack.depth(), hash_value(hashBacktrace())});
+  selectFrame();
+  Next = Ops;
+}
+
+void Wave::leave(ArrayRef<Reg> Results) {
+  const Frame &Top = Frames.back();
+  if (!Top.Site) {
+    Status = State::Finished;
+    return;
+  }
+  uint64_t *Caller = Storage.data() + Frames.end()[-2].RegisterBase;
+  for (auto [To, From] : zip(Top.Site->Out, Results))
+    copyActive(Caller + To, in(From));
+  Next = Top.Site + 1;
+  Stack.popTo(Top.StackDepth);
+  Frames.pop_back();
+  selectFrame();
+}
+
+void Wave::retryAfter(State Reason) {
+  --Next;
+  Status = Reason;
+}
+
+bool Wave::takeTurn() {
+  if (Owner.HasTurn)
+    return Owner.MayBeWaiting = true;
+  retryAfter(State::NeedsTurn);
+  return false;
+}
+
+SmallVector<const Op *> Wave::backtrace() const {
+  // A wavefront that has yielded is at the start of a loop, not after an
+  // operation.
+  SmallVector<const Op *> Trace{Status == State::Yielded ? Next : Next - 1};
+  for (const Frame &Each : reverse(Frames))
+    if (Each.Site)
+      Trace.push_back(Each.Site);
+  return Trace;
+}
+
+Report Wave::describe(unsigned Lane, StringRef Kind, const Twine &Text) const {
+  const Launch &Request = Owner.Context.Request;
+  std::vector<Remark> Trace = describeBacktrace(backtrace());
+  return {.Kind = Kind.str(),
+          .Main = {Trace.front().Place, Text.str()},
+          .Notes = {Trace.begin() + 1, Trace.end()},
+          .Kernel = Request.Function->Name,
+          .Arch = Owner.Context.Machine.Gpu.Name,
+          .Block = Owner.Position,
+          .Thread = Request.Block.locate(threadOf(Lane))};
+}
+
+void Wave::fail(Report Fault) {
+  if (Status == State::Faulted)
+    return;
+  Fault.Fatal = true;
+  Owner.Result.Reports.push_back(std::move(Fault));
+  Status = State::Faulted;
+}
+
+} // namespace wavelift::sim

@@ -1,0 +1,164 @@
+// A wavefront: its registers, its call stack, and where each lane is.
+
+#ifndef WAVELIFT_LIB_SIM_EXECUTE_WAVE_H
+#define WAVELIFT_LIB_SIM_EXECUTE_WAVE_H
+
+#include "Code.h"
+#include "wavelift/Sim/Report.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/ADT/bit.h"
+
+namespace wavelift::sim {
+
+class Block;
+
+/// The private memory of all lanes. An address means the same slot in each.
+class PrivateStack {
+public:
+  struct Slot {
+    uint32_t Address, Size;
+  };
+
+  /// Returns the address of a junk-filled slot, or zero if there is no room.
+  uint32_t push(uint64_t Size, uint64_t Alignment, unsigned Lanes);
+  size_t depth() const { return Slots.size(); }
+  void popTo(size_t Depth) { Slots.truncate(std::min(Depth, depth())); }
+  /// The last slot that starts at or before Address.
+  const Slot *slotAt(uint32_t Address) const;
+  char *bytes() { return Bytes.data(); }
+  uint32_t laneStride() const { return Stride; }
+
+private:
+  llvm::SmallVector<Slot> Slots;
+  std::vector<char> Bytes;
+  uint32_t Stride = 0;
+};
+
+class Wave {
+public:
+  enum class State {
+    Running,
+    /// Letting the others run, since it may be waiting for one of them.
+    Yielded,
+    AtBarrier,
+    /// About to touch what other blocks may be using. See Grid.cpp.
+    NeedsTurn,
+    Finished,
+    Faulted
+  };
+
+  Wave(Block &Owner, unsigned Index, unsigned Size, unsigned Threads);
+  void start(const FunctionCode &Kernel);
+  /// Runs until the state changes, and returns the number of steps.
+  uint64_t run();
+
+  const uint64_t *in(Reg Row) const {
+    return Bases[Row / ConstantFlag] + Row % ConstantFlag;
+  }
+  uint64_t *out(Reg Row) { return Registers + Row; }
+  /// The value in the first active lane.
+  uint64_t uniform(Reg Row) const { return in(Row)[FirstLane]; }
+  void broadcast(Reg Row, uint64_t Value) {
+    std::fill(out(Row) + FirstLane, out(Row) + EndLane, Value);
+  }
+  void copyActive(uint64_t *To, const uint64_t *From) const;
+
+  LaneMask active() const { return Active; }
+  bool isActive(unsigned Lane) const { return Active >> Lane & 1; }
+  /// The active lanes lie in [firstLane, endLane).
+  unsigned firstLane() const { return FirstLane; }
+  unsigned endLane() const { return EndLane; }
+  /// The active lanes in which Row is true.
+  LaneMask lanesWhere(Reg Row) const;
+  template <class Fn>
+  [[gnu::always_inline]] void forEachActive(const Fn &Visit) const {
+    if (Contiguous) {
+      for (unsigned Lane = FirstLane, End = EndLane; Lane < End; ++Lane)
+        Visit(Lane);
+      return;
+    }
+    for (LaneMask Rest = Active; Rest; Rest &= Rest - 1)
+      Visit(llvm::countr_zero(Rest));
+  }
+
+  /// Sends the lanes in Taken to one operation and the rest to another.
+  void branch(LaneMask Taken, uint32_t IfTaken, uint32_t Otherwise);
+  void jump(uint32_t Target);
+  /// Starts a loop's next iteration.
+  void repeat(uint32_t Header);
+  /// Calls for some active lanes; the others come back to Site afterwards.
+  void call(const Op &Site, const FunctionCode &Callee, LaneMask Lanes,
+            llvm::ArrayRef<Reg> Arguments);
+  void leave(llvm::ArrayRef<Reg> Results);
+  /// Stops in a way that runs the current operation again on resuming.
+  void retryAfter(State Reason);
+  /// Whether the block may use what others share; if not, arranges a retry.
+  bool takeTurn();
+
+  unsigned threadOf(unsigned Lane) const { return Index * Size + Lane; }
+  /// The operation that is running or that ran last, and then the calls that
+  /// led to it.
+  llvm::SmallVector<const Op *> backtrace() const;
+  /// The top bit is clear, so that it can be the key of a DenseMap.
+  uint64_t hashBacktrace() const {
+    return (Frames.back().CallersHash + reinterpret_cast<uintptr_t>(Next)) >> 1;
+  }
+  /// A report about a lane at the current operation.
+  Report describe(unsigned Lane, llvm::StringRef Kind,
+                  const llvm::Twine &Text) const;
+  /// Files a report and ends the kernel.
+  void fail(Report Fault);
+  void fail(llvm::StringRef Kind, const llvm::Twine &Text) {
+    fail(describe(FirstLane, Kind, Text));
+  }
+
+  Block &Owner;
+  const unsigned Index;
+  const unsigned Size;
+  /// The lanes that have a thread.
+  const LaneMask Launched;
+  State Status = State::Finished;
+  PrivateStack Stack;
+  /// The hardware's MODE register, which holds the rounding modes.
+  uint32_t Mode = 0;
+  uint64_t Clock = 0;
+  /// The phase of the grid's barrier that it waits for, or zero.
+  uint64_t GridPhase = 0;
+
+private:
+  struct Waiting {
+    const Op *At;
+    LaneMask Lanes;
+  };
+  struct Frame {
+    const FunctionCode *Code;
+    const Op *Site;
+    size_t RegisterBase;
+    size_t StackDepth;
+    uint64_t CallersHash;
+    /// The earliest comes last.
+    llvm::SmallVector<Waiting, 4> Queue;
+  };
+
+  void activate(LaneMask Lanes);
+  void wait(const Op *At, LaneMask Lanes);
+  void resumeEarliest();
+  void selectFrame();
+
+  const Op *Next = nullptr;
+  const Op *Ops = nullptr;
+  uint64_t *Registers = nullptr;
+  /// The registers and the constants.
+  const uint64_t *Bases[2] = {};
+  LaneMask Active = 0;
+  unsigned FirstLane = 0;
+  unsigned EndLane = 0;
+  bool Contiguous = false;
+  unsigned IterationsLeft = 0;
+  std::vector<Frame> Frames;
+  std::vector<uint64_t> Storage;
+};
+
+} // namespace wavelift::sim
+
+#endif
