@@ -62,7 +62,8 @@ static std::optional<std::vector<uint32_t>> readPairs(StringRef Text,
     uint8_t Byte = Text[At];
     if (Byte <= 0x80 || (IsShiftJis && Byte >= 0xA1 && Byte <= 0xDF))
       continue;
-    if (++At == Text.size() || uint8_t(Text[At]) < 0x40)
+    ++At;
+    if (At == Text.size() || uint8_t(Text[At]) < 0x40)
       return std::nullopt;
     HasWord |= std::exchange(LastPair, At) + 2 == At || Byte < 0xA0;
     if (Text[At] == '\\')

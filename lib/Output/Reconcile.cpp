@@ -173,6 +173,7 @@ void Reconciler::findSecrecy() {
     return;
   }
   std::vector<Lineage> All;
+  All.reserve(Sources.size());
   for (const auto &[Path, Source] : Sources)
     All.push_back({Source, Files.absolute(Path)});
   for (auto [Path, Answer] :

@@ -39,6 +39,7 @@ static Expected<OutputPlan> writeStage(const Project &Analysed,
   std::string Main = absolutePath(Line.Inputs[0].Text);
   std::string Rule = escapeForMake(Line.Output + Main) + ":";
   std::vector<LooseFile> Files;
+  Files.reserve(Result.Applied.Files.size());
   for (const GeneratedFile &File : Result.Applied.Files)
     Files.push_back({File.Path, File.Text});
   for (const SourceFile &File : *Result.Sources) {
