@@ -129,6 +129,9 @@ bool needsCxx20(StringRef Name, StringRef Rest) {
 LibraryPart libraryPartOf(StringRef Rest) {
   Rest = Rest.ltrim(" \t");
   StringRef Name = Rest.substr(1).take_while(isNamePart);
+  // These bring much of it with them.
+  if (Name == "thrust" || Name == "cub" || Name == "hipcub")
+    return LibraryPart::Common;
   if (!Rest.starts_with("<") ||
       !Rest.substr(Name.size() + 1).starts_with(">") ||
       Name.starts_with("cstd") ||
@@ -251,6 +254,8 @@ FileScan ToolkitNames::scan(StringRef Text) const {
       Scan.Fields.insert(Name);
     if (Name.size() < 4)
       return;
+    Scan.TestsPass |=
+        Name == "__CUDA_ARCH__" || Name == "__HIP_DEVICE_COMPILE__";
     Scan.NeedsCxx20 |= needsCxx20(Name, Rest);
     Scan.NeedsTextureReferences |= (Name == "texture" || Name == "surface") &&
                                    Scope.empty() &&
@@ -282,10 +287,28 @@ std::optional<NameKind> ToolkitNames::kindOfUndeclared(StringRef Name,
     return std::nullopt;
   if (const NameEntry *Entry = entryOf(Name))
     return Entry->Kind;
-  for (StringRef Prefix :
-       {"hip", "HIP", "rocblas_", "rocfft_", "rocrand_", "rocsolver_",
-        "rocsparse_", "roctx", "miopen", "__hip_", "__ockl_", "__ocml_",
-        "__builtin_amdgcn_", "__nv_", "__nvvm_"})
+  for (StringRef Prefix : {"hip",
+                           "HIP",
+                           "rocblas_",
+                           "rocfft_",
+                           "rocrand_",
+                           "rocsolver_",
+                           "rocsparse_",
+                           "roctx",
+                           "miopen",
+                           "__hip_",
+                           "__ockl_",
+                           "__ocml_",
+                           "__builtin_amdgcn_",
+                           "__nv_",
+                           "__nvvm_",
+                           "omp_",
+                           "_mm",
+                           "_MM_",
+                           "nvtx",
+                           "nvml",
+                           "NVML_",
+                           "NVTX_"})
     if (Name.starts_with(Prefix) && Name != Prefix)
       return Seen;
   // Intrinsics are the only functions with such names.

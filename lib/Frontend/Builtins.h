@@ -46,6 +46,8 @@ struct FileScan {
   /// The names that follow `.` or `->`.
   llvm::DenseSet<llvm::StringRef> Fields;
   bool MentionsGpu = false;
+  /// Whether the host's pass may see other code than the device's.
+  bool TestsPass = false;
   LibraryPart Library = LibraryPart::FromC;
   bool NeedsCxx20 = false;
   bool NeedsTextureReferences = false;

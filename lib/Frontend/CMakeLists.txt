@@ -7,8 +7,9 @@ wavelift_embed(wavelift-Frontend freestandingHeaders "${LLVM_LIBDIR}/clang/22/in
   stdatomic.h stdbool.h stddef.h stdint.h stdnoreturn.h)
 
 # Only the files in Clang/ include Clang's AST headers, which are compiled once.
-file(GLOB clang_sources CONFIGURE_DEPENDS Clang/*.cpp)
+file(GLOB_RECURSE clang_sources CONFIGURE_DEPENDS Clang/*.cpp)
 add_library(wavelift-FrontendClang OBJECT ${clang_sources})
+target_include_directories(wavelift-FrontendClang PRIVATE Clang)
 target_link_libraries(wavelift-FrontendClang PRIVATE wavelift-llvm)
 target_precompile_headers(wavelift-FrontendClang PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>

@@ -78,7 +78,7 @@ std::string dump(const UnitSyntax &Unit, const SourceSet &Sources) {
   }
   for (auto [Kind, Problems] : {std::pair("missing", &Unit.MissingHeaders),
                                 std::pair("error", &Unit.Errors)})
-    for (const auto &[Where, Message] : *Problems)
+    for (const auto &[Where, Message, InvolvesToolkit] : *Problems)
       OS << Kind << ' ' << Sources[Where.File].path() << ':'
          << Sources[Where.File].locate(Where.Begin).Line << ": " << Message
          << '\n';

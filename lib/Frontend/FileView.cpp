@@ -149,10 +149,45 @@ void FileView::mapIncludes(ArrayRef<FileId> Includers) {
 
 void FileView::addFile(StringRef Path, StringRef Text) { Added[Path] = Text; }
 
+void FileView::setMends(const std::set<Fact> &All) {
+  MendedFiles.clear();
+  for (const Fact &Mend : All)
+    MendedFiles[Mend.Where.File].Mends.push_back(Mend);
+  for (auto &[File, Each] : MendedFiles) {
+    std::ranges::stable_sort(Each.Mends, {}, &Fact::Where);
+    Each.Text = parsedText(Input, File);
+    for (const Fact &Mend : reverse(Each.Mends))
+      Each.Text.replace(Mend.Where.Begin, Mend.Where.End - Mend.Where.Begin,
+                        Mend.Text);
+  }
+}
+
+Range FileView::original(Range Served) const {
+  auto Found = MendedFiles.find(Served.File);
+  if (Found == MendedFiles.end())
+    return Served;
+  auto Restore = [&](int64_t Offset, bool IsEnd) -> uint32_t {
+    for (const Fact &Mend : Found->second.Mends) {
+      if (Offset <= Mend.Where.Begin)
+        break;
+      if (Offset < int64_t(Mend.Where.Begin + Mend.Text.size()))
+        return IsEnd ? Mend.Where.End : Mend.Where.Begin;
+      Offset += int64_t(Mend.Where.End - Mend.Where.Begin) -
+                int64_t(Mend.Text.size());
+    }
+    return Offset;
+  };
+  return {Served.File, Restore(Served.Begin, false), Restore(Served.End, true)};
+}
+
 const SourceFile *FileView::sourceAt(StringRef Path) const {
   if (auto Entry = Included.find(Path); Entry != Included.end())
     return &(*Input.Sources)[Entry->second];
-  return Input.Sources->find(withoutDots(Path));
+  // A folder is among the sources if a finding is about it.
+  const SourceFile *Source = Input.Sources->find(withoutDots(Path));
+  return Source && Source->text().empty() && sys::fs::is_directory(Path)
+             ? nullptr
+             : Source;
 }
 
 std::string FileView::dependencies() const { return listOf(Dependencies); }
@@ -198,7 +233,10 @@ std::optional<FileView::Served> FileView::serve(StringRef Path) {
     Dependencies[Real.str()] = Stamped.of(Real);
   }
   if (Source) {
-    StringRef Text = parsedText(Input, Source->id());
+    auto Changed = MendedFiles.find(Source->id());
+    StringRef Text = Changed != MendedFiles.end()
+                         ? Changed->second.Text
+                         : parsedText(Input, Source->id());
     Served File{statusInMemory(Source->path(), Text.size(), Regular), Text};
     // Under its own name, a header finds its neighbours.
     File.Status.ExposesExternalVFSPath = Source->path() != Path;

@@ -6,6 +6,7 @@
 #include "wavelift/Core/Bytes.h"
 #include "wavelift/Frontend/Parse.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include <set>
 
 namespace wavelift {
 
@@ -56,6 +57,10 @@ public:
   void mapIncludes(llvm::ArrayRef<FileId> Includers);
   /// Adds or replaces a file below the Root. The text must outlive the view.
   void addFile(llvm::StringRef Path, llvm::StringRef Text);
+  /// Serves the sources with each mend's place replaced by its text.
+  void setMends(const std::set<Fact> &All);
+  /// Turns a range of the text that is served into one of the source.
+  Range original(Range Served) const;
   /// The file of the SourceSet at a path, which may have dots.
   const SourceFile *sourceAt(llvm::StringRef Path) const;
   std::string dependencies() const;
@@ -79,6 +84,11 @@ private:
   Stamps &Stamped;
   llvm::StringMap<FileId> Included;
   llvm::StringMap<llvm::StringRef> Added;
+  struct Mended {
+    std::vector<Fact> Mends;
+    std::string Text;
+  };
+  std::map<FileId, Mended> MendedFiles;
   llvm::StringSet<> Folders;
   std::map<std::string, uint64_t> Dependencies;
   llvm::BumpPtrAllocator Arena;

@@ -34,7 +34,7 @@ public:
 
   void run() {
     (*this)(Unit.Failure, Unit.Functions, Unit.Globals, Unit.Bindings,
-            Unit.Skipped, Unit.Errors, Unit.MissingHeaders);
+            Unit.Facts, Unit.Skipped, Unit.Errors, Unit.MissingHeaders);
     file(Unit.Main);
     Unit.Files.resize(count(Unit.Files.size()));
     for (FileId &Each : Unit.Files)
@@ -47,7 +47,8 @@ public:
 
   using Base::one;
   WAVELIFT_FIELDS(NameBinding, Where, IsUsers)
-  WAVELIFT_FIELDS(ParseProblem, Where, Message)
+  WAVELIFT_FIELDS(ParseProblem, Where, Message, InvolvesToolkit)
+  WAVELIFT_FIELDS(Fact, Kind, Where, Text, Parts, Numbers, IsPlain, IsHidden)
   WAVELIFT_FIELDS(Variable, Name, Key, Of, Class, IsDevice, Where, TypeRange,
                   Extents, Init)
 

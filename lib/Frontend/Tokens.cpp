@@ -160,4 +160,11 @@ std::optional<LaunchTokens> TokenFile::launchAt(TokenIndex First) const {
   return std::nullopt;
 }
 
+std::string joinTokens(ArrayRef<Token> Tokens) {
+  std::string Text;
+  for (const Token &T : Tokens)
+    Text += T.Text;
+  return Text;
+}
+
 } // namespace wavelift

@@ -1,6 +1,10 @@
 // A unit starts from a precompiled prelude, and from stand-ins for the toolkit
 // names in its text. It is parsed again if that shows stand-ins to be missing,
 // or its own names to clash with a header that it never asked for.
+//
+// What nvcc lets pass is mended in the text that Clang reads, and parsed again,
+// so Clang itself says whether a mend works. A unit that tests __CUDA_ARCH__ is
+// also parsed as the host sees it, for its facts and errors.
 
 #include "UnitParser.h"
 #include "llvm/ADT/STLExtras.h"
@@ -18,7 +22,7 @@ namespace {
 constexpr StringLiteral PreludeHeader = "/wavelift/builtin/prelude.h";
 constexpr StringLiteral PreludeFile = "/wavelift/builtin/prelude.pch";
 constexpr StringLiteral OpeningFile = "/wavelift/builtin/opening.h";
-constexpr unsigned MostAttempts = 4;
+constexpr unsigned MostAttempts = 5;
 /// In bytes. Skipping the bodies in such a header would save next to nothing.
 constexpr size_t SmallHeader = 4096;
 
@@ -95,6 +99,39 @@ bool addDefiningHeader(StringRef Type, FileId Main, const SourceSet &Sources,
   return true;
 }
 
+/// One error can hide others, so their number does not tell.
+bool mendsAnError(const UnitSyntax &Before, const UnitSyntax &After) {
+  std::set<std::pair<Range, StringRef>> Left;
+  for (const ParseProblem &Each : After.Errors)
+    Left.emplace(Each.Where.start(), Each.Message);
+  return any_of(Before.Errors, [&](const ParseProblem &Each) {
+    return !Left.contains({Each.Where.start(), Each.Message});
+  });
+}
+
+void addHostPass(UnitSyntax &Unit, const UnitSyntax &Host) {
+  std::set<Fact> All;
+  std::map<Range, const Fact *> OnHost;
+  for (const Fact &Each : Host.Facts)
+    if (Each.Kind == FactKind::DevicePassSpaces)
+      OnHost[Each.Where] = &Each;
+    else
+      All.insert(Each);
+  for (Fact &Each : Unit.Facts) {
+    if (Each.Kind == FactKind::DevicePassSpaces) {
+      auto Same = OnHost.find(Each.Where);
+      if (Same == OnHost.end() ||
+          !(Each.Numbers[0] & ~Same->second->Numbers[0] & DeviceSpace))
+        continue;
+      Each.Parts[0] = Same->second->Parts[0];
+    }
+    All.insert(std::move(Each));
+  }
+  Unit.Facts.assign(All.begin(), All.end());
+  append_range(Unit.Bindings, Host.Bindings);
+  append_range(Unit.Errors, Host.Errors);
+}
+
 } // namespace
 
 struct UnitParser::Attempt {
@@ -109,6 +146,11 @@ struct UnitParser::Attempt {
   /// The headers that a fragment expects to have been included before it.
   std::vector<FileId> Context;
   DenseSet<FileId> HostOnly;
+  /// The toolkit's names that the project declares for things of its own.
+  std::set<std::string> Hidden;
+  std::set<Fact> Mends;
+  bool HasTwoPasses = false;
+  bool IsHostPass = false;
   StringSaver &Saver;
 };
 
@@ -141,7 +183,7 @@ Language UnitParser::prepare(const ParseJob &Job) {
 }
 
 std::vector<std::string> UnitParser::commonArguments(Language Of) const {
-  std::vector<std::string> Arguments = {"-Wno-everything",
+  std::vector<std::string> Arguments = {"-w",
                                         "-fno-spell-checking",
                                         "-fno-caret-diagnostics",
                                         "-fno-validate-pch",
@@ -152,10 +194,12 @@ std::vector<std::string> UnitParser::commonArguments(Language Of) const {
                                         "-nostdinc++",
                                         "-fdeclspec"};
   if (Of.Standard == Language::C)
-    append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-extensions");
+    append_values(Arguments, "-x", "c", "-std=gnu17", "-fms-extensions",
+                  "-Wno-everything");
   else
     append_values(Arguments, "-x", "cuda", "-fgpu-rdc", "-fcxx-exceptions",
-                  "-fexceptions", "-fno-access-control",
+                  "-fexceptions", "-fno-access-control", "-Wno-non-pod-varargs",
+                  "-Wno-register", "-Wno-dynamic-exception-spec",
                   Of.Standard == Language::Cxx20 ? "-std=gnu++20"
                                                  : "-std=gnu++17");
   append_values(Arguments, "-iquote", folder::Quoted.str(), "-I",
@@ -176,6 +220,8 @@ std::vector<std::string> UnitParser::preludeArguments(Language Of) const {
 ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
                             FileView &Files) const {
   std::string Opening = macrosOf(Job);
+  if (Plan.IsHostPass)
+    Opening += "#undef __CUDA_ARCH__\n#undef __HIP_DEVICE_COMPILE__\n";
   if (Plan.HasTextureReferences)
     Opening += "#include \"references.h\"\n";
   if (!Plan.StandIns.empty())
@@ -183,11 +229,16 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   for (auto [Name, Kind] : Plan.Assumed)
     Opening += formatv("__WAVELIFT_ASSUMED{0}({1})\n",
                        Kind == NameKind::Macro ? "_TABLE" : "", Name);
+  for (const std::string &Name : Plan.Hidden)
+    Opening += formatv("#undef {0}\n", Name);
   Files.addFile(OpeningFile, Plan.Saver.save(Opening));
+  Files.setMends(Plan.Mends);
 
   ClangRequest Request{commonArguments(Plan.Of), Input.Limits, Plan.HostOnly,
-                       !Plan.Assumed.empty()};
+                       !Plan.Assumed.empty(), Plan.HasTwoPasses};
   std::vector<std::string> &Arguments = Request.Arguments;
+  for (const std::string &Name : Plan.Hidden)
+    Arguments.push_back(formatv("-D{0}=__wavelift_{0}", Name));
   if (!Plan.Prelude.empty()) {
     Files.addFile(PreludeFile, Plan.Prelude);
     append_values(Arguments, "-include-pch", PreludeFile.str());
@@ -214,7 +265,8 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
     IsRevised |= ((Name == "texture" || Name == "surface") &&
                   std::exchange(Plan.HasTextureReferences, false)) ||
                  Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
-                 !std::exchange(Plan.Prelude, "").empty();
+                 !std::exchange(Plan.Prelude, "").empty() ||
+                 (findName(Name) && Plan.Hidden.insert(Name).second);
   if (IsRevised)
     return true;
   bool MayAssume = hasBrokenDeviceCode(Result.Unit);
@@ -233,6 +285,34 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
   return IsRevised;
 }
 
+ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
+                               FileView &Files) const {
+  ClangResult Result = run(Job, Plan, Files);
+  for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);
+       ++Done)
+    Result = run(Job, Plan, Files);
+  for (unsigned Done = 0;
+       Done < MostAttempts && Job.HasDeviceCode && !Job.IsHip; ++Done) {
+    std::set<Fact> Before = Plan.Mends;
+    bool IsGuess = true;
+    for (const Fact &Each : Result.Unit.Facts)
+      if (Each.isMend() && !Each.IsHidden && Plan.Mends.insert(Each).second)
+        IsGuess &= Each.Kind != FactKind::MissingSpaces;
+    if (Plan.Mends.size() == Before.size())
+      break;
+    ClangResult Mended = run(Job, Plan, Files);
+    if (IsGuess && !mendsAnError(Result.Unit, Mended.Unit)) {
+      Plan.Mends = std::move(Before);
+      break;
+    }
+    Result = std::move(Mended);
+  }
+  erase_if(Result.Unit.Facts,
+           [](const Fact &Each) { return Each.isMend() && !Each.IsHidden; });
+  append_range(Result.Unit.Facts, Plan.Mends);
+  return Result;
+}
+
 UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
                              StringRef Prelude, FileView &Files) const {
   BumpPtrAllocator Arena;
@@ -246,17 +326,20 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
     Plan.HasTextureReferences |=
         Scan.NeedsTextureReferences && Job.HasDeviceCode;
     Plan.Fields.insert(Scan.Fields.begin(), Scan.Fields.end());
-    if (File != Job.Main && !Scan.MentionsGpu &&
+    if (auto Own = Input.Mends.find(File); Own != Input.Mends.end())
+      Plan.Mends.insert(Own->second.begin(), Own->second.end());
+    Plan.HasTwoPasses |= Scan.TestsPass && Job.HasDeviceCode;
+    if (File != Job.Main && !Scan.MentionsGpu && !Job.HasDeviceCode &&
         (*Input.Sources)[File].text().size() > SmallHeader)
       Plan.HostOnly.insert(File);
   }
   Files.mapIncludes(All);
-  ClangResult Result = run(Job, Plan, Files);
-  for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);
-       ++Done)
-    Result = run(Job, Plan, Files);
-  Result.Unit.Main = Job.Main;
-  return std::move(Result.Unit);
+  UnitSyntax Unit = settle(Job, Plan, Files).Unit;
+  Plan.IsHostPass = true;
+  if (Plan.HasTwoPasses)
+    addHostPass(Unit, settle(Job, Plan, Files).Unit);
+  Unit.Main = Job.Main;
+  return Unit;
 }
 
 } // namespace wavelift

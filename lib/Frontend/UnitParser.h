@@ -41,6 +41,8 @@ private:
                   FileView &Files) const;
   bool revise(Attempt &Plan, FileId Main, const ClangResult &Result) const;
 
+  ClangResult settle(const ParseJob &Job, Attempt &Plan, FileView &Files) const;
+
   const ParseInput &Input;
   std::vector<std::string> System;
   ToolkitNames Names;

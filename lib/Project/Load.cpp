@@ -2,6 +2,7 @@
 #include "BuildFlags.h"
 #include "FileKinds.h"
 #include "IncludeSearch.h"
+#include "wavelift/BuildFiles/DeclaredFlags.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Core/ReservedNames.h"
 #include "wavelift/System/Files.h"
@@ -60,12 +61,15 @@ private:
   Error addLinked(const std::string &Link);
   Error addTree();
   void addMentionsOfSources();
+  void readBuildFiles();
+  std::string addConfigured(const Directive &Include, StringRef From);
   Error followIncludes(FileId Id);
 
   FoundTree &Tree;
   const ProjectOptions &Options;
   IncludeSearch Search;
   std::map<std::string, SourceFlags> Database;
+  DeclaredFlags Declared;
   std::vector<FoundEntry> Joined;
   LoadedFiles Out;
 };
@@ -127,6 +131,13 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
     File.IsCompiled = true;
     if (Entry->second.HasDeviceCode)
       File.Role = FileRole::DeviceSource;
+  } else {
+    // The user's own macros come last and folders first, and so prevail.
+    ArrayRef<std::string> FromBuild = Declared.of(Path);
+    File.Flags.insert(File.Flags.begin(), FromBuild.begin(), FromBuild.end());
+    std::ranges::stable_partition(File.Flags, [&](StringRef Flag) {
+      return !Flag.starts_with("-I") || is_contained(Options.Flags, Flag);
+    });
   }
   Out.Files.push_back(std::move(File));
   return Error::success();
@@ -189,6 +200,60 @@ void Loader::addMentionsOfSources() {
   }
 }
 
+/// A compiler's command line or a compilation database has all the flags.
+void Loader::readBuildFiles() {
+  if (Options.Port.LeavesHipAlone || !Database.empty())
+    return;
+  auto Read = [&](const std::string &Path) {
+    if (Search.probe("", Path).empty())
+      return std::string();
+    Out.Inspected.push_back(Path);
+    return readSmallText(Path);
+  };
+  std::vector<std::string> Builds;
+  for (const FoundEntry &Each : Tree.Entries)
+    if (Each.Is == TreeEntry::File && !Each.IsExcluded &&
+        is_contained({"CMakeLists.txt", "GNUmakefile", "Makefile", "makefile"},
+                     sys::path::filename(Each.Path)))
+      Builds.push_back(Each.Path);
+  // An outer file may read an inner one.
+  std::ranges::stable_sort(Builds, {},
+                           [](StringRef Path) { return Path.count('/'); });
+  for (const std::string &Path : Builds)
+    if (!Declared.Reached.contains(Path))
+      (StringRef(Path).ends_with(".txt") ? readCMakeFlags
+                                         : readMakeFlags)(Path, Read, Declared);
+}
+
+/// Adds a header that the build makes from a template, for the parser to read.
+/// Returns its path, or an empty one if there is no such header.
+std::string Loader::addConfigured(const Directive &Include, StringRef From) {
+  std::string Path, Text;
+  for (const auto &[Made, Configured] : Declared.Configured)
+    if (StringRef(Made).ends_with(
+            ("/" + sys::path::filename(Include.Name)).str()) &&
+        sharedFolders(Made, From) >= sharedFolders(Path, From))
+      std::tie(Path, Text) = std::pair(Made, Configured);
+  if (Path.empty()) {
+    std::string Name = (Include.Name + ".in").str();
+    Directive Template = Include;
+    Template.Name = Name;
+    Path = Search.find(Template, From, {});
+    if (!StringRef(Path).ends_with(".in"))
+      return "";
+    Out.Inspected.push_back(Path);
+    Text = configureTemplate(readSmallText(Path), {});
+    Path.resize(Path.rfind('.'));
+  }
+  if (!Out.Sources->find(Path)) {
+    Out.Placeholders.insert(Out.Files.size());
+    Out.Files.push_back({.Source = &Out.Sources->add(Path, std::move(Text)),
+                         .IsEditable = false,
+                         .IsExcluded = true});
+  }
+  return Path;
+}
+
 Error Loader::addTree() {
   for (const FoundEntry &Each : Tree.Entries) {
     if (Each.Is != TreeEntry::File || Each.IsExcluded)
@@ -234,6 +299,8 @@ Error Loader::followIncludes(FileId Id) {
     if (Line.Kind != DirectiveKind::Include)
       continue;
     std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
+    if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))
+      Path = addConfigured(Line, From);
     if (Path.empty() && !Search.isProvided(Line))
       Out.Files[Id].MissingIncludes.push_back(Index);
     if (Path.empty() || (isInstalled(Path) && !Tree.find(Path)))
@@ -253,6 +320,7 @@ Expected<LoadedFiles> Loader::run() {
       return Failure;
   for (const auto &[Path, Entry] : Database)
     Search.addFolders(Entry.Flags);
+  readBuildFiles();
   if (Error Failure = addTree())
     return Failure;
   for (FileId Done = 0; Done < Out.Files.size();) {

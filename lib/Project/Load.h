@@ -16,7 +16,8 @@ struct LoadedFiles {
   std::vector<Finding> Refused;
   /// The files that were read, and are not among Sources.
   std::vector<std::string> Inspected;
-  /// The sources that have no text, and only give a finding its place.
+  /// The sources whose text is not on disk: those that only give a finding its
+  /// place, and headers that the build would make.
   std::set<FileId> Placeholders;
   /// As Project::probes gives them.
   std::map<std::string, std::string> Probed;

@@ -4,9 +4,6 @@
 //   cub::WarpReduce<float>   ->   hipcub::warp32::WarpReduce<float>
 
 #include "Dialect/Dialect.h"
-#include "wavelift/Analysis/Outline.h"
-#include "wavelift/Analysis/SpelledTypes.h"
-#include "wavelift/Frontend/Conditions.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -21,43 +18,32 @@ static bool anyInUnitOf(const Program &Code, FileId File,
   });
 }
 
-/// Whether the function around the token names one of the \p Types. A template
-/// or a macro may get it from anywhere in its unit.
-static bool maySeeType(const Program &Code, TokenRef At,
-                       ArrayRef<StringRef> Types) {
-  const FunctionHead *Head = functionAround(Code, At);
-  if (!Head || Head->TemplateParameters || Head->IsInClass)
-    return anyInUnitOf(Code, At.File, Types);
-  return any_of(Code.tokens(At.File).tokens({Head->First, At.Index}),
-                [&](const Token &T) { return is_contained(Types, T.Text); });
+/// Whether the call's address is to one of the \p Types, of which "long" stands
+/// for the signed integers of 64 bits.
+static bool addresses(const Node &Call, ArrayRef<StringRef> Types) {
+  const Type *Of = Call.arguments().empty() ? nullptr : Call[1]->Of->Element;
+  return Of && is_contained(Types, Of->Kind == TypeKind::Integer &&
+                                           Of->Size == 8 && Of->IsSigned
+                                       ? "long"
+                                       : Of->Name);
 }
 
-/// Whether the call's address ends in a vector's member, as `&sums[i].x` does.
-static bool addressesElement(const TokenFile &File, TokenIndex Name) {
-  std::optional<CallTokens> Call = File.callAfter(Name, true);
-  if (!Call || Call->Arguments.empty())
-    return false;
-  TokenIndex Last = Call->Arguments.front().End - 1;
-  Last -= File[Last].is(")");
-  return File[Last].isOneOf({"x", "y", "z", "w"}) &&
-         File[Last - 1].isOneOf({".", "->"});
-}
-
+/// Where no parse reaches, the header does no harm.
 static void addOverloads(RuleContext &Context, StringRef Name,
                          ArrayRef<StringRef> Types, StringRef Header) {
   const Program &Code = Context.Code;
-  if (Code.occurrences(Name).empty())
-    return;
-  StringSet<> Spellings(from_range, Types);
-  addTypeAliases(Code, Spellings);
-  SmallVector<StringRef> All(Spellings.keys());
-  for (TokenRef At : Code.occurrences(Name))
-    if (!Code.isHipCode(At) && maySeeType(Code, At, All) &&
-        !(Types.front() == "float2" &&
-          addressesElement(Code.tokens(At.File), At.Index)))
+  for (TokenRef At : Code.occurrences(Name)) {
+    ArrayRef<FunctionUse> Calls = nodesNamedAt(Code, At);
+    if (!Code.isHipCode(At) &&
+        (Calls.empty() ? Code.tokens(At.File).after(At.Index).is("(") &&
+                             anyInUnitOf(Code, At.File, Types)
+                       : any_of(Calls, [&](const FunctionUse &Call) {
+                           return addresses(*Call.Site, Types);
+                         })))
       Context
           .change(Code.range(At), "declare CUDA's overloads of '" + Name + "'")
           .need(Header, Code.range(At));
+  }
 }
 
 static void addMissingOverloads(RuleContext &Context) {
@@ -75,51 +61,44 @@ static void addMissingOverloads(RuleContext &Context) {
     addOverloads(Context, Name, {"long", "int64_t"}, "wavelift/atomics.h");
 }
 
-/// Whether HIP declares the function that the head does, which CUDA leaves to
-/// its users.
-static bool clashesWithHip(const TokenFile &File, const FunctionHead &Head,
-                           const StringSet<> &Scalars) {
-  StringRef Name = Head.QualifiedName;
+/// Whether HIP declares the function too, which CUDA leaves to its users.
+static bool clashesWithHip(const Function &F) {
+  StringRef Name = F.Name;
   if (!Name.consume_front("atomic"))
     return is_contained({"__lane_id", "__lanemask_eq", "__lanemask_lt",
                          "__lanemask_gt", "__smid", "powi", "powif"},
                         Name);
   Name.consume_back("_system");
+  const Type *Of =
+      F.Parameters.empty() ? nullptr : F.Parameters[0]->Of->Element;
   return is_contained(
              {"Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor"},
              Name) &&
-         !Head.Parameters.Arguments.empty() &&
-         any_of(File.tokens(Head.Parameters.Arguments.front()),
-                [&](const Token &T) { return Scalars.contains(T.Text); });
-}
-
-/// Whether the code is a fallback for old GPUs, which stays off.
-static bool isForOldGpus(const TokenFile &File, TokenIndex At) {
-  auto Lookup = [](const Token &Name) {
-    return Name.is("__CUDA_ARCH__") ? MacroState::definedAs(900) : MacroState();
-  };
-  for (uint32_t Arm = File[At].InBranch; Arm != 0;
-       Arm = File.branches()[Arm].Parent)
-    if (isSelected(File, Arm, Lookup) == false)
-      return true;
-  return false;
+         Of &&
+         (Of->Kind == TypeKind::Floating ||
+          (Of->Kind == TypeKind::Integer && Of->Size == 8));
 }
 
 static void preferUsersFunctions(RuleContext &Context) {
   const Program &Code = Context.Code;
-  StringSet<> Scalars{"float", "double", "long", "size_t", "uint64_t"};
-  addTypeAliases(Code, Scalars);
-  for (auto [File, Declared] : zip(Code.files(), Code.facts<findOutlines>()))
-    for (const FunctionHead &Head : Declared.Functions) {
-      TokenRef At{File.id(), Head.Name};
-      if (File.InDeviceUnit && !Head.TemplateParameters &&
-          clashesWithHip(File.Tokens, Head, Scalars) && !Code.isHipCode(At) &&
-          !isForOldGpus(File.Tokens, Head.Name) &&
-          !File.Tokens[Head.Name - 1].is("WAVELIFT_PREFERRED"))
-        Context.change(Code.range(At), "prefer the project's function to HIP's")
-            .insertBefore(Code.range(At), "WAVELIFT_PREFERRED ")
-            .need(DialectHeader, Code.range(At));
-    }
+  for (const Unit &Each : Code.units()) {
+    if (!Each.Syntax || !Each.HasDeviceCode)
+      continue;
+    for (const Function *F : Each.Syntax->Functions)
+      for (Range End : !F->IsDependent && !F->Pattern && clashesWithHip(*F)
+                           ? F->ParameterListEnds
+                           : ArrayRef<Range>()) {
+        const TokenFile &File = Code.tokens(End.File);
+        TokenRef Name{End.File, File[File.at(End.Begin)].Partner - 1};
+        if (File[Name.Index].is(F->Name) && !Code.isHipCode(Name) &&
+            !File.before(Name.Index).is("WAVELIFT_PREFERRED"))
+          Context
+              .change(Code.range(Name),
+                      "prefer the project's function to HIP's")
+              .insertBefore(Code.range(Name), "WAVELIFT_PREFERRED ")
+              .need(DialectHeader, Code.range(Name));
+      }
+  }
 }
 
 /// Whether the name is written as a member of the namespace or of an alias.
@@ -145,13 +124,11 @@ static bool isOpenedFrom(const Program &Code, TokenRef At,
   const TokenFile &File = Code.tokens(At.File);
   auto Declares = [&](TokenRef Other) {
     const TokenFile &In = Code.tokens(Other.File);
-    // A type or a keyword before it, or a body after it.
     return Code.shareUnit(At.File, Other.File) &&
            (In.before(Other.Index)
                 .isOneOf({"struct", "class", "using", "define"}) ||
-            any_of(
-                Code.facts<findOutlines>()[Other.File].Functions,
-                [&](const FunctionHead &F) { return F.Name == Other.Index; }));
+            any_of(nodesNamedAt(Code, Other),
+                   [](const FunctionUse &Call) { return Call.Site->Callee; }));
   };
   return !File.before(At.Index).isOneOf({"::", ".", "->"}) &&
          any_of(Code.occurrences(Namespace),
@@ -320,15 +297,13 @@ static void reportOptionalMembers(RuleContext &Context) {
   const Program &Code = Context.Code;
   if (Code.occurrences("optional").empty() || Code.occurrences("cuda").empty())
     return;
-  StringSet<> Optionals{"optional"};
-  addTypeAliases(Code, Optionals);
   for (StringRef Name : {"emplace", "reset", "swap", "value"})
     for (TokenRef At : Code.occurrences(Name)) {
-      const TokenFile &File = Code.tokens(At.File);
-      if (File.before(At.Index).isOneOf({".", "->"}) && !Code.isHipCode(At) &&
-          isInDeviceFunction(Code, At) &&
-          Optionals.contains(
-              typeOfOperand(Code, At.File, operandUpTo(File, At.Index - 1))))
+      if (!Code.isHipCode(At) &&
+          any_of(nodesNamedAt(Code, At), [&](const FunctionUse &Call) {
+            return isDeviceOnly(Call.In) &&
+                   Call.Site->Name.ends_with(("std::optional::" + Name).str());
+          }))
         Context.report(
             Level::Warning, Code.range(At),
             Name == "value"

@@ -3,6 +3,8 @@
 It ports the program, and requires that
   - the findings match the FINDING lines, with no other warning or error;
   - the output matches the CHECK lines (DUAL lines in dual style), if any;
+  - an unrelated file with no CUDA in it is not changed, and no unrelated file
+    that reuses the program's names changes its port;
   - a second port changes nothing, and `check` on the output is clean;
   - the output compiles for gfx90a and gfx1100, and prints PASS on both.
 
@@ -22,6 +24,11 @@ from pathlib import Path
 
 HARNESS = Path(__file__).parent
 TARGETS = ["gfx90a", "gfx1100"]
+KEYWORDS = set("""alignas alignof and asm auto bool break case catch char class const const_cast constexpr continue
+    decltype default delete do double dynamic_cast else enum explicit extern false float for friend goto if inline int
+    long mutable namespace new noexcept not nullptr operator or private protected public register reinterpret_cast
+    return short signed sizeof static static_assert static_cast struct switch template this throw true try typedef
+    typeid typename union unsigned using virtual void volatile while xor own""".split())
 DIRECTIVE = re.compile(r"^\s*// (RUN|DEFINE|REQUIRES|(CHECK|DUAL|FINDING)(-[A-Z]+(-\d+)?)?):.*$", re.M)
 
 
@@ -83,6 +90,32 @@ def check_second_port(options, output):
     run("wavelift", "check", output, *options.port, status=int(options.status != 0))
 
 
+def add_unrelated_files(source, folder):
+    """Gives the program's names other meanings, in a host file and in a device file."""
+    text = "".join((source / name).read_text() for name in files_in(source))
+    text = re.sub(r'//.*|"(\\.|[^"\\])*"|^\s*#.*', "", text, flags=re.M)
+    names = sorted(set(re.findall(r"\b[A-Za-z][A-Za-z0-9_]*", text)) - KEYWORDS)
+    names = [name for name in names if not re.match(r"(make_)?(cu|nv|nccl|hip|wavelift)|warpSize", name, re.I)]
+    folder.mkdir()
+    (folder / "host.cpp").write_text("".join(
+        f"namespace n{i} {{ struct {name} {{ int a, b, c = 1; }}; {name} own = {{1}}; }}\n"
+        for i, name in enumerate(names)))
+    kinds = ["typedef ::float4 {};", "typedef ::__half {};", "::__half2 {};", "struct {} {{ int own = 1; }};"]
+    (folder / "device.cu").write_text("#include <cuda_fp16.h>\n" + "".join(
+        f"namespace n{i}_{j} {{ {kind.format(name)} }}\n"
+        for i, name in enumerate(names) if not name.isupper() for j, kind in enumerate(kinds)))
+
+
+def check_unrelated_files(options, source, output):
+    larger, ported = output.with_name(output.name + "-larger"), output.with_name(output.name + "-larger-ported")
+    shutil.copytree(source, larger)
+    add_unrelated_files(source, larger / "unrelated")
+    run("wavelift", "port", larger, "-o", ported, *options.port, "--fail-on=never")
+    run("diff", "-u", larger / "unrelated/host.cpp", ported / "unrelated/host.cpp")
+    for name in files_in(source):
+        run("diff", "-u", output / name, ported / name)
+
+
 def check_program(options, style, output):
     sources = [output / name for name in files_in(output) if name.suffix in (".cu", ".hip", ".cpp")]
     flags = ["-std=c++17", f"-I{output}", *shlex.split(options.flags)]
@@ -121,6 +154,7 @@ def main():
         output = options.scratch / style
         check_findings(options.test, options, source, output)
         check_text(options.test, style, output)
+        check_unrelated_files(options, source, output)
         check_second_port(options, output)
         if not options.text_only:
             check_program(options, style, output)

@@ -1,4 +1,4 @@
-// Chooses the units whose tokens show that the rules need their syntax.
+// Chooses the units to parse: all that reach CUDA or HIP.
 
 #ifndef WAVELIFT_ANALYSIS_PARSESELECTION_H
 #define WAVELIFT_ANALYSIS_PARSESELECTION_H

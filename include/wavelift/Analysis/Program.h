@@ -110,7 +110,7 @@ struct Unit {
   std::vector<FileId> Files;
   /// The libraries whose toolkit headers it includes.
   std::set<llvm::StringRef> Libraries;
-  /// Null if its tokens showed no need to parse it.
+  /// Null if it has nothing to do with the GPU.
   const UnitSyntax *Syntax = nullptr;
 };
 

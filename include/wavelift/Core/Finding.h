@@ -79,6 +79,10 @@ struct Fix {
   Fix &insertAfter(Range Where, const llvm::Twine &Text) {
     return replace(Where.finish(), Text);
   }
+  /// Makes the range the argument of a function, a macro or a cast.
+  Fix &wrap(Range Where, const llvm::Twine &Callee) {
+    return insertBefore(Where, Callee + "(").insertAfter(Where, ")");
+  }
   Fix &need(const llvm::Twine &Header, Range Before) {
     Needs.push_back({Header.str(), Before});
     return *this;

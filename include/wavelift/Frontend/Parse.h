@@ -39,6 +39,8 @@ struct ParseInput {
   const SourceSet *Sources = nullptr;
   /// What Clang reads in place of a file's text, of the same length.
   std::map<FileId, std::string> StandIns;
+  /// The mends that a file's own tokens call for, and that change its length.
+  std::map<FileId, std::vector<Fact>> Mends;
   /// The project header that each #include means, by the including file and
   /// the name as written. It takes precedence over the search path.
   std::map<std::pair<FileId, std::string>, FileId> Includes;

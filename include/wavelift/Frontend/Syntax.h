@@ -13,7 +13,7 @@
 #ifndef WAVELIFT_FRONTEND_SYNTAX_H
 #define WAVELIFT_FRONTEND_SYNTAX_H
 
-#include "wavelift/Core/Source.h"
+#include "wavelift/Frontend/Facts.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Allocator.h"
 #include <optional>
@@ -267,6 +267,8 @@ struct NameBinding {
 struct ParseProblem {
   Range Where; ///< In the SourceSet: a system header's is where it was reached.
   std::string Message;
+  /// Whether it may come from a gap in the built-in declarations.
+  bool InvolvesToolkit = false;
 };
 
 struct UnitSyntax {
@@ -282,9 +284,11 @@ struct UnitSyntax {
   /// and of the warp intrinsics: whether it is the user's or the toolkit's.
   /// Repeating the toolkit's own declaration does not make it the user's.
   std::vector<NameBinding> Bindings;
+  std::vector<Fact> Facts;
   /// The files that were entered, and the branches that were skipped.
   std::vector<FileId> Files;
   std::vector<Range> Skipped;
+  /// Those that are left once the Facts that are mends have been applied.
   std::vector<ParseProblem> Errors;
   /// The message is the header's name.
   std::vector<ParseProblem> MissingHeaders;

@@ -186,6 +186,9 @@ private:
   std::vector<std::shared_ptr<const std::string>> Cleaned;
 };
 
+/// The tokens' texts with nothing between them.
+std::string joinTokens(llvm::ArrayRef<Token> Tokens);
+
 } // namespace wavelift
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef WAVELIFT_RULES_RULECONTEXT_H
 #define WAVELIFT_RULES_RULECONTEXT_H
 
-#include "wavelift/Analysis/Program.h"
+#include "wavelift/Analysis/Sites.h"
 #include "wavelift/Core/Edits.h"
 #include <deque>
 
@@ -35,6 +35,9 @@ public:
   /// The same in CUDA code. In HIP code the same change mends a \p Hazard.
   Fix &changeOrMend(TokenRef At, const llvm::Twine &Title,
                     const llvm::Twine &Hazard);
+  /// The facts of a kind whose places one edit can mend for all units and
+  /// instances. For the others, \p Problem is reported as an error.
+  std::vector<const Fact *> agreed(FactKind Kind, const llvm::Twine &Problem);
   /// Makes a fix turn the name at \p At into \p Target, which \p Support
   /// declares: by an edit in HIP style, and by an alias in dual style.
   void rename(Fix &Remedy, TokenRef At, llvm::StringRef Target,

@@ -7,6 +7,7 @@
 #include "wavelift/Analysis/Branches.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Frontend/Conditions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -49,12 +50,16 @@ public:
     }
     for (const ProgramFile &Each : Code.files())
       findHipSwitches(Each.Tokens);
+    for (const ProgramFile &Each : Code.files())
+      findAmdMacros(Each);
   }
 
   std::vector<BranchFacts> run(const ProgramFile &Which);
 
 private:
   void findHipSwitches(const TokenFile &Tokens);
+  void findAmdMacros(const ProgramFile &In);
+  bool isAmdMacro(StringRef Name, FileId Id) const;
   std::optional<MacroState> hipMacro(StringRef Name, Build Of) const;
   MacroState projectMacro(StringRef Name, Build Of);
   MacroState lookUp(const Token &Name, Build Of);
@@ -70,6 +75,10 @@ private:
   StringMap<const ToolkitMacro *> Toolkit;
   StringSet<> HipSwitches = {"USE_HIP", "__HIP_PLATFORM_AMD__",
                              "__HIP_PLATFORM_HCC__"};
+
+  /// The files that show each macro to be defined only for AMD. Unlike with a
+  /// switch, the build for AMD may not define it, and then gets the CUDA arm.
+  StringMap<std::set<FileId>> AmdMacros;
 
   const ProgramFile *File = nullptr;
   std::vector<BranchFacts> Facts;
@@ -101,6 +110,76 @@ void BranchFinder::findHipSwitches(const TokenFile &Tokens) {
       if (T.isIdentifier() && !T.is("defined") && !T.Text.starts_with("__"))
         HipSwitches.insert(T.Text);
   }
+}
+
+bool BranchFinder::isAmdMacro(StringRef Name, FileId Id) const {
+  SmallVector<StringRef> Words;
+  Name.split(Words, '_');
+  auto Has = [&](std::initializer_list<StringRef> Any) {
+    return any_of(Words,
+                  [&](StringRef Word) { return isOneOf(Word.upper(), Any); });
+  };
+  if (Has({"NO", "NOT", "WITHOUT", "DISABLE", "NVIDIA", "NVCC", "CUDA", "OR"}))
+    return false;
+  if (Has({"ROCM", "HIP", "HIPBLAS", "AMDGPU", "AMDGCN"}) ||
+      Name.starts_with_insensitive("__gfx"))
+    return true;
+  auto Shown = AmdMacros.find(Name);
+  return Shown != AmdMacros.end() && any_of(Shown->second, [&](FileId Other) {
+           return Code.shareUnit(Id, Other);
+         });
+}
+
+/// A macro of the project's own is for AMD if it alone selects an arm that has
+/// HIP's names, or if only the arms for AMD define it.
+void BranchFinder::findAmdMacros(const ProgramFile &In) {
+  const TokenFile &Tokens = In.Tokens;
+  auto SelectorOf = [&](uint32_t Arm) {
+    SmallVector<StringRef, 1> Names;
+    if (Arm == 0 || Tokens.branches()[Arm].IsIncludeGuard)
+      return StringRef();
+    for (const Token &T : drop_begin(Tokens.tokens(
+             Tokens.directives()[Tokens.branches()[Arm].Opener].All)))
+      if (!T.isOneOf({"if", "ifdef", "elif", "defined", "(", ")"}))
+        Names.push_back(T.Text);
+    return Names.size() == 1 && !isDigit(Names[0][0]) && Names[0] != "else"
+               ? Names[0]
+               : "";
+  };
+  auto HasWord = [](StringRef Name, StringRef Prefix) {
+    return Name.consume_front(Prefix) && !Name.empty() && isUpper(Name[0]);
+  };
+  // In code that is all HIP, its names say nothing about a branch.
+  bool IsAllHip = false;
+  for (const Token &T : Tokens.tokens()) {
+    const Directive *Line = T.InDirective == NoIndex
+                                ? nullptr
+                                : &Tokens.directives()[T.InDirective];
+    if (T.Kind == TokenKind::Prose
+            ? !Line || !isHipHeader(Line->Name)
+            : !HasWord(T.Text, "hip") &&
+                  !T.Text.starts_with("__builtin_amdgcn_") && !T.is("hipcub"))
+      continue;
+    IsAllHip |= Tokens.isUnconditional(&T - Tokens.tokens().data());
+    if (StringRef Name = SelectorOf(T.InBranch); !Name.empty() && !IsAllHip &&
+                                                 !Toolkit.contains(Name) &&
+                                                 !Name.starts_with("_"))
+      AmdMacros[Name].insert(In.id());
+  }
+  for (const Directive &Line : Tokens.directives())
+    if (Line.Kind == DirectiveKind::Define &&
+        all_of(Code.macroDefinitions(Line.Name),
+               [&](TokenRef At) {
+                 if (At.File != In.id())
+                   return !Code.shareUnit(At.File, In.id());
+                 StringRef Name = SelectorOf(Code.token(At).InBranch);
+                 return !Name.empty() && (hipMacro(Name, {.IsAmd = false})
+                                                  .value_or(MacroState())
+                                                  .IsDefined == false ||
+                                          isAmdMacro(Name, In.id()));
+               }) &&
+        (Line.Body.empty() || Tokens[Line.Body.First].is("1")))
+      AmdMacros[Line.Name].insert(In.id());
 }
 
 std::optional<MacroState> BranchFinder::hipMacro(StringRef Name,
@@ -157,6 +236,8 @@ MacroState BranchFinder::lookUp(const Token &Name, Build Of) {
   if (std::optional<MacroState> State = hipMacro(Name.Text, Of))
     return *State;
   const ToolkitMacro *Macro = Toolkit.lookup(Name.Text);
+  if (!Macro && !Of.IsAmd && isAmdMacro(Name.Text, File->id()))
+    return MacroState::undefined();
   if (!Macro)
     return projectMacro(Name.Text, Of);
   bool IsAliased = Macro->Is == ToolkitMacro::Version &&

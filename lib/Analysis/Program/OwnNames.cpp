@@ -1,5 +1,6 @@
 // Tells the user's names from the toolkit's where there is no syntax tree: in
-// skipped branches, in macros that are never expanded and in unparsed files.
+// skipped branches and in macros that are never expanded, which are renamed
+// too.
 //
 // A name is the user's if it is reached through an object or a scope, or if a
 // declaration of it is in view. Stand-ins for the toolkit's own declarations,
@@ -248,6 +249,12 @@ static bool becomesString(const Program &Code, TokenRef At) {
   });
 }
 
+static bool isAliasName(const TokenFile &Tokens, TokenIndex At) {
+  if (Tokens.before(At).isOneOf({"namespace", "using"}))
+    return Tokens.after(At).is("=");
+  return Tokens.after(At).is(";") && Tokens.before(At, 2).is("typedef");
+}
+
 bool Program::isUsers(TokenRef At) const {
   const TokenFile &Tokens = tokens(At.File);
   StringRef Name = token(At).Text;
@@ -257,6 +264,10 @@ bool Program::isUsers(TokenRef At) const {
   if (becomesString(*this, At))
     return true;
   const NameEntry *Entry = findName(Name);
+  // As in `namespace cub = hipcub;`, the project's own port of the name.
+  if (Entry && isHipCode(At) && !Entry->Target.empty() &&
+      Entry->Target != Name && isAliasName(Tokens, At.Index))
+    return true;
   if (Entry && Entry->Kind == NameKind::Namespace &&
       isOwnNamespace(*this, At, *Entry))
     return true;

@@ -1,4 +1,5 @@
 #include "wavelift/Analysis/ToolkitNames.h"
+#include "wavelift/Analysis/Sites.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -33,22 +34,6 @@ static void addQualified(const Program &Code, const NameEntry &Entry,
   }
 }
 
-/// The type that the nearest declaration gives the variable at \p Object.
-static StringRef declaredTypeOf(const Program &Code, TokenRef Object) {
-  const TokenFile &Tokens = Code.tokens(Object.File);
-  ArrayRef<TokenRef> Others = Code.occurrences(Tokens[Object.Index].Text);
-  for (TokenRef At : reverse(
-           Others.take_front(lower_bound(Others, Object) - Others.begin()))) {
-    TokenIndex Type = At.Index - 1;
-    while (Tokens[Type].isOneOf({"*", "&", "const"}))
-      --Type;
-    if (At.File == Object.File && Tokens[Type].isIdentifier() &&
-        !Tokens[Type].isOneOf({"return", "else"}))
-      return Tokens[Type].Text;
-  }
-  return {};
-}
-
 static void addField(const Program &Code, const NameEntry &Entry,
                      std::vector<NameUse> &Uses) {
   auto [Record, Field] = Entry.Name.split('.');
@@ -57,15 +42,16 @@ static void addField(const Program &Code, const NameEntry &Entry,
     if (!Tokens.before(At.Index).isOneOf({".", "->"}) ||
         Code.branch(At).Compiled == BranchUse::NvidiaOnly)
       continue;
-    TokenIndex Object = At.Index - 2;
-    if (Tokens[Object].is("]"))
-      Object = Tokens[Object].Partner - 1;
-    // Of a nested object only the field's own, distinctive name tells.
-    bool IsNested = Tokens[Object - 1].isOneOf({".", "->"});
-    if (IsNested
-            ? any_of(Field, isUpper) && Code.declarationsOf(Field).empty() &&
-                  Record.starts_with("cuda")
-            : declaredTypeOf(Code, {At.File, Object}) == Record)
+    // The parser does not know the type of a toolkit record's own member, and
+    // then only the field's distinctive name tells.
+    auto IsOfRecord = [&](const FunctionUse &Use) {
+      StringRef Type =
+          Use.Site->Kind == NodeKind::Member ? (*Use.Site)[0]->Of->Name : "";
+      return Type == Record ||
+             (Type.starts_with("__wavelift_") && any_of(Field, isUpper) &&
+              Record.starts_with("cuda"));
+    };
+    if (any_of(nodesNamedAt(Code, At), IsOfRecord))
       if (none_of(Uses, [&](const NameUse &Use) { return Use.At == At; }))
         Uses.push_back({&Entry, At, Code.range(At)});
   }

@@ -47,7 +47,7 @@ Range Locations::between(SourceLocation First, SourceLocation Last) {
   FileId Id = fileOf(File);
   if (Id == NoFile || File != LastFile || End < Begin)
     return {};
-  return {Id, Begin, End + lengthOf(Last)};
+  return Files.original({Id, Begin, End + lengthOf(Last)});
 }
 
 Range Locations::spelling(SourceLocation Token) {

@@ -1,7 +1,9 @@
 #include "Observers.h"
 #include "../Isolate.h"
+#include "clang/AST/Decl.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -91,18 +93,29 @@ bool isRedeclaration(unsigned Id) {
       Id);
 }
 
+std::string withoutSplices(StringRef Name) {
+  std::string Clean = Name.str();
+  llvm::erase_if(Clean, [](char C) { return C == '\\' || llvm::isSpace(C); });
+  return Clean;
+}
+
 class DiagnosticObserver : public DiagnosticConsumer {
 public:
-  DiagnosticObserver(Locations &Places, ClangResult &Result)
-      : Places(Places), Result(Result) {}
+  DiagnosticObserver(Locations &Places, ClangResult &Result, Observed &Seen)
+      : Places(Places), Result(Result), Seen(Seen) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     if (Level == DiagnosticsEngine::Note)
       return note(Info);
     Redeclared.clear();
-    AwaitsSite = false;
-    if (Level >= DiagnosticsEngine::Error && !isArtefact(Info.getID()))
+    AwaitsSite = IsInError = false;
+    if (Info.getDiags()
+            ->getDiagnosticIDs()
+            ->getWarningOptionForDiag(Info.getID())
+            .starts_with("c++11-narrowing"))
+      Seen.Narrowings.push_back(Info.getLocation());
+    else if (Level >= DiagnosticsEngine::Error && !isArtefact(Info.getID()))
       error(Info);
   }
 
@@ -119,14 +132,64 @@ private:
       return;
     if (!Site && !Result.Unit.Files.empty())
       Site = {Result.Unit.Files.front(), 0, 0};
-    Result.Unit.Errors.push_back({Site, Message.str().str()});
+    Result.Unit.Errors.push_back(
+        {Site, Message.str().str(), involvesToolkit(Info)});
+    IsInError = true;
+    Seen.Errors.push_back(Where);
+    llvm::append_range(Seen.Hints, Info.getFixItHints());
+    if (Info.getID() == diag::err_undeclared_var_use ||
+        Info.getID() == diag::err_found_in_dependent_base)
+      Seen.Undeclared.push_back(Where);
+    if (Info.getID() == diag::err_pragma_loop_precedes_nonloop ||
+        Info.getID() == diag::err_pragma_loop_compatibility)
+      Seen.NoLoops.push_back(Where);
     AwaitsSite = Places.fileOf(Where) == NoFile;
     if (isRedeclaration(Info.getID()) && !AwaitsSite)
       Redeclared = Places.textOf(Where);
     if (Info.getID() == diag::err_unknown_typename)
-      Result.Undeclared[Places.textOf(Where).str()] = NameKind::Record;
+      Result.Undeclared[withoutSplices(Places.textOf(Where))] =
+          NameKind::Record;
     else if (Info.getID() == diag::err_undeclared_var_use)
       undeclaredValue(Places.textOf(Where));
+  }
+
+  bool isToolkit(QualType Of) const {
+    if (Of.isNull())
+      return false;
+    if (!Of->getPointeeType().isNull())
+      return isToolkit(Of->getPointeeType());
+    if (const auto *StandIn = Of->getAs<FunctionProtoType>())
+      return StandIn->isVariadic() && StandIn->getNumParams() == 0;
+    const TagDecl *Tag = Of->getAsTagDecl();
+    return Tag && Places.isToolkit(Tag->getLocation());
+  }
+
+  /// Whether the diagnostic is in a built-in declaration, or names one.
+  bool involvesToolkit(const Diagnostic &Info) const {
+    auto Names = [&](unsigned I) {
+      auto Pointer = [&] { return std::bit_cast<void *>(Info.getRawArg(I)); };
+      switch (Info.getArgKind(I)) {
+      case DiagnosticsEngine::ak_qualtype:
+        return isToolkit(QualType::getFromOpaquePtr(Pointer()));
+      case DiagnosticsEngine::ak_qualtype_pair: {
+        const auto &Both = *static_cast<TemplateDiffTypes *>(Pointer());
+        return isToolkit(QualType::getFromOpaquePtr(
+                   std::bit_cast<void *>(Both.FromType))) ||
+               isToolkit(QualType::getFromOpaquePtr(
+                   std::bit_cast<void *>(Both.ToType)));
+      }
+      case DiagnosticsEngine::ak_nameddecl:
+        return Places.isToolkit(
+            static_cast<NamedDecl *>(Pointer())->getLocation());
+      case DiagnosticsEngine::ak_declcontext:
+        return Places.isToolkit(
+            cast<Decl>(static_cast<DeclContext *>(Pointer()))->getLocation());
+      default:
+        return false;
+      }
+    };
+    return Places.isToolkit(Info.getLocation()) ||
+           llvm::any_of(llvm::seq(Info.getNumArgs()), Names);
   }
 
   /// The name is part of a buffer that ends in a null character.
@@ -134,14 +197,18 @@ private:
     const char *Next = Name.end();
     while (*Next == ' ' || *Next == '\t')
       ++Next;
-    Result.Undeclared.try_emplace(Name.str(), *Next == '(' ? NameKind::Function
-                                              : *Next == '['
-                                                  ? NameKind::Macro
-                                                  : NameKind::Enumerator);
+    Result.Undeclared.try_emplace(withoutSplices(Name),
+                                  *Next == '('   ? NameKind::Function
+                                  : *Next == '[' ? NameKind::Macro
+                                                 : NameKind::Enumerator);
   }
 
   void note(const Diagnostic &Info) {
     bool IsInProject = Places.fileOf(Info.getLocation()) != NoFile;
+    if (IsInError) {
+      Seen.Errors.push_back(Info.getLocation());
+      Result.Unit.Errors.back().InvolvesToolkit |= involvesToolkit(Info);
+    }
     if (!Redeclared.empty() && !IsInProject)
       Result.Clashes.insert(Redeclared);
     // An error in a library's template belongs to the code that used it.
@@ -153,7 +220,9 @@ private:
 
   Locations &Places;
   ClangResult &Result;
+  Observed &Seen;
   std::string Redeclared;
+  bool IsInError = false;
   bool AwaitsSite = false;
 };
 
@@ -165,9 +234,29 @@ std::unique_ptr<PPCallbacks> observePreprocessor(Locations &Places,
   return std::make_unique<PreprocessorObserver>(Places, Unit, MostExpansions);
 }
 
-std::unique_ptr<DiagnosticConsumer> observeDiagnostics(Locations &Places,
-                                                       ClangResult &Result) {
-  return std::make_unique<DiagnosticObserver>(Places, Result);
+void observeInstantiations(Preprocessor &Source, Observed &Seen) {
+  Source.setTokenWatcher(
+      [&Seen, IsAtStart = true, IsInside = false](const Token &Next) mutable {
+        if (IsInside) {
+          std::vector<Token> &Tokens = Seen.Instantiations.back();
+          bool IsOther = Tokens.empty() &&
+                         Next.isOneOf(tok::less, tok::kw_class, tok::kw_struct);
+          Tokens.push_back(Next);
+          IsInside = !IsOther && Next.isNot(tok::semi);
+          if (IsOther)
+            Seen.Instantiations.pop_back();
+        } else if (IsAtStart && Next.is(tok::kw_template)) {
+          Seen.Instantiations.emplace_back();
+          IsInside = true;
+        }
+        IsAtStart =
+            Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_extern);
+      });
+}
+
+std::unique_ptr<DiagnosticConsumer>
+observeDiagnostics(Locations &Places, ClangResult &Result, Observed &Seen) {
+  return std::make_unique<DiagnosticObserver>(Places, Result, Seen);
 }
 
 } // namespace wavelift

@@ -1,23 +1,36 @@
-// Records what Clang's preprocessor and diagnostics say about a unit.
+// Watches the preprocessor and the diagnostics while Clang parses.
 
 #ifndef WAVELIFT_LIB_FRONTEND_CLANG_OBSERVERS_H
 #define WAVELIFT_LIB_FRONTEND_CLANG_OBSERVERS_H
 
 #include "Locations.h"
 #include "Run.h"
-#include "clang/Basic/Diagnostic.h"
-#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace wavelift {
 
-/// Fills Files, Skipped and MissingHeaders, and limits macro expansion.
+/// What leaves no trace in the AST.
+struct Observed {
+  /// The places of the errors and of their notes.
+  std::vector<clang::SourceLocation> Errors;
+  std::vector<clang::FixItHint> Hints;
+  std::vector<clang::SourceLocation> Undeclared;
+  std::vector<clang::SourceLocation> Narrowings;
+  /// What follows a `#pragma unroll` and is no loop.
+  std::vector<clang::SourceLocation> NoLoops;
+  /// The tokens of each explicit instantiation, after its `template`.
+  std::vector<std::vector<clang::Token>> Instantiations;
+};
+
+/// Fills in the unit's Files, Skipped and MissingHeaders, and enforces limits.
 std::unique_ptr<clang::PPCallbacks>
 observePreprocessor(Locations &Places, UnitSyntax &Unit,
                     unsigned MostExpansions);
 
-/// Fills Errors, Undeclared and Clashes.
+void observeInstantiations(clang::Preprocessor &Source, Observed &Seen);
+
 std::unique_ptr<clang::DiagnosticConsumer>
-observeDiagnostics(Locations &Places, ClangResult &Result);
+observeDiagnostics(Locations &Places, ClangResult &Result, Observed &Seen);
 
 } // namespace wavelift
 

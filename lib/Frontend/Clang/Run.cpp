@@ -1,5 +1,6 @@
 #include "Run.h"
 #include "../Isolate.h"
+#include "Facts/Matchers.h"
 #include "Lowering.h"
 #include "Observers.h"
 #include "clang/Basic/Version.h"
@@ -7,6 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
 
 using namespace clang;
@@ -82,11 +84,13 @@ bool isShort(const FunctionDecl &F) {
          Text.take_front(End).count('{') == 1;
 }
 
-class Lower : public ASTConsumer {
+class Lower : public SemaConsumer {
 public:
-  Lower(const ClangRequest &Request, Locations &Places, UnitSyntax &Unit)
-      : Request(Request), Places(Places), Unit(Unit) {}
+  Lower(const ClangRequest &Request, Locations &Places, UnitSyntax &Unit,
+        const Observed &Seen)
+      : Request(Request), Places(Places), Unit(Unit), Seen(Seen) {}
 
+  void InitializeSema(Sema &Used) override { Actions = &Used; }
   bool shouldSkipFunctionBody(Decl *D) override {
     FileId File = Places.fileOf(D->getLocation());
     const FunctionDecl *F = D->getAsFunction();
@@ -97,12 +101,15 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     Lowering(Context, Places, Unit, Request).run();
     bindNames(Context, Places, Unit, Request.HostOnly);
+    Unit.Facts = findFacts(*Actions, Places, Request, Seen);
   }
 
 private:
   const ClangRequest &Request;
   Locations &Places;
   UnitSyntax &Unit;
+  const Observed &Seen;
+  Sema *Actions = nullptr;
 };
 
 class Parse : public ASTFrontendAction {
@@ -118,14 +125,16 @@ private:
     Places.emplace(Compiler.getSourceManager(), Compiler.getLangOpts(), Files);
     Compiler.getPreprocessor().addPPCallbacks(observePreprocessor(
         *Places, Result.Unit, Request.Limits.MacroExpansions));
+    observeInstantiations(Compiler.getPreprocessor(), Seen);
     Compiler.getDiagnostics().setClient(
-        observeDiagnostics(*Places, Result).release());
-    return std::make_unique<Lower>(Request, *Places, Result.Unit);
+        observeDiagnostics(*Places, Result, Seen).release());
+    return std::make_unique<Lower>(Request, *Places, Result.Unit, Seen);
   }
 
   const ClangRequest &Request;
   const FileView &Files;
   std::optional<Locations> Places;
+  Observed Seen;
 };
 
 } // namespace

@@ -25,6 +25,8 @@ struct ClangRequest {
   llvm::DenseSet<FileId> HostOnly;
   /// Whether values were made up for macros which the build supplies.
   bool HasAssumptions = false;
+  /// Whether to give every function a fact of the kind DevicePassSpaces.
+  bool ListsSpaces = false;
 };
 
 struct ClangResult {

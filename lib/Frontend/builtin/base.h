@@ -105,6 +105,8 @@ template <class Self> struct __wavelift_anything {
 #undef __WAVELIFT_OPERATOR
 };
 
+struct __wavelift_simd : __wavelift_anything<__wavelift_simd> {};
+
 // A stand-in record has every field that the unit names, and so has each field.
 #define __WAVELIFT_FIELDS_BEGIN                                                                    \
   struct __wavelift_any;                                                                           \
@@ -137,6 +139,7 @@ template <class Self> struct __wavelift_anything {
 #else
 
 #define __noinline__ noinline
+typedef int __wavelift_simd;
 #define __WAVELIFT_FIELDS_BEGIN struct __wavelift_fields {
 #define __WAVELIFT_FIELD(name) long name;
 #define __WAVELIFT_FIELDS_END                                                                      \

@@ -24,9 +24,10 @@ __attribute__((annotate("builtin"))) extern const dim3 blockDim, gridDim;
 __attribute__((annotate("builtin"))) extern const int warpSize;
 
 void __syncthreads(), __threadfence(), __threadfence_block(), __threadfence_system();
+__attribute__((noreturn)) void __trap();
 int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);
 __WAVELIFT_RETURNING(void)
-__syncwarp, __threadfence_cluster, __trap, __brkpt, __prof_trigger, __nanosleep, __barrier_sync,
+__syncwarp, __threadfence_cluster, __brkpt, __prof_trigger, __nanosleep, __barrier_sync,
     __barrier_sync_count, __pipeline_memcpy_async, __pipeline_commit, __pipeline_wait_prior,
     __sincosf, sincospi, sincospif, __stcs, __stcg, __stwb, __stwt, __assume;
 
@@ -106,14 +107,14 @@ __expf, __exp10f, __logf, __log2f, __log10f, __powf, __sinf, __cosf, __tanf, __t
     __WAVELIFT_ROUNDED(__ull2float), __WAVELIFT_ROUNDED(__double2float);
 __WAVELIFT_RETURNING(double)
 __longlong_as_double, __hiloint2double, __int2double_rn, __uint2double_rn, erfinv, erfcinv, erfcx,
-    normcdf, normcdfinv, rhypot, rnorm, norm3d, norm4d, rnorm3d, rnorm4d, cyl_bessel_i0,
-    cyl_bessel_i1, rcbrt, sinpi, cospi, __WAVELIFT_ROUNDED(__dadd), __WAVELIFT_ROUNDED(__dsub),
+    normcdf, normcdfinv, rhypot, norm3d, norm4d, rnorm3d, rnorm4d, cyl_bessel_i0, cyl_bessel_i1,
+    rcbrt, sinpi, cospi, __WAVELIFT_ROUNDED(__dadd), __WAVELIFT_ROUNDED(__dsub),
     __WAVELIFT_ROUNDED(__dmul), __WAVELIFT_ROUNDED(__ddiv), __WAVELIFT_ROUNDED(__fma),
     __WAVELIFT_ROUNDED(__drcp), __WAVELIFT_ROUNDED(__dsqrt), __WAVELIFT_ROUNDED(__ll2double),
     __WAVELIFT_ROUNDED(__ull2double);
 template <class T> __wavelift_common<T, float> rsqrt(T);
 void sincos(float, float *, float *);
-double norm(int, const double *);
+double norm(int, const double *), rnorm(int, const double *);
 
 #define __WAVELIFT_ATOMIC(name)                                                                    \
   template <class T> __wavelift_plain<T> name(T *, ...);                                           \
@@ -144,42 +145,44 @@ __WAVELIFT_LOAD(__ldlu)
 #undef __WAVELIFT_LOAD
 
 // Textures, by object and by the references that CUDA 12 removed.
-#define __WAVELIFT_FETCH(name)                                                                     \
-  template <class T> T name(unsigned long long, ...);                                              \
+#define __WAVELIFT_FETCH(name, Handle)                                                             \
+  template <class T> T name(Handle, ...);                                                          \
   template <class T> void name(T *, ...);                                                          \
   template <class Texture> typename Texture::__texel name(const Texture &, ...);
-__WAVELIFT_FETCH(tex1D)
-__WAVELIFT_FETCH(tex2D)
-__WAVELIFT_FETCH(tex3D)
-__WAVELIFT_FETCH(tex1Dfetch)
-__WAVELIFT_FETCH(tex1DLod)
-__WAVELIFT_FETCH(tex2DLod)
-__WAVELIFT_FETCH(tex3DLod)
-__WAVELIFT_FETCH(tex1DGrad)
-__WAVELIFT_FETCH(tex2DGrad)
-__WAVELIFT_FETCH(tex3DGrad)
-__WAVELIFT_FETCH(tex1DLayered)
-__WAVELIFT_FETCH(tex2DLayered)
-__WAVELIFT_FETCH(tex2Dgather)
-__WAVELIFT_FETCH(tex1DLayeredLod)
-__WAVELIFT_FETCH(tex2DLayeredLod)
-__WAVELIFT_FETCH(texCubemap)
-__WAVELIFT_FETCH(texCubemapLod)
-__WAVELIFT_FETCH(texCubemapLayered)
-__WAVELIFT_FETCH(surf1Dread)
-__WAVELIFT_FETCH(surf2Dread)
-__WAVELIFT_FETCH(surf3Dread)
-__WAVELIFT_FETCH(surf1DLayeredread)
-__WAVELIFT_FETCH(surf2DLayeredread)
-__WAVELIFT_FETCH(surfCubemapread)
-__WAVELIFT_FETCH(surfCubemapLayeredread)
-__WAVELIFT_FETCH(texCubemapGrad)
-__WAVELIFT_FETCH(tex1DLayeredGrad)
-__WAVELIFT_FETCH(tex2DLayeredGrad)
-__WAVELIFT_FETCH(texCubemapLayeredGrad)
-__WAVELIFT_FETCH(texCubemapLayeredLod)
+__WAVELIFT_FETCH(tex1D, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2D, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex3D, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1Dfetch, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1DLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2DLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex3DLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1DGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2DGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex3DGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1DLayered, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2DLayered, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2Dgather, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1DLayeredLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2DLayeredLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(texCubemap, cudaTextureObject_t)
+__WAVELIFT_FETCH(texCubemapLod, cudaTextureObject_t)
+__WAVELIFT_FETCH(texCubemapLayered, cudaTextureObject_t)
+__WAVELIFT_FETCH(surf1Dread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surf2Dread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surf3Dread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surf1DLayeredread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surf2DLayeredread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surfCubemapread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(surfCubemapLayeredread, cudaSurfaceObject_t)
+__WAVELIFT_FETCH(texCubemapGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex1DLayeredGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(tex2DLayeredGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(texCubemapLayeredGrad, cudaTextureObject_t)
+__WAVELIFT_FETCH(texCubemapLayeredLod, cudaTextureObject_t)
 #undef __WAVELIFT_FETCH
-#define __WAVELIFT_STORE(name) template <class = void> void name(...);
+#define __WAVELIFT_STORE(name)                                                                     \
+  template <class = void> void name(...);                                                          \
+  template <class T> void name(T, cudaSurfaceObject_t, int, ...);
 __WAVELIFT_STORE(surf1Dwrite)
 __WAVELIFT_STORE(surf2Dwrite)
 __WAVELIFT_STORE(surf3Dwrite)

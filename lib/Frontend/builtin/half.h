@@ -30,7 +30,7 @@
     template <class U> T &operator=(const U &);                                                    \
     template <class U> volatile T &operator=(const U &) volatile;                                  \
     operator float() const volatile;                                                               \
-    operator T##_raw() const;                                                                      \
+    operator T##_raw() const volatile;                                                             \
     __WAVELIFT_OPERATORS(T)                                                                        \
   };                                                                                               \
   struct __align__(4) Pair {                                                                       \
@@ -57,9 +57,8 @@ typedef __nv_bfloat162 nv_bfloat162;
       __WAVELIFT_ROUNDED(__ll2##name), __WAVELIFT_ROUNDED(__ull2##name), __short_as_##name,        \
       __ushort_as_##name, __low2##name, __high2##name;                                             \
   __WAVELIFT_RETURNING(Pair)                                                                       \
-  make_##name##2, __float2##name##2_rn, __floats2##name##2_rn, __float22##name##2_rn,              \
-      __##name##2##name##2, __halves2##name##2, __low2##name##2, __high2##name##2,                 \
-      __lows2##name##2, __highs2##name##2;                                                         \
+  __float2##name##2_rn, __floats2##name##2_rn, __float22##name##2_rn, __##name##2##name##2,        \
+      __halves2##name##2, __low2##name##2, __high2##name##2, __lows2##name##2, __highs2##name##2;  \
   __WAVELIFT_RETURNING(float)                                                                      \
   __##name##2float;                                                                                \
   __WAVELIFT_RETURNING(float2)                                                                     \
@@ -81,6 +80,8 @@ __WAVELIFT_CONVERSIONS(half, __half, __half2)
 __WAVELIFT_CONVERSIONS(bfloat16, __nv_bfloat16, __nv_bfloat162)
 __WAVELIFT_RETURNING(float)
 __low2float, __high2float;
+__half2 make_half2(...);
+__nv_bfloat162 make_bfloat162(...);
 
 // Each of these returns the type that its first operand converts to.
 __half __wavelift_like(__half);

@@ -64,7 +64,12 @@ typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 typedef const char *__wavelift_text;
 typedef int CUdevice;
 typedef void *hipDeviceptr_t;
-typedef unsigned long long CUdeviceptr;
+typedef unsigned long long CUdeviceptr, cudaTextureObject_t, cudaSurfaceObject_t;
+typedef int cufftHandle;
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *, ...);
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *, ...);
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t);
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t);
 typedef void (*cudaHostFn_t)(void *), (*CUhostFn)(void *);
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void *);
 typedef struct CUuuid_st {
@@ -100,7 +105,9 @@ typedef struct cudaDeviceProp {
       maxTexture3D[3], maxTexture3DAlt[3], maxTextureCubemap, maxTexture1DLayered[2],
       maxTexture2DLayered[3], maxTextureCubemapLayered[2], maxSurface1D, maxSurface2D[2],
       maxSurface3D[3], maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemap,
-      maxSurfaceCubemapLayered[2];
+      maxSurfaceCubemapLayered[2], deferredMappingCudaArraySupported, deviceNumaConfig,
+      deviceNumaId, gpuPciDeviceID, gpuPciSubsystemID, hostNumaId, hostNumaMultinodeIpcSupported,
+      mpsEnabled, sparseCudaArraySupported;
 } cudaDeviceProp;
 
 typedef struct cudaKernelNodeParams {

@@ -174,6 +174,29 @@ copy, copy_n, copy_if, fill_n, generate_n, for_each, for_each_n, transform, tran
     lower_bound, upper_bound, equal_range, binary_search, set_union, set_intersection,
     set_difference, swap_ranges;
 
+#define __WAVELIFT_REDUCTION(name, Result, ...)                                                    \
+  template <class I, class J = I, class T = void> Result name(I, I, ##__VA_ARGS__);                \
+  template <class I, class J = I, class T = void> Result name(__policy, I, I, ##__VA_ARGS__);
+__WAVELIFT_REDUCTION(reduce, __element<I>)
+__WAVELIFT_REDUCTION(reduce, T, T, ...)
+__WAVELIFT_REDUCTION(transform_reduce, T, J, T, ...)
+__WAVELIFT_REDUCTION(inner_product, T, J, T, ...)
+#undef __WAVELIFT_REDUCTION
+
+template <class I> struct iterator_traits {
+  typedef __element<I> value_type, &reference, *pointer;
+  typedef long difference_type;
+};
+template <class I> struct iterator_value : __wavelift_same<__element<I>> {};
+template <class I> struct iterator_difference : __wavelift_same<long> {};
+template <size_t I, class Tuple>
+struct tuple_element
+    : __wavelift_same<__wavelift_plain<decltype(get<I>(__wavelift_value<Tuple>()))>> {};
+template <class> struct tuple_size;
+template <class... T> struct tuple_size<tuple<T...>> {
+  static constexpr size_t value = sizeof...(T);
+};
+
 struct default_random_engine {
   default_random_engine(...);
   unsigned operator()();
@@ -205,6 +228,7 @@ template <class T> struct complex {
 private:
   T __parts[2];
 };
+template <class Stream, class T> Stream &operator<<(Stream &, complex<T>);
 template <class T> T abs(complex<T>);
 template <class T> T arg(complex<T>);
 template <class T> T norm(complex<T>);

@@ -117,20 +117,11 @@ static bool startsWithCast(const TokenFile &File, TokenSpan Argument) {
   return First.is("(") && First.Partner + 1 != Argument.End;
 }
 
-/// Whether the argument is a variable, or the address of one, that the file
-/// declares as `void *` nearest before it.
-static bool isVoidPointer(const Program &Code, FileId Id, TokenSpan Argument) {
-  const TokenFile &File = Code.tokens(Id);
-  if (Argument.size() != (File[Argument.First].is("&") ? 2 : 1))
-    return false;
-  for (TokenRef At : reverse(Code.occurrences(File[Argument.End - 1].Text))) {
-    if (At.File != Id || At.Index >= Argument.First)
-      continue;
-    const Token &Before = File.before(At.Index);
-    if (Before.is("*") || Before.isIdentifier())
-      return Before.is("*") && File.before(At.Index, 2).is("void");
-  }
-  return false;
+/// Whether it is `void *` or `void **`.
+static bool isUntyped(const Type &Of) {
+  return Of.Kind == TypeKind::Pointer &&
+         (Of.Element->Kind == TypeKind::Void ||
+          (isUntyped(*Of.Element) && !Of.Element->Element->IsConst));
 }
 
 /// CUDA's templates take any pointer where HIP's functions take only \p Type.
@@ -144,8 +135,20 @@ static void castArgument(RuleContext &Ctx, StringRef Name, unsigned Position,
         isInCUnit(Code, At.File) || is_contained(Code.declarationsOf(Name), At))
       continue;
     TokenSpan Argument = Call->Arguments[Position];
-    if (Argument.empty() || startsWithCast(File, Argument) ||
-        isVoidPointer(Code, At.File, Argument))
+    // The cast suits any type, and so also code that was not parsed.
+    bool Fits =
+        nodesNamedAt(Code, At).empty() ? startsWithCast(File, Argument) : true;
+    bool DropsQualifier = false;
+    for (const FunctionUse &Use : nodesNamedAt(Code, At))
+      for (const Node *Given :
+           Use.Site->arguments().drop_front(Position).take_front()) {
+        const wavelift::Type *Target =
+            Given->Of->Element ? Given->Of->Element->Element : nullptr;
+        Fits &= isUntyped(*Given->Of) || Given->IsConstant ||
+                Given->Of->Kind == TypeKind::Integer;
+        DropsQualifier |= Target && (Target->IsConst || Target->IsVolatile);
+      }
+    if (Argument.empty() || Fits)
       continue;
     if (File[Argument.First].is("__VA_ARGS__")) {
       Ctx.report(Level::Warning, Code.range(At),
@@ -154,8 +157,9 @@ static void castArgument(RuleContext &Ctx, StringRef Name, unsigned Position,
       continue;
     }
     Ctx.change(Code.range(At), "cast to " + Type)
-        .insertBefore(File.range(Argument), "reinterpret_cast<" + Type + ">(")
-        .insertAfter(File.range(Argument), ")");
+        .wrap(File.range(Argument), DropsQualifier
+                                        ? "(" + Type + ")"
+                                        : "reinterpret_cast<" + Type + ">");
   }
 }
 
@@ -224,6 +228,7 @@ void runApiSignature(RuleContext &Ctx) {
   mendCallsFromC(Ctx);
   mendHostIncludes(Ctx);
   selectOverloads(Ctx, keepAddressesIntegers(Ctx));
+  convertHandles(Ctx);
   separateOverloads(Ctx);
   separateLabels(Ctx);
   reportLayoutReliance(Ctx);

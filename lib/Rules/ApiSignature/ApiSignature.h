@@ -23,6 +23,9 @@ void mendHostIncludes(RuleContext &Ctx);
 /// returns whether it does.
 bool keepAddressesIntegers(RuleContext &Ctx);
 
+/// Casts between integers and the handles that are pointers in HIP.
+void convertHandles(RuleContext &Ctx);
+
 /// Addresses of functions that are overloaded in HIP only.
 void selectOverloads(RuleContext &Ctx, bool AddressesAreIntegers);
 

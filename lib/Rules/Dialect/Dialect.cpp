@@ -8,16 +8,10 @@ using namespace llvm;
 
 namespace wavelift {
 
-/// Clang takes no bare list for a grid or a block.
-static void nameSizes(RuleContext &Context, const TokenFile &File,
-                      const LaunchTokens &Launch) {
-  for (TokenIndex I = Launch.Open.End; I < Launch.Close.First; ++I)
-    if (File[I].is("{") && File[I].Partner != NoIndex &&
-        File[I].Enclosing == File[Launch.Open.First].Enclosing &&
-        (I == Launch.Open.End || File[I - 1].is(",")))
-      Context.change(File.range(I), "name the type of a launch's size")
-          .replace(File.range(I), "dim3(")
-          .replace(File.range(File[I].Partner), ")");
+bool isWrappedIn(const Program &Code, Range Where, StringRef Macro) {
+  TokenRef At = Code.tokenAt(Where);
+  const TokenFile &File = Code.tokens(At.File);
+  return File[At.Index].is(Macro) || File.before(At.Index, 2).is(Macro);
 }
 
 static void mendLaunches(RuleContext &Context, const TokenFile &File) {
@@ -32,7 +26,6 @@ static void mendLaunches(RuleContext &Context, const TokenFile &File) {
         Context.change(File.range(Half), "join a launch's chevrons")
             .replace(File.range(Half),
                      std::string(3, File[Half.First].Text[0]));
-    nameSizes(Context, File, *Launch);
     I = Launch->Open.End - 1;
   }
 }
@@ -41,13 +34,13 @@ void runDialect(RuleContext &Context) {
   for (const ProgramFile &File : Context.Code.files())
     mendLaunches(Context, File.Tokens);
   addImplicitHeaders(Context);
-  unifyQualifiers(Context);
+  mendLeniencies(Context);
   skipSharedConstructors(Context);
   preferUsersOperators(Context);
-  signCharMembers(Context);
   mendLists(Context);
   mendSpellings(Context);
   mendConversions(Context);
+  mendUndefinedCode(Context);
   reportAlignments(Context);
   mendCodePages(Context);
 }

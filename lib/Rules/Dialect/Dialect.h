@@ -11,18 +11,19 @@ namespace wavelift {
 inline constexpr llvm::StringLiteral DialectHeader = "wavelift/dialect.h";
 
 void addImplicitHeaders(RuleContext &Context);
-void unifyQualifiers(RuleContext &Context);
+void mendLeniencies(RuleContext &Context);
 void skipSharedConstructors(RuleContext &Context);
 void preferUsersOperators(RuleContext &Context);
-void signCharMembers(RuleContext &Context);
 void mendLists(RuleContext &Context);
 void reportAlignments(RuleContext &Context);
 void mendSpellings(RuleContext &Context);
 void mendConversions(RuleContext &Context);
+void mendUndefinedCode(RuleContext &Context);
 void mendCodePages(RuleContext &Context);
 
-/// "float4" and kin, less any that the project defines for itself.
-std::set<std::string> builtinVectors(const Program &Code);
+/// Whether an earlier port has put the text in a call of the macro. In dual
+/// style the parser does not see that, since the macro means nothing to CUDA.
+bool isWrappedIn(const Program &Code, Range Where, llvm::StringRef Macro);
 
 } // namespace wavelift
 

@@ -3,7 +3,6 @@
 // functions.
 
 #include "Dialect.h"
-#include "wavelift/Analysis/Outline.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/ApiMap/Intrinsics.h"
 
@@ -147,6 +146,23 @@ static bool isFreeCall(const Program &Code, TokenRef At) {
            File.macroAround(At.Index)->Body.First == At.Index));
 }
 
+/// Whether each call at the token is to the project's own function, or passes
+/// the \p Test. False where no parse reaches.
+static bool allCalls(const Program &Code, TokenRef At,
+                     function_ref<bool(const FunctionUse &)> Test) {
+  ArrayRef<FunctionUse> Calls = nodesNamedAt(Code, At);
+  return !Calls.empty() && all_of(Calls, [&](const FunctionUse &Call) {
+    return (Call.Site->Callee && Call.Site->Name.contains(':')) || Test(Call);
+  });
+}
+
+static bool isCalledOnDevice(const Program &Code, TokenRef At) {
+  return isInDeviceFunction(Code, At) ||
+         allCalls(Code, At, [](const FunctionUse &Call) {
+           return isDeviceOnly(Call.In);
+         });
+}
+
 /// Includes a C header for the calls of \p Names in the units that \p Lack it.
 static void addStandardHeader(RuleContext &Context, StringRef Header,
                               StringRef Names,
@@ -161,7 +177,7 @@ static void addStandardHeader(RuleContext &Context, StringRef Header,
       bool InStd =
           !IsMath && Code.tokens(At.File).before(At.Index, 2).is("std");
       if ((InStd || isFreeCall(Code, At)) &&
-          !(IsMath && isInDeviceFunction(Code, At)) &&
+          !(IsMath && isCalledOnDevice(Code, At)) &&
           any_of(Code.file(At.File).Units,
                  [&](uint32_t U) { return Lacking[U]; }))
         Context.change(Code.range(At), "include " + Header + ", as nvcc does")
@@ -200,46 +216,29 @@ static void addStandardHeaders(RuleContext &Context) {
                     });
 }
 
-/// Whether the identifier is only ever declared as one of \p Types in \p Scope.
-static bool isDeclaredAs(const TokenFile &File, TokenSpan Scope, StringRef Name,
-                         ArrayRef<StringRef> Types) {
-  bool Found = false;
-  for (TokenIndex I = Scope.First; I < Scope.End; ++I) {
-    if (!File[I].is(Name) || !File[I - 1].isIdentifier() ||
-        File[I - 1].is("return"))
-      continue;
-    if (!is_contained(Types, File[I - 1].Text) ||
-        File[I - 2].isOneOf({"unsigned", "short", "long"}))
-      return false;
-    Found = true;
-  }
-  return Found;
-}
-
-/// Whether the arguments plainly have types that HIP's min and max get right:
-/// int, and on the device float and double too.
+/// HIP's min and max get ints right, and on the device floats and doubles too.
 static bool hasPlainArguments(const Program &Code, TokenRef At) {
-  const TokenFile &File = Code.tokens(At.File);
-  const FunctionHead *Head = functionAround(Code, At);
-  std::optional<CallTokens> Call = File.callAfter(At.Index);
-  if (!Head || !Call || File.macroAround(At.Index))
-    return false;
-  static constexpr StringRef Types[] = {"int", "float", "double"};
-  bool OnDevice = isInDeviceFunction(Code, At);
-  auto IsFloatLiteral = [&](TokenSpan Each) {
-    return Each.size() == 1 && File[Each.First].Kind == TokenKind::Number &&
-           File[Each.First].Text.contains('.');
-  };
-  if (OnDevice && any_of(Call->Arguments, IsFloatLiteral))
-    return true;
-  return all_of(File.tokens({Call->Open, Call->Close}), [&](const Token &T) {
-    if (T.Kind == TokenKind::Number)
-      return T.Text.size() < 10 && all_of(T.Text, isDigit);
-    if (!T.isIdentifier())
-      return T.isOneOf({"(", ")", ",", "+", "-", "*", "/", "%"});
-    return T.isOneOf({"min", "max"}) ||
-           isDeclaredAs(File, {Head->Name, At.Index}, T.Text,
-                        ArrayRef(Types).take_front(OnDevice ? 3 : 1));
+  return allCalls(Code, At, [](const FunctionUse &Call) {
+    auto TypeOf = [](const Node *Argument) {
+      return *(Argument->IsImplicit && Argument->Kind == NodeKind::Cast
+                   ? (*Argument)[0]
+                   : Argument)
+                  ->Of;
+    };
+    auto IsInt = [&](const Node *Argument) {
+      Type Of = TypeOf(Argument);
+      return Of.Kind == TypeKind::Integer && Of.Size == 4 && Of.IsSigned;
+    };
+    auto IsReal = [&](const Node *Argument) {
+      return TypeOf(Argument).Kind == TypeKind::Floating;
+    };
+    auto IsRecord = [&](const Node *Argument) {
+      return TypeOf(Argument).Kind == TypeKind::Record;
+    };
+    ArrayRef<const Node *> Arguments = Call.Site->arguments();
+    return all_of(Arguments, IsInt) ||
+           (Call.Site->Callee && any_of(Arguments, IsRecord)) ||
+           (isDeviceOnly(Call.In) && any_of(Arguments, IsReal));
   });
 }
 
@@ -266,15 +265,13 @@ addOverloads(RuleContext &Context, StringRef Name, StringRef Header,
   }
 }
 
-/// A constructor's `y0(0)` is in no function's body.
-static bool isInHostFunction(const Program &Code, TokenRef At) {
-  const TokenFile &File = Code.tokens(At.File);
-  const FunctionHead *Head = functionAround(Code, At);
-  if (!Head)
-    return !File.macroAround(At.Index);
-  return none_of(File.tokens({Head->First, Head->Name}), [](const Token &T) {
-    return T.isIdentifier() && (T.isOneOf({"__device__", "__global__"}) ||
-                                T.Text.upper() == T.Text);
+/// A constructor's `y0(0)` is no call at all.
+static bool isCalledOnHost(const Program &Code, TokenRef At) {
+  if (nodesNamedAt(Code, At).empty())
+    return !isInDeviceFunction(Code, At) &&
+           !Code.tokens(At.File).macroAround(At.Index);
+  return allCalls(Code, At, [](const FunctionUse &Call) {
+    return !Call.In || (!Call.In->IsDevice && !Call.In->IsKernel);
   });
 }
 
@@ -291,15 +288,15 @@ void addImplicitHeaders(RuleContext &Context) {
   StringRef Math = "wavelift/host_math.h";
   for (StringRef Name : {"sincos", "sincospi"})
     addOverloads(Context, Name, Math, nullptr);
-  addOverloads(Context, "sincospif", Math, isInDeviceFunction);
+  addOverloads(Context, "sincospif", Math, isCalledOnDevice);
   for (StringRef Name : {"rsqrt", "rcbrt", "sinpi", "cospi", "erfinv",
                          "erfcinv", "erfcx", "normcdf", "normcdfinv"}) {
     addOverloads(Context, Name, Math, nullptr);
-    addOverloads(Context, (Name + "f").str(), Math, isInDeviceFunction);
+    addOverloads(Context, (Name + "f").str(), Math, isCalledOnDevice);
   }
   for (StringRef Name :
        {"exp10", "j0", "j1", "y0", "y1", "cyl_bessel_i0", "cyl_bessel_i1"})
-    addOverloads(Context, Name, Math, isInHostFunction);
+    addOverloads(Context, Name, Math, isCalledOnHost);
 }
 
 } // namespace wavelift

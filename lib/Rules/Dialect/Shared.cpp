@@ -1,92 +1,14 @@
 // nvcc never runs the constructor of a __shared__ object. Clang rejects one
 // whose constructor does anything.
 //
-//   __shared__ Box boxes[8];  ->  __shared__ WAVELIFT_UNCONSTRUCTED(boxes,
-//   Box[8]);
+//   __shared__ Box boxes[8];
+//   __shared__ WAVELIFT_UNCONSTRUCTED(boxes, Box[8]);
 
 #include "Dialect.h"
-#include "wavelift/Analysis/Outline.h"
 
 using namespace llvm;
 
 namespace wavelift {
-
-static bool isWorkingDefaultConstructor(const TokenFile &File,
-                                        const FunctionHead &Head) {
-  auto HasDefault = [&](TokenSpan Parameter) {
-    return any_of(File.tokens(Parameter),
-                  [](const Token &T) { return T.isOneOf({"=", "void"}); });
-  };
-  auto [Scope, Name] = StringRef(Head.QualifiedName).rsplit("::");
-  TokenIndex After = Head.Parameters.Close + 1;
-  bool IsEmpty = Head.Parameters.Arguments.empty() && File[After].is("{") &&
-                 File[After + 1].is("}");
-  return !Name.empty() && Scope.ends_with(Name) && !IsEmpty &&
-         !File[After].is("=") && all_of(Head.Parameters.Arguments, HasDefault);
-}
-
-/// Whether a base or a data member is of one of the \p Types, or a member has a
-/// default value.
-static bool constructsParts(const TokenFile &File, const ClassHead &Class,
-                            const StringSet<> &Types) {
-  for (TokenIndex I = Class.Name + 1; I < Class.Body; ++I)
-    if (Types.contains(File[I].Text))
-      return true;
-  bool Constructs = false, IsData = true;
-  for (TokenIndex I = Class.Body + 1; I < File[Class.Body].Partner; ++I) {
-    const Token &T = File[I];
-    IsData &= !T.isOneOf({"(", "static", "using", "typedef", "enum", "struct",
-                          "class", "union", "template", "friend", "operator"});
-    Constructs |= T.isOneOf({"=", "{"}) ||
-                  (Types.contains(T.Text) && !File[I + 1].is("*"));
-    if (T.is(";") && IsData && Constructs)
-      return true;
-    if (T.is(";") || (T.is("{") && !IsData))
-      Constructs = false, IsData = true;
-    if (T.Partner != NoIndex && T.Partner > I)
-      I = T.Partner;
-  }
-  return false;
-}
-
-/// The names of the types whose default constructors do something.
-static StringSet<> constructedTypes(const Program &Code) {
-  StringSet<> Types{"dim3", "complex", "pair", "tuple", "optional"};
-  const std::vector<Outline> &Outlines = Code.facts<findOutlines>();
-  for (auto [File, Declared] : zip(Code.files(), Outlines))
-    for (const FunctionHead &Head : Declared.Functions)
-      if (isWorkingDefaultConstructor(File.Tokens, Head))
-        Types.insert(File.Tokens[Head.Name].Text);
-  for (size_t Known = 0; Known != Types.size();) {
-    Known = Types.size();
-    addTypeAliases(Code, Types);
-    for (auto [File, Declared] : zip(Code.files(), Outlines))
-      for (const ClassHead &Class : Declared.Classes)
-        if (File.Tokens[Class.Name].isIdentifier() &&
-            constructsParts(File.Tokens, Class, Types))
-          Types.insert(File.Tokens[Class.Name].Text);
-  }
-  return Types;
-}
-
-/// The names of the shared variables that have such a type in some instance of
-/// their template, which tokens cannot tell.
-static std::set<Range> constructedInInstances(const Program &Code,
-                                              const StringSet<> &Types) {
-  std::set<Range> Names;
-  for (const Function *F : Code.functions())
-    if (F->Pattern)
-      forEachNode(F->Body, [&](const Node &N) {
-        if (N.Kind != NodeKind::Declare || N.Var->Class != Storage::Shared)
-          return;
-        const Type *Of = N.Var->Of;
-        while (Of && Of->Kind == TypeKind::Array)
-          Of = Of->Element;
-        if (Of && Types.contains(Of->Name.substr(Of->Name.rfind(':') + 1)))
-          Names.insert(N.Var->Where);
-      });
-  return Names;
-}
 
 namespace {
 
@@ -153,22 +75,23 @@ static void rewrite(RuleContext &Context, const TokenFile &File,
 
 void skipSharedConstructors(RuleContext &Context) {
   const Program &Code = Context.Code;
-  if (Code.occurrences("__shared__").empty())
-    return;
-  StringSet<> Types = constructedTypes(Code);
-  std::set<Range> Names = constructedInInstances(Code, Types);
-  for (TokenRef At : Code.occurrences("__shared__")) {
-    const TokenFile &File = Code.tokens(At.File);
-    std::optional<SharedDeclaration> Shared = readShared(File, At.Index);
-    if (!Shared || Code.isHipCode(At))
+  for (const Fact &Object : factsOf(Code, FactKind::SharedObject)) {
+    const TokenFile &File = Code.tokens(Object.Where.File);
+    TokenIndex Keyword = File.at(Object.Where.Begin);
+    if (isWrappedIn(Code, Object.Where, "WAVELIFT_UNCONSTRUCTED"))
       continue;
-    // In `Scan<Box>::TempStorage`, the last name is the type.
-    ArrayRef<Token> Type = File.tokens(Shared->Type);
-    if (Type.back().isIdentifier())
-      Type = Type.take_back();
-    if (any_of(Type, [&](const Token &T) { return Types.contains(T.Text); }) ||
-        Names.contains(File.range(Shared->Declarators.front().First)))
+    while (Keyword != 0 && !File[Keyword].isOneOf({"__shared__", ";"}))
+      --Keyword;
+    std::optional<SharedDeclaration> Shared = File[Keyword].is("__shared__")
+                                                  ? readShared(File, Keyword)
+                                                  : std::nullopt;
+    if (Shared)
       rewrite(Context, File, *Shared);
+    else
+      Context.report(
+          Level::Error, Object.Where,
+          "Clang rejects a shared object whose constructor does anything; "
+          "declare it by itself, or declare bytes and cast them");
   }
 }
 

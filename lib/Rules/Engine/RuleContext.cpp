@@ -19,6 +19,23 @@ Fix &RuleContext::changeOrMend(TokenRef At, const Twine &Title,
   return report(Level::Warning, Code.range(At), Hazard).fix(Title);
 }
 
+std::vector<const Fact *> RuleContext::agreed(FactKind Kind,
+                                              const Twine &Problem) {
+  std::vector<const Fact *> Agreed;
+  for (const Fact &Each : factsOf(Code, Kind)) {
+    if (!Each.IsHidden && !isDisputed(Code, Each))
+      Agreed.push_back(&Each);
+    else
+      report(Level::Error, Each.Where, Problem)
+          .note(Each.Where,
+                Each.IsHidden
+                    ? "not fixed, because macros put this code together"
+                    : "not fixed, because its types differ between instances, "
+                      "expansions or sources");
+  }
+  return Agreed;
+}
+
 static void addAlias(Fix &Remedy, StringRef Name, StringRef Target,
                      StringRef Support) {
   Remedy.Aliases.push_back(

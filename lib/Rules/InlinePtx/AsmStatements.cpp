@@ -3,7 +3,6 @@
 // an operand if it is always a number, and else each argument gives a variant.
 
 #include "AsmStatements.h"
-#include "wavelift/Analysis/Outline.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

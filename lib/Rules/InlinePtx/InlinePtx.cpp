@@ -4,7 +4,7 @@
 //   ->  field = wavelift::ptx::bfe<unsigned>(word, 12, 7);
 
 #include "AsmStatements.h"
-#include "wavelift/Analysis/Outline.h"
+#include "wavelift/Analysis/Sites.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

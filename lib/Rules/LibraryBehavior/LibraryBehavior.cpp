@@ -1,6 +1,7 @@
 // Reports calls that build under ROCm and do something else there.
 
 #include "LibraryBehavior.h"
+#include "wavelift/Analysis/ValueFlow.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
@@ -16,48 +17,42 @@ std::vector<TokenRef> usesOfAny(const Program &Code,
   return Uses;
 }
 
-static bool isHalfType(const Token &T) {
-  return T.isOneOf({"CUDA_R_16F", "CUDA_R_16BF", "HIP_R_16F", "HIP_R_16BF"});
+static bool isHalfType(StringRef Name) {
+  return is_contained({"CUDA_R_16F", "CUDA_R_16BF", "HIP_R_16F", "HIP_R_16BF"},
+                      Name);
 }
 
-/// The element type that the dense matrix \p Name is last created with before
-/// \p At, or an End token.
-static const Token &elementTypeOf(const Program &Code, TokenRef At,
-                                  StringRef Name) {
-  const TokenFile &File = Code.tokens(At.File);
-  TokenIndex Type = NoIndex;
-  for (TokenRef Create :
-       usesOfAny(Code, {"cusparseCreateDnMat", "hipsparseCreateDnMat"})) {
-    if (Create.File != At.File || Create > At)
-      continue;
-    std::optional<CallTokens> Call = File.callAfter(Create.Index, true);
-    if (Call && Call->Arguments.size() == 7 &&
-        File[Call->Arguments[0].End - 1].is(Name))
-      Type = Call->Arguments[5].First;
-  }
-  return File[Type];
+/// The element type that the dense matrix is last created with before the call.
+static StringRef elementTypeOf(const Function &In, const Node &Call,
+                               const Node &Matrix) {
+  StringRef Type;
+  forEachNode(In.Body, [&](const Node &N) {
+    if (N.Name.ends_with("sparseCreateDnMat") && N.Kind == NodeKind::Call &&
+        N.arguments().size() == 7 && N.Site < Call.Site &&
+        N[1]->Op == Operator::AddressOf && isSameObject(*(*N[1])[0], Matrix))
+      Type = N[6]->Name;
+  });
+  return Type;
 }
 
 static void reportHalfProducts(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
-  for (TokenRef At : usesOfAny(Code, {"cusparseSpMM", "hipsparseSpMM"})) {
-    const TokenFile &File = Code.tokens(At.File);
-    std::optional<CallTokens> Call = File.callAfter(At.Index, true);
-    if (!Call || Call->Arguments.size() != 11)
-      continue;
-    const Token &Compute = File[Call->Arguments[8].First];
-    const Token &Result =
-        elementTypeOf(Code, At, File[Call->Arguments[7].End - 1].Text);
-    bool IsKnown =
-        Result.Text.starts_with("CUDA_") || Result.Text.starts_with("HIP_");
-    bool IsHalf = isHalfType(Compute) || isHalfType(Result);
-    if (IsHalf || (!IsKnown && any_of(File.tokens(), isHalfType)))
-      Ctx.report(IsHalf ? Level::Error : Level::Warning, Code.range(At),
-                 Twine(IsHalf ? "this" : "if this is in half precision, it") +
-                     " fails at run time: hipSPARSE multiplies half-precision "
-                     "matrices only into a float result; compute into a float "
-                     "matrix and convert that");
-  }
+  for (TokenRef At : usesOfAny(Code, {"cusparseSpMM", "hipsparseSpMM"}))
+    for (auto [Call, In] : nodesNamedAt(Code, At)) {
+      if (!In || Call->arguments().size() != 11)
+        continue;
+      StringRef Result = elementTypeOf(*In, *Call, *Call->arguments()[7]);
+      bool IsHalf =
+          isHalfType(Call->arguments()[8]->Name) || isHalfType(Result);
+      if (IsHalf || (Result.empty() &&
+                     any_of(Code.tokens(At.File).tokens(),
+                            [](const Token &T) { return isHalfType(T.Text); })))
+        Ctx.report(IsHalf ? Level::Error : Level::Warning, Code.range(At),
+                   Twine(IsHalf ? "this" : "if this is in half precision, it") +
+                       " fails at run time: hipSPARSE multiplies "
+                       "half-precision matrices only into a float result; "
+                       "compute into a float matrix and convert that");
+    }
 }
 
 static bool isFraction(const Token &T) {

@@ -10,7 +10,8 @@
 // where the call would have run anyway.
 
 #include "LibraryBehavior.h"
-#include "wavelift/Analysis/Outline.h"
+#include "wavelift/Analysis/Effects.h"
+#include "wavelift/Analysis/ValueFlow.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -20,15 +21,15 @@ namespace wavelift {
 namespace {
 
 struct SizeQuery {
-  TokenRef At;
+  const Node *Call;
   /// What the name of the call that it is for starts with.
   StringRef Operation;
   /// The variable that gets the size.
-  TokenSpan Size;
+  const Node *Size;
 
-  bool isFor(const Token &T) const {
-    return T.Text.starts_with(Operation) && !T.Text.contains("Size") &&
-           !T.Text.contains_insensitive("descr");
+  bool isFor(const Node &N) const {
+    return N.Kind == NodeKind::Call && N.Name.starts_with(Operation) &&
+           !N.Name.contains("Size") && !N.Name.contains_insensitive("descr");
   }
 };
 
@@ -36,100 +37,81 @@ enum class Test { None, IsPositive, IsZero };
 
 } // namespace
 
-static Test classify(StringRef Condition, const std::string &Size) {
-  for (const char *Suffix : {"", ">0", "!=0", ">=1"})
-    if (Condition == Size + Suffix)
-      return Test::IsPositive;
-  if (Condition == "0<" + Size || Condition == "0!=" + Size)
+/// What the condition, or one of the terms that it joins, says of the size.
+static Test testOf(const Node &Whole, const Node &Size) {
+  const Node &Condition = *withoutCasts(&Whole);
+  if (isSameObject(Condition, Size))
     return Test::IsPositive;
-  for (const std::string &Form :
-       {"!" + Size, Size + "==0", Size + "<=0", Size + "<1", "0==" + Size})
-    if (Condition == Form)
-      return Test::IsZero;
-  return Test::None;
-}
-
-/// What the condition in the parentheses at \p Open, or one of the terms that
-/// it joins, says of the size.
-static Test testOf(const TokenFile &File, TokenIndex Open, TokenSpan Size) {
-  std::string Variable = joinTokens(File.tokens(Size)), Term;
-  for (const Token &T : File.tokens({Open + 1, File[Open].Partner + 1})) {
-    if (T.Kind == TokenKind::Number)
-      Term += T.Text.rtrim("uUlL");
-    else if (!T.isOneOf({"&&", "||", "(", ")"}))
-      Term += T.Text;
-    else if (Test Found = classify(std::exchange(Term, ""), Variable);
-             Found != Test::None)
-      return Found;
+  if (Condition.Op == Operator::Not) {
+    Test Inner = testOf(*Condition[0], Size);
+    return Inner == Test::None     ? Inner
+           : Inner == Test::IsZero ? Test::IsPositive
+                                   : Test::IsZero;
   }
-  return Test::None;
+  if (Condition.Op == Operator::LogicalAnd ||
+      Condition.Op == Operator::LogicalOr)
+    return std::max(testOf(*Condition[0], Size), testOf(*Condition[1], Size));
+  if (Condition.Op < Operator::Less || Condition.Op > Operator::NotEqual)
+    return Test::None;
+  bool IsLeft = isSameObject(*Condition[0], Size);
+  const Node &Bound = *Condition[IsLeft];
+  if (!isSameObject(*Condition[!IsLeft], Size) || !Bound.IsConstant)
+    return Test::None;
+  auto HoldsFor = [&](int64_t Bytes) {
+    auto [A, B] =
+        IsLeft ? std::pair(Bytes, Bound.Value) : std::pair(Bound.Value, Bytes);
+    return std::array{
+        A < B, B < A, A <= B, A >= B, A == B, A != B}[int(Condition.Op) -
+                                                      int(Operator::Less)];
+  };
+  if (HoldsFor(0) == HoldsFor(1) || HoldsFor(1) != HoldsFor(2))
+    return Test::None;
+  return HoldsFor(0) ? Test::IsZero : Test::IsPositive;
 }
 
-/// The block, or the simple statement, that starts at \p First.
-static TokenSpan statementAt(const TokenFile &File, TokenIndex First) {
-  TokenIndex I = First;
-  for (; I < File.size() && !File[I].is(";"); ++I)
-    if (File[I].is("{") && File[I].Partner != NoIndex)
-      return {First, File[I].Partner + 1};
-  return {First, std::min(I + 1, File.size())};
-}
-
-/// Whether the `if` at \p If keeps the query's operation from running.
-static bool skipsOperation(const TokenFile &File, const SizeQuery &Query,
-                           TokenIndex If, TokenIndex End) {
-  auto Computes = [&](const Token &T) { return Query.isFor(T); };
-  auto MayCompute = [&](const Token &T) {
-    return T.isIdentifier() && File.after(&T - File.tokens().data()).is("(") &&
-           !T.Text.contains_insensitive("alloc") &&
-           !T.Text.contains_insensitive("check") && T.Text.upper() != T.Text;
+/// Whether the `if` keeps the query's operation from running.
+static bool skipsOperation(const Program &Code, const SizeQuery &Query,
+                           const Node &If, const Function &In) {
+  auto IsOperation = [&](const Node &N) { return Query.isFor(N); };
+  auto Computes = [&](const Node *Part) {
+    return Part && anyNodeReached(Code, Part, IsOperation);
   };
-  auto Leaves = [](const Token &T) {
-    return T.isOneOf({"return", "continue", "break"});
-  };
-  TokenSpan Then = statementAt(File, File[If + 1].Partner + 1);
-  if (Then.End > End)
+  Test Is = testOf(*If[1], *Query.Size);
+  const Node *ForSome = If[Is == Test::IsPositive ? 2 : 3],
+             *ForZero = If[Is == Test::IsPositive ? 3 : 2];
+  if (Is == Test::None || Computes(ForZero))
     return false;
-  ArrayRef<Token> Inside = File.tokens(Then),
-                  After = File.tokens({Then.End, End});
-  switch (testOf(File, If + 1, Query.Size)) {
-  case Test::IsPositive:
-    if (any_of(Inside, Computes))
-      return !File[Then.End].is("else") ||
-             none_of(File.tokens(statementAt(File, Then.End)), Computes);
-    return none_of(After, Computes) && any_of(Inside, MayCompute);
-  case Test::IsZero:
-    return (any_of(Inside, Leaves) || File[Then.End].is("else")) &&
-           none_of(Inside, Computes) && any_of(After, Computes);
-  case Test::None:
-    return false;
-  }
-  return false;
+  bool ComputesLater = anyNode(In.Body, [&](const Node &N) {
+    return N.Kind == NodeKind::Call && N.Site.Begin >= If.Site.End &&
+           Computes(&N);
+  });
+  return Computes(ForSome) || (ComputesLater && anyNode(ForZero, isJump));
 }
 
 static void reportSkip(RuleContext &Ctx, const SizeQuery &Query,
-                       TokenIndex If) {
+                       const Node &If) {
   const Program &Code = Ctx.Code;
-  const TokenFile &File = Code.tokens(Query.At.File);
   // Before `else if`, the place is that of the first `if` of the chain.
-  TokenIndex First = If;
-  while (First > Query.At.Index &&
-         !(File[First].Enclosing == File[If].Enclosing &&
-           File[First].is("if") && !File.before(First).is("else")))
-    --First;
-  const Token &Before = File[First - 1];
-  bool CanFix = First > Query.At.Index && (Before.isOneOf({";", "{", "}"}) ||
-                                           File.directiveOf(First - 1));
+  const Node *First = &If;
+  while (First->Parent->Kind == NodeKind::If && (*First->Parent)[3] == First)
+    First = First->Parent;
+  Range Where = First->Spelled;
+  if (!Where && First->Site && Code.text(First->Site).starts_with("if"))
+    Where = First->Site;
+  bool CanFix = Where && Query.Size->Spelled &&
+                First->Parent->Kind == NodeKind::Block &&
+                !isWithin(Query.Call, First);
   Finding &Found =
-      Ctx.report(CanFix ? Level::Warning : Level::Error, File.range(If),
-                 "the work is skipped when the library needs no scratch "
-                 "space, and ROCm's often needs none")
-          .note(Code.range(Query.At), "the size comes from here");
+      Ctx.report(CanFix ? Level::Warning : Level::Error,
+                 Code.range(Code.tokenAt(If.Spelled ? If.Spelled : If.Site)),
+                 "the work is skipped when the library needs no scratch space, "
+                 "and ROCm's often needs none")
+          .note(Query.Call->NameRange, "the size comes from here");
   if (!CanFix)
     return;
-  Range Where = File.range(First);
-  std::string Size = Ctx.portedText(File.range(Query.Size));
+  std::string Size = Ctx.portedText(Query.Size->Spelled);
   std::string Rest =
-      File.directiveOf(First)
+      Code.tokens(Where.File).directiveOf(Code.tokenAt(Where).Index)
           ? " "
           : (" // The work must run even if it needs no space.\n" +
              Code.sources()[Where.File].indentAt(Where.Begin))
@@ -139,25 +121,23 @@ static void reportSkip(RuleContext &Ctx, const SizeQuery &Query,
       .BothVendors = true;
 }
 
-static void followQuery(RuleContext &Ctx, const SizeQuery &Query) {
-  const TokenFile &File = Ctx.Code.tokens(Query.At.File);
-  TokenIndex End = 0;
-  if (const Directive *Macro = File.macroAround(Query.At.Index))
-    End = Macro->Body.End;
-  else if (const FunctionHead *In = functionAround(Ctx.Code, Query.At))
-    End = std::min(File[In->Body].Partner, File.size());
-  StringRef Variable = File[Query.Size.End - 1].Text;
-  for (TokenIndex I = Query.Size.End; I < End; ++I) {
-    // The variable gets another value, perhaps from an earlier fix.
-    if (File[I].is(Variable) && (File[I + 1].is("=") || File[I - 1].is("&")))
-      return;
-    // What is tested after the work can only be whether to free the buffer.
-    if (Query.isFor(File[I]) && !File[I].Text.contains('_'))
-      return;
-    if (File[I].is("if") && File[I + 1].is("(") &&
-        File[I + 1].Partner != NoIndex && skipsOperation(File, Query, I, End))
-      return reportSkip(Ctx, Query, I);
-  }
+static void followQuery(RuleContext &Ctx, const SizeQuery &Query,
+                        const Function &In) {
+  bool IsAfter = false;
+  anyNode(In.Body, [&](const Node &N) {
+    IsAfter |= &N == Query.Size;
+    if (!IsAfter)
+      return false;
+    if (N.Kind == NodeKind::If && skipsOperation(Ctx.Code, Query, N, In)) {
+      reportSkip(Ctx, Query, N);
+      return true;
+    }
+    // The variable gets another value, perhaps from an earlier fix. And what is
+    // tested after the work can only be whether to free the buffer.
+    return ((N.Kind == NodeKind::Assign || N.Op == Operator::AddressOf) &&
+            isSameObject(*N[0], *Query.Size)) ||
+           (Query.isFor(N) && !N.Name.contains('_'));
+  });
 }
 
 void mendSkippedCalls(RuleContext &Ctx) {
@@ -167,15 +147,11 @@ void mendSkippedCalls(RuleContext &Ctx) {
     SmallVector<StringRef> Parts;
     if (!Name.contains("_bufferSize") || !IsQuery.match(Name, &Parts))
       continue;
-    for (TokenRef At : Ctx.Code.toolkitUses(Name)) {
-      const TokenFile &File = Ctx.Code.tokens(At.File);
-      std::optional<CallTokens> Call = File.callAfter(At.Index, true);
-      if (!Call || Call->Arguments.empty())
-        continue;
-      TokenSpan Last = Call->Arguments.back();
-      if (Last.size() > 1 && File[Last.First].is("&"))
-        followQuery(Ctx, {At, Parts[1], {Last.First + 1, Last.End}});
-    }
+    for (TokenRef At : Ctx.Code.toolkitUses(Name))
+      for (auto [Call, In] : nodesNamedAt(Ctx.Code, At))
+        if (const Node *Last = withoutCasts(Call->Children.back());
+            In && Last && Last->Op == Operator::AddressOf)
+          followQuery(Ctx, {Call, Parts[1], (*Last)[0]}, *In);
   }
 }
 

@@ -19,7 +19,7 @@ void unnamed(cublasOperation_t) noexcept;
 
 cudaMemsetParams cleared = {0};
 cudaMemsetParams listed = {nullptr, 0, 7, 4, 16, 1};
-// CHECK: [[@LINE-1]]:1: error: 'cudaMemsetParams' has its fields in another order in HIP (field 2 is elementSize, not pitch)
+// CHECK: [[@LINE-1]]:27: error: 'cudaMemsetParams' has its fields in another order in HIP (field 2 is elementSize, not pitch)
 
 struct Release {
   void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }

@@ -37,7 +37,7 @@ __global__ void kernel(T *out) {
   v = {v.x, 3};
   Ray ray = {0};
   // CHECK: auto [x, y, z] = WAVELIFT_INDEX(threadIdx);
-  // CHECK: flatten(WAVELIFT_INDEX(threadIdx), WAVELIFT_SIZE(blockDim)) + size(blockDim)
+  // CHECK: flatten(WAVELIFT_INDEX(threadIdx), blockDim) + size(blockDim)
   auto [x, y, z] = threadIdx;
   uint3 block(blockIdx);
   if (x + y + z + block.x != 2) return;

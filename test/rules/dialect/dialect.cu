@@ -102,7 +102,7 @@ __global__ void spellings(int count, float *out) {
   // CHECK: {{^}}  float4 copy = {first};
   // CHECK: {{^}}  float3 named = {2, 3, 0};
   // CHECK: {{^}}  int2 cleared[2] = {{[{][{]}}0, 0}};
-  // CHECK: {{^}}  uint3 index = {threadIdx.x, threadIdx.y, threadIdx.z};
+  // CHECK: {{^}}  uint3 index = WAVELIFT_INDEX(threadIdx);
   // CHECK: {{^}}  double2 plain;
   // CHECK: {{^}}  pair = half2{1.0f, 4.0f};
   float4 first = {1};

@@ -3,6 +3,7 @@
 // The tokens check the syntax: shared memory or a barrier that the tokens show
 // must be in a function that parsed without errors.
 
+#include "ParseErrors.h"
 #include "wavelift/Analysis/Effects.h"
 #include "wavelift/Analysis/Ignores.h"
 #include "wavelift/Analysis/ParseSelection.h"
@@ -21,7 +22,6 @@ public:
   void run();
 
 private:
-  bool isParsed(TokenRef At) const;
   bool isExpanded(const Directive &Macro, unsigned Depth = 0) const;
   bool synchronises(const Function &F, DenseSet<const Function *> &Seen) const;
   bool mentionsSynchronisation(Range Where, unsigned Depth = 0) const;
@@ -38,21 +38,9 @@ private:
   std::map<FileId, std::set<Range>> Bodies;
   /// Where a gap was reported: a branch's, macro's or template's first token.
   std::set<TokenRef> Reported;
+  /// The bodies whose errors a finding has told of.
+  std::vector<Range> Unanalysed;
 };
-
-/// Whether the parser read the token in some unit.
-bool GapFinder::isParsed(TokenRef At) const {
-  Range Where = Code.range(At);
-  return any_of(Code.file(At.File).Units, [&](uint32_t Index) {
-    const UnitSyntax *Syntax = Code.units()[Index].Syntax;
-    // A unit that failed has a finding of its own.
-    return Syntax &&
-           (Syntax->Failure || (is_contained(Syntax->Files, At.File) &&
-                                none_of(Syntax->Skipped, [&](Range Skipped) {
-                                  return Skipped.contains(Where);
-                                })));
-  });
-}
 
 bool GapFinder::isExpanded(const Directive &Macro, unsigned Depth) const {
   return Depth < 4 &&
@@ -62,7 +50,7 @@ bool GapFinder::isExpanded(const Directive &Macro, unsigned Depth) const {
                const TokenFile &Tokens = Code.tokens(At.File);
                if (const Directive *Outer = Tokens.macroAround(At.Index))
                  return Outer != &Macro && isExpanded(*Outer, Depth + 1);
-               return !Tokens.directiveOf(At.Index) && isParsed(At);
+               return !Tokens.directiveOf(At.Index) && isParsed(Code, At);
              });
 }
 
@@ -136,20 +124,18 @@ void GapFinder::checkFunction(const Function &F) {
   bool IsAtRisk = synchronises(F, Seen);
   if (!IsAtRisk && !F.IsKernel)
     return;
-  Reported.insert(Code.tokenAt(F.Where));
   const UnitSyntax &Syntax = *Code.unitOf(F).Syntax;
   // What a missing header declares may hide a barrier.
-  Finding &Gap = IsAtRisk || !Syntax.MissingHeaders.empty()
-                     ? Ctx.report(Level::Error, F.Where,
-                                  "'" + F.Name +
-                                      "' could not be analysed: its names and "
-                                      "warps are ported, but its shared memory "
-                                      "and barriers need a person's check")
-                     : Ctx.report(Level::Warning, F.Where,
-                                  "'" + F.Name +
-                                      "' could not be analysed in full, though "
-                                      "it shows no shared memory or barrier");
-  explain(Gap, Syntax, F.Body->Site);
+  if (!IsAtRisk && Syntax.MissingHeaders.empty())
+    return;
+  Reported.insert(Code.tokenAt(F.Where));
+  Unanalysed.push_back(F.Body->Site);
+  explain(Ctx.report(
+              Level::Error, F.Where,
+              "'" + F.Name +
+                  "' could not be analysed: its names and warps are ported, "
+                  "but its shared memory and barriers need a person's check"),
+          Syntax, F.Body->Site);
 }
 
 /// The barrier analysis does not run destructors where objects end.
@@ -192,7 +178,7 @@ void GapFinder::checkToken(TokenRef At) {
     return;
   }
   const Directive *Macro = Tokens.macroAround(At.Index);
-  if (!isParsed(At)) {
+  if (!isParsed(Code, At)) {
     if (Finding *Gap =
             Report(Level::Warning, Tokens.branches()[T.InBranch].Body.First,
                    "the parser skipped this conditional code"))
@@ -238,7 +224,7 @@ void GapFinder::checkSkippedAccesses(const Function &F) {
   TokenSpan Span = Tokens.span(Body);
   for (TokenIndex I = Span.First; !Shared.empty() && I < Span.End; ++I)
     if (Tokens[I].InBranch != Tokens[Span.First].InBranch &&
-        Shared.contains(Tokens[I].Text) && !isParsed({Body.File, I}))
+        Shared.contains(Tokens[I].Text) && !isParsed(Code, {Body.File, I}))
       checkToken({Body.File, I});
 }
 
@@ -302,6 +288,7 @@ void GapFinder::run() {
     for (TokenRef At : Code.occurrences(Name))
       checkToken(At);
   checkIncludes();
+  reportParseErrors(Ctx, Unanalysed);
 }
 
 } // namespace
