@@ -169,6 +169,8 @@ public:
   /// Whether a toolkit's name is here the user's own. The syntax decides where
   /// there is any, and the declarations that the tokens show elsewhere.
   bool isUsers(TokenRef At) const;
+  /// The macro by which the project's own code for AMD defines the name.
+  std::optional<TokenRef> ownHipMacro(TokenRef At) const;
   /// Whether a unit reaches both files.
   bool shareUnit(FileId A, FileId B) const;
   /// Whether a unit of the file includes a header of one of ApiMap's libraries.
@@ -216,6 +218,7 @@ private:
   void indexIdentifiers();
   void addUnit(FileId Main);
   void findUnits();
+  void findHipOnlyHeaders();
   void findLanguages();
   void indexUses(const Node *Root, const Function *In, const Unit &From);
   const Function *nearestDefinition(const Function &F, const Unit &From) const;

@@ -61,6 +61,9 @@ struct WarpDomains {
   std::map<TokenRef, Note> Causes;
   /// The HIP domains that may assume 32 lanes, though nothing shows it.
   std::vector<SuspectDomain> Suspects;
+  /// Pinned warp sizes, each with the project's own code for AMD that it meets
+  /// in some builds.
+  std::map<Range, Range> Mixed;
   std::vector<WarpDomain> Domains;
   std::set<WidthRepair> Repairs;
   std::vector<KernelWidth> Kernels;

@@ -76,6 +76,13 @@ bool isOutOfView(const Program &Code, TokenRef At) {
          });
 }
 
+bool isPlainFile(const Program &Code, FileId Id) {
+  const ProgramFile &File = Code.file(Id);
+  return File.Role != FileRole::Template &&
+         none_of(File.Units,
+                 [&](uint32_t Index) { return Code.units()[Index].Syntax; });
+}
+
 const Node &withoutCasts(const Node &N) {
   return N.Kind == NodeKind::Cast ? withoutCasts(*N[0]) : N;
 }

@@ -106,6 +106,8 @@ size_t positionOf(const Node &N);
 /// Whether a token may be compiled although no syntax tree shows it: its unit
 /// was not parsed, its branch was skipped, or its function has errors.
 bool isOutOfView(const Program &Code, TokenRef At);
+/// Whether only units with no GPU code in them have the file.
+bool isPlainFile(const Program &Code, FileId Id);
 
 } // namespace wavelift
 

@@ -78,9 +78,19 @@ void Tracer::checkAllUsesAreSeen(const Node &Named, Location Where,
                    : IsLocal   ? Code.text(Where.Declared)
                    : Named.Var ? Named.Var->Name
                                : StringRef(Where.Field);
+  // A plain file must declare the name, or share a header that does.
+  auto MayMean = [&](TokenRef At) {
+    return !isPlainFile(Code, At.File) ||
+           Code.tokens(At.File).after(At.Index).is("(") ||
+           Code.sources()[At.File].text().contains("extern") ||
+           any_of(Code.occurrences(Name), [&](TokenRef Other) {
+             return !isPlainFile(Code, Other.File) &&
+                    Code.shareUnit(At.File, Other.File);
+           });
+  };
   for (TokenRef At : Code.occurrences(Name))
     if ((!IsLocal || (In && In->Body->Site.contains(Code.range(At)))) &&
-        isOutOfView(Code, At))
+        isOutOfView(Code, At) && MayMean(At))
       reject(Code.range(At),
              "'" + Name +
                  "' carries the warp size into code that is not parsed");

@@ -9,6 +9,7 @@
 #include "wavelift/Frontend/Conditions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -40,6 +41,30 @@ bool hasNvidiaOnlyPtx(StringRef Text) {
       [&](StringRef Instruction) { return Text.contains(Instruction); });
 }
 
+/// The macro that selects the arm by being set, if one alone does.
+StringRef selectorOf(const TokenFile &Tokens, uint32_t Arm) {
+  const Branch &Own = Tokens.branches()[Arm];
+  if (Arm == 0 || Own.IsIncludeGuard)
+    return "";
+  bool IsSet = Tokens.directives()[Own.Opener].Kind != DirectiveKind::Else;
+  uint32_t Test = IsSet || Own.Previous == NoIndex
+                      ? Own.Opener
+                      : Tokens.branches()[Own.Previous].Opener;
+  SmallVector<const Token *, 1> Names;
+  for (const Token &T :
+       drop_begin(Tokens.tokens(Tokens.directives()[Test].All))) {
+    IsSet ^= T.isOneOf({"!", "ifndef"});
+    if (!T.isOneOf({"if", "ifdef", "ifndef", "elif", "defined", "!", "(", ")"}))
+      Names.push_back(&T);
+  }
+  return IsSet && Names.size() == 1 && Names[0]->isIdentifier() ? Names[0]->Text
+                                                                : "";
+}
+
+bool definesZero(const Program &Code, TokenRef Macro) {
+  return Code.tokens(Macro.File).after(Macro.Index).is("0");
+}
+
 class BranchFinder {
 public:
   explicit BranchFinder(const Program &Code) : Code(Code) {
@@ -49,7 +74,7 @@ public:
         Toolkit[Each.Number] = &Each;
     }
     for (const ProgramFile &Each : Code.files())
-      findHipSwitches(Each.Tokens);
+      findHipSwitches(Each);
     for (const ProgramFile &Each : Code.files())
       findAmdMacros(Each);
   }
@@ -57,9 +82,11 @@ public:
   std::vector<BranchFacts> run(const ProgramFile &Which);
 
 private:
-  void findHipSwitches(const TokenFile &Tokens);
+  bool isLeftUndefined(StringRef Name, const ProgramFile &In) const;
+  void findHipSwitches(const ProgramFile &In);
   void findAmdMacros(const ProgramFile &In);
   bool isAmdMacro(StringRef Name, FileId Id) const;
+  bool isGiven(StringRef Name) const;
   std::optional<MacroState> hipMacro(StringRef Name, Build Of) const;
   MacroState projectMacro(StringRef Name, Build Of);
   MacroState lookUp(const Token &Name, Build Of);
@@ -86,9 +113,28 @@ private:
   DenseSet<uint32_t> Unported;
 };
 
+/// Whether the file has a build, which knows nothing of the macro. Its migrated
+/// form then compiles the arm for CUDA.
+bool BranchFinder::isLeftUndefined(StringRef Name,
+                                   const ProgramFile &In) const {
+  bool HasBuild = false;
+  for (const ProgramFile &Build : Code.files()) {
+    if (Build.Role != FileRole::BuildFile)
+      continue;
+    StringRef Folder = sys::path::parent_path(Build.Source->path());
+    bool IsAbove =
+        StringRef(In.Source->path()).starts_with((Folder + "/").str());
+    if (Build.Source->text().contains(Name))
+      return false;
+    HasBuild |= IsAbove;
+  }
+  return HasBuild && Code.macroDefinitions(Name).empty();
+}
+
 /// A macro is the project's switch for HIP if it chooses HIP's header where the
 /// other arm has CUDA's.
-void BranchFinder::findHipSwitches(const TokenFile &Tokens) {
+void BranchFinder::findHipSwitches(const ProgramFile &In) {
+  const TokenFile &Tokens = In.Tokens;
   DenseSet<uint32_t> HasCuda;
   for (const Directive &Each : reverse(Tokens.directives())) {
     if (Each.Kind != DirectiveKind::Include)
@@ -107,7 +153,8 @@ void BranchFinder::findHipSwitches(const TokenFile &Tokens) {
     if (any_of(Line, [](auto &T) { return T.isOneOf({"!", "ifndef", "=="}); }))
       continue;
     for (const Token &T : Tokens.tokens(Test.Body))
-      if (T.isIdentifier() && !T.is("defined") && !T.Text.starts_with("__"))
+      if (T.isIdentifier() && !T.is("defined") && !T.Text.starts_with("__") &&
+          !isLeftUndefined(T.Text, In))
         HipSwitches.insert(T.Text);
   }
 }
@@ -134,18 +181,6 @@ bool BranchFinder::isAmdMacro(StringRef Name, FileId Id) const {
 /// HIP's names, or if only the arms for AMD define it.
 void BranchFinder::findAmdMacros(const ProgramFile &In) {
   const TokenFile &Tokens = In.Tokens;
-  auto SelectorOf = [&](uint32_t Arm) {
-    SmallVector<StringRef, 1> Names;
-    if (Arm == 0 || Tokens.branches()[Arm].IsIncludeGuard)
-      return StringRef();
-    for (const Token &T : drop_begin(Tokens.tokens(
-             Tokens.directives()[Tokens.branches()[Arm].Opener].All)))
-      if (!T.isOneOf({"if", "ifdef", "elif", "defined", "(", ")"}))
-        Names.push_back(T.Text);
-    return Names.size() == 1 && !isDigit(Names[0][0]) && Names[0] != "else"
-               ? Names[0]
-               : "";
-  };
   auto HasWord = [](StringRef Name, StringRef Prefix) {
     return Name.consume_front(Prefix) && !Name.empty() && isUpper(Name[0]);
   };
@@ -161,18 +196,19 @@ void BranchFinder::findAmdMacros(const ProgramFile &In) {
                   !T.Text.starts_with("__builtin_amdgcn_") && !T.is("hipcub"))
       continue;
     IsAllHip |= Tokens.isUnconditional(&T - Tokens.tokens().data());
-    if (StringRef Name = SelectorOf(T.InBranch); !Name.empty() && !IsAllHip &&
-                                                 !Toolkit.contains(Name) &&
-                                                 !Name.starts_with("_"))
+    if (StringRef Name = selectorOf(Tokens, T.InBranch);
+        !Name.empty() && !IsAllHip && !Toolkit.contains(Name) &&
+        !Name.starts_with("_"))
       AmdMacros[Name].insert(In.id());
   }
   for (const Directive &Line : Tokens.directives())
     if (Line.Kind == DirectiveKind::Define &&
         all_of(Code.macroDefinitions(Line.Name),
                [&](TokenRef At) {
-                 if (At.File != In.id())
-                   return !Code.shareUnit(At.File, In.id());
-                 StringRef Name = SelectorOf(Code.token(At).InBranch);
+                 if (At.File != In.id() || definesZero(Code, At))
+                   return At.File == In.id() ||
+                          !Code.shareUnit(At.File, In.id());
+                 StringRef Name = selectorOf(Tokens, Code.token(At).InBranch);
                  return !Name.empty() && (hipMacro(Name, {.IsAmd = false})
                                                   .value_or(MacroState())
                                                   .IsDefined == false ||
@@ -193,6 +229,16 @@ std::optional<MacroState> BranchFinder::hipMacro(StringRef Name,
   if (isOneOf(Name, {"__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_NVCC__"}))
     return Of.IsAmd ? MacroState::undefined() : MacroState();
   return std::nullopt;
+}
+
+/// Whether the flags of one of the file's units define the macro.
+bool BranchFinder::isGiven(StringRef Name) const {
+  for (uint32_t Index : File->Units)
+    for (StringRef Flag : Code.file(Code.units()[Index].Main).Flags)
+      if (Flag.consume_front("-D") && Flag.split('=').first == Name &&
+          Flag.split('=').second != "0")
+        return true;
+  return false;
 }
 
 MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
@@ -216,10 +262,8 @@ MacroState BranchFinder::projectMacro(StringRef Name, Build Of) {
             evaluateTokens(Tokens.tokens(Tokens.directiveOf(At.Index)->Body),
                            [](const Token &) { return MacroState(); })};
   }
-  for (uint32_t Index : File->Units)
-    for (StringRef Flag : Code.file(Code.units()[Index].Main).Flags)
-      if (Flag.consume_front("-D") && Flag.split('=').first == Name)
-        return {};
+  if (isGiven(Name))
+    return {};
   // ROCm's first home is Linux. The compiler and the system's headers define
   // other reserved names.
   if (Of.IsDefault && isOneOf(Name, {"__linux__", "__linux", "__unix__"}))
@@ -236,8 +280,13 @@ MacroState BranchFinder::lookUp(const Token &Name, Build Of) {
   if (std::optional<MacroState> State = hipMacro(Name.Text, Of))
     return *State;
   const ToolkitMacro *Macro = Toolkit.lookup(Name.Text);
-  if (!Macro && !Of.IsAmd && isAmdMacro(Name.Text, File->id()))
-    return MacroState::undefined();
+  if (!Macro && isAmdMacro(Name.Text, File->id()) &&
+      (!Of.IsAmd || isGiven(Name.Text)))
+    return !Of.IsAmd &&
+                   any_of(Code.macroDefinitions(Name.Text),
+                          [&](TokenRef At) { return definesZero(Code, At); })
+               ? MacroState{std::nullopt, 0}
+               : definedIf(Of.IsAmd);
   if (!Macro)
     return projectMacro(Name.Text, Of);
   bool IsAliased = Macro->Is == ToolkitMacro::Version &&

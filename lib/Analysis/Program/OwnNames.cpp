@@ -8,6 +8,7 @@
 
 #include "wavelift/Analysis/Program.h"
 #include "wavelift/ApiMap/ApiMap.h"
+#include "wavelift/ApiMap/Intrinsics.h"
 
 using namespace llvm;
 
@@ -261,7 +262,9 @@ bool Program::isUsers(TokenRef At) const {
   if (const Directive *Line = Tokens.directiveOf(At.Index);
       Line && is_contained(Line->Parameters, Name))
     return true;
-  if (becomesString(*this, At))
+  if (becomesString(*this, At) ||
+      (Name.starts_with("__") && is_contained(warpIntrinsics(), Name) &&
+       ownHipMacro(At)))
     return true;
   const NameEntry *Entry = findName(Name);
   // As in `namespace cub = hipcub;`, the project's own port of the name.

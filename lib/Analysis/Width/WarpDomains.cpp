@@ -6,6 +6,7 @@
 #include "wavelift/Analysis/WarpDomains.h"
 #include "DomainParts.h"
 #include "NarrowWarps.h"
+#include "OwnPort.h"
 #include "WarpCalls.h"
 #include "WidthProof.h"
 
@@ -46,6 +47,7 @@ private:
   std::optional<Note> findHazard() const;
   void addSkippedSites(std::set<Range> &Sites) const;
   void addIfSuspect(WarpDomains &Result) const;
+  bool keepOwnPort(const std::set<Range> &Sites, WarpDomains &Result) const;
 
   const Program &Code;
   const DomainParts &Parts;
@@ -136,7 +138,7 @@ void Judge::checkUses(const Function &F) {
   for (TokenRef At : Code.occurrences(Name)) {
     bool IsCall = Code.tokens(At.File).after(At.Index).is("(");
     if ((F.IsKernel ? !IsCall : Code.file(At.File).InDeviceUnit) &&
-        isOutOfView(Code, At))
+        isOutOfView(Code, At) && !isPlainFile(Code, At.File))
       reject(Code.range(At),
              "'" + Name + "' is used in code that is not parsed");
   }
@@ -266,6 +268,33 @@ void Judge::addIfSuspect(WarpDomains &Result) const {
     New.Sites.push_back(Code.tokenAt(Site));
 }
 
+/// Returns whether the project's own code for AMD replaces all the intrinsics,
+/// so that the domain keeps the width that it was written for.
+bool Judge::keepOwnPort(const std::set<Range> &Sites,
+                        WarpDomains &Result) const {
+  std::optional<TokenRef> Own;
+  Range SharedWidth;
+  bool IsWhole = true;
+  for (Range Site : Sites) {
+    TokenRef At = Code.tokenAt(Site);
+    bool IsOwn = Code.branch(At).IsHipOnly;
+    bool IsReplaced =
+        IsOwn || Code.branch(At).Compiled == BranchUse::NvidiaOnly;
+    if (!is_contained(warpIntrinsics(), Code.token(At).Text)) {
+      if (!IsReplaced && !SharedWidth)
+        SharedWidth = Site;
+      continue;
+    }
+    std::optional<TokenRef> Counterpart =
+        IsOwn ? At : findOwnCounterpart(Code, At);
+    IsWhole &= IsReplaced || Code.ownHipMacro(At);
+    Own = Own ? Own : Counterpart;
+  }
+  if (Own && !IsWhole && SharedWidth)
+    Result.Mixed.emplace(SharedWidth, Code.range(*Own));
+  return Own && IsWhole;
+}
+
 void Judge::decide(WarpDomains &Result) {
   checkSettings();
   if (!Obstacle || IsHip)
@@ -276,13 +305,16 @@ void Judge::decide(WarpDomains &Result) {
     if (Source.Is == WidthSource::Attribute ||
         Source.Is == WidthSource::Property)
       Sites.insert(Source.Where);
+  bool IsOwnPort = Pin && !IsHip && keepOwnPort(Sites, Result);
+  if (IsOwnPort)
+    Pin.reset();
   if (Pin && IsHip)
     addSkippedSites(Sites);
   else if (Obstacle && IsHip)
     addIfSuspect(Result);
   for (Range Site : Sites) {
     TokenRef At = Code.tokenAt(Site);
-    if (!Pin)
+    if (!Pin || (!IsHip && Code.branch(At).IsHipOnly))
       Result.Native.insert(At);
     else if (Result.Native.erase(At))
       Result.Causes[At] = *Pin;
@@ -302,7 +334,8 @@ void Judge::decide(WarpDomains &Result) {
                                                     {}, &KernelWidth::Where);
     Kernel.Is = Pin ? KernelWidth::Pinned : KernelWidth::Native;
     Kernel.Cause = Pin ? Pin->Where : Range();
-    Kernel.Reason = Pin ? Pin->Message
+    Kernel.Reason = Pin         ? Pin->Message
+                    : IsOwnPort ? "the project has written it for AMD"
                     : Obstacle
                         ? "it is HIP code, and nothing in it assumes 32 lanes"
                         : "it and its launches are right at either width";

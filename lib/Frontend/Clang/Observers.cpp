@@ -69,7 +69,6 @@ bool isArtefact(unsigned Id) {
              {diag::err_attributes_are_not_compatible, diag::err_ref_bad_target,
               diag::err_static_assert_failed,
               diag::err_static_assert_requirement_failed,
-              diag::err_static_assert_expression_is_not_constant,
               diag::err_duplicate_case, diag::err_duplicate_case_differing_expr,
               diag::err_cuda_device_exceptions, diag::err_cuda_vla,
               diag::err_cuda_ovl_target},

@@ -86,6 +86,13 @@ static void supplyForm(RuleContext &Ctx, TokenRef At,
   if (!Call)
     return supply(Ctx, At, Forms.front().Support);
   size_t Count = Call->Arguments.size();
+  // A macro may stand for several arguments.
+  for (const FunctionUse &Use : nodesNamedAt(Code, At))
+    for (const FormEntry &Each : Forms)
+      if (Each.Arguments > Count &&
+          Each.Arguments == Use.Site->arguments().size() &&
+          Use.Site->Kind == NodeKind::Call && !isInCUnit(Code, At.File))
+        return supply(Ctx, At, Each.Support);
   const auto *Form = find_if(
       Forms, [&](const FormEntry &Each) { return Each.Arguments == Count; });
   if (Form == Forms.end() || fitsHipsForm(File, Name, *Call))

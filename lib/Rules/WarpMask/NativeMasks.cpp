@@ -26,10 +26,21 @@ Fix &widen(RuleContext &Ctx, Range Where, const Twine &Hazard) {
 /// The one place besides \p Masks where the name occurs, if there is just one.
 std::optional<TokenRef> onlyDefinition(const Program &Code, StringRef Name,
                                        const std::set<Range> &Masks) {
-  std::vector<TokenRef> Others;
-  for (TokenRef At : Code.occurrences(Name))
-    if (!Masks.contains(Code.range(At)))
-      Others.push_back(At);
+  auto OthersSeenWith = [&](function_ref<bool(FileId)> Shares) {
+    std::vector<TokenRef> Found;
+    for (TokenRef At : Code.occurrences(Name))
+      if (!Masks.contains(Code.range(At)) && Shares(At.File))
+        Found.push_back(At);
+    return Found;
+  };
+  std::vector<TokenRef> Others = OthersSeenWith([&](FileId Id) {
+    return any_of(Masks,
+                  [&](Range Mask) { return Code.shareUnit(Id, Mask.File); });
+  });
+  if (FileId Home = Others.empty() ? NoFile : Others.front().File;
+      Others.size() == 1)
+    Others =
+        OthersSeenWith([&](FileId Id) { return Code.shareUnit(Id, Home); });
   if (Others.size() != 1 || !Code.file(Others.front().File).IsEditable)
     return std::nullopt;
   return Others.front();

@@ -109,6 +109,13 @@ void runWarpMask(RuleContext &Ctx) {
   pinWarpSize(Ctx);
   pinHostQueries(Ctx);
   widenNativeMasks(Ctx);
+  for (auto [Width, Own] : Ctx.Code.facts<findWarpDomains>().Mixed)
+    Ctx.report(
+           Level::Error, Width,
+           "this warp size is pinned to 32 for the CUDA code, but a build that "
+           "selects the project's own code for AMD runs that at the hardware's "
+           "width; keep one of the two, or pass the -D that selects it")
+        .note(Own, "that code is here");
   for (const SuspectDomain &Domain : Ctx.Code.facts<findWarpDomains>().Suspects)
     offerToPin(Ctx, Domain);
 }

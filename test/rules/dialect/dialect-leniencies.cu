@@ -26,12 +26,15 @@ template <class T> __device__ int use(const Store<T> &store, const Store<T> *poi
 
 // CHECK: constexpr int width = std::decay_t<decltype(store)>::kWidth;
 // CHECK: return Fixed<std::decay_t<decltype(*pointer)>::kWidth>::value + width;
+// CHECK: static_assert(std::decay_t<decltype(outer.store)>::kWidth == 4
 // CHECK: return store.kWidth;
 template <int N> struct Fixed { static constexpr int value = N; };
 __device__ int widths(const Store<int> &store, const Store<int> *pointer) {
   constexpr int width = store.kWidth;
   return Fixed<pointer->kWidth>::value + width;
 }
+struct Outer { Store<int> store; };
+__device__ void nested(const Outer &outer) { static_assert(outer.store.kWidth == 4, ""); }
 __device__ int atRunTime(const Store<int> &store) { return store.kWidth; }
 
 // CHECK: #define ANYWHERE __host__ __device__

@@ -5,15 +5,17 @@
 #include <climits>
 #include <cmath>
 
-// FINDING-COUNT-2: warning: this function can end without a value
+// FINDING-COUNT-3: warning: this function can end without a value
 // CHECK:      *slot = v;
 // CHECK-NEXT: {{^}}  return 0;
 // CHECK:      *slot += v; return T(); }
+// CHECK:      value = v; return *this; }
 __device__ int put(int *slot, int v) {
   if (v < 0) return -1;
   *slot = v;
 }
 template <class T> __device__ T add(T *slot, T v) { *slot += v; }
+struct Cell { int value; __device__ Cell &operator=(int v) { value = v; } };
 
 // These always return, or do not come back.
 // CHECK-NOT: return 0

@@ -112,6 +112,7 @@ __global__ void spellings(int count, float *out) {
   uint3 index = threadIdx;
   register struct double2 plain;
   half2 pair;
+  pair = {};
   pair = {1.0f, 4.0f};
   dim3 grid{count, 1, 1};
   sincos(copy.w, &out[0], &out[1]);

@@ -3,8 +3,10 @@
 #include "check.h"
 
 #ifdef __HIP_PLATFORM_AMD__
-#define OTHER_VENDOR
+#define OTHER_VENDOR 1
 #define APP_USE_ROCM
+#else
+#define OTHER_VENDOR 0
 #endif
 
 // CHECK: namespace cub = hipcub;
@@ -20,17 +22,17 @@ typedef hipStream_t cudaStream_t;
 #endif
 
 // CHECK: #define LANES __builtin_amdgcn_wavefrontsize()
-// CHECK: #define SWAP(v, d) __shfl_xor(v, d)
 // CHECK: #define SWAP(v, d) wavelift::shfl_xor_sync(~0u, v, d)
+// CHECK: #define SWAP(v, d) __shfl_xor(v, d)
 #ifdef APP_USE_ROCM
 #define LANES __builtin_amdgcn_wavefrontsize()
 #else
 #define LANES 32
 #endif
-#ifdef OTHER_VENDOR
-#define SWAP(v, d) __shfl_xor(v, d)
-#else
+#if !OTHER_VENDOR
 #define SWAP(v, d) __shfl_xor_sync(~0u, v, d)
+#else
+#define SWAP(v, d) __shfl_xor(v, d)
 #endif
 
 __global__ void total(int *out) {

@@ -66,6 +66,26 @@ static const Token *declaredAfterQualifiedType(ArrayRef<Token> Tokens) {
              : nullptr;
 }
 
+/// The tokens end in an object and its `.` or `->`.
+static void nameThroughClass(Walk &W, ArrayRef<Token> Tokens) {
+  std::string Object;
+  size_t First = Tokens.size();
+  for (; First >= 2 &&
+         Tokens[First - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon);
+       First -= 2) {
+    if (Tokens[First - 2].isNot(tok::raw_identifier))
+      return;
+    Object.insert(0, Tokens[First - 2].getRawIdentifier().str() +
+                         (Object.empty() ? ""
+                                         : tok::getPunctuatorSpelling(
+                                               Tokens[First - 1].getKind())));
+  }
+  W.add({FactKind::ConstantThroughReference,
+         W.spelled({Tokens[First].getLocation(), Tokens.back().getLocation()}),
+         "std::decay_t<decltype(" +
+             std::string(Tokens.back().is(tok::arrow), '*') + Object + ")>::"});
+}
+
 void matchLeniencies(Walk &W, const Observed &Seen) {
   if (Seen.Errors.empty())
     return;
@@ -128,16 +148,8 @@ void matchLeniencies(Walk &W, const Observed &Seen) {
           Tokens[I + 1].is(tok::l_paren) &&
           Tokens[I - 2].isOneOf(tok::period, tok::arrow, tok::coloncolon))
         Insert(Tokens[I + 1].getLocation(), "<>");
-      if (Constants.contains(TextOf(I)) && IsMember && !TextOf(I - 2).empty() &&
-          (I < 3 ||
-           !Tokens[I - 3].isOneOf(tok::period, tok::arrow, tok::coloncolon)))
-        W.add({FactKind::ConstantThroughReference,
-               W.spelled(
-                   {Tokens[I - 2].getLocation(), Tokens[I - 1].getLocation()}),
-               ("std::decay_t<decltype(" +
-                Twine(Tokens[I - 1].is(tok::arrow) ? "*" : "") + TextOf(I - 2) +
-                ")>::")
-                   .str()});
+      if (Constants.contains(TextOf(I)) && IsMember)
+        nameThroughClass(W, ArrayRef(Tokens).take_front(I));
     }
   }
 }

@@ -112,10 +112,11 @@ void matchLists(Walk &W, const Stmt &S) {
     return matchList(W, List->getSyntacticForm() ? *List->getSyntacticForm()
                                                  : *List);
   const auto *Made = dyn_cast<CXXConstructExpr>(&S);
-  if (!Made || !Made->isListInitialization() || Made->getNumArgs() == 0)
+  if (!Made || !Made->isListInitialization())
     return;
   W.addPlain(FactKind::VectorList, Made->getParenOrBraceRange());
-  W.addPlain(FactKind::ZeroList, Made->getArg(0)->getSourceRange());
+  if (Made->getNumArgs() == 1)
+    W.addPlain(FactKind::ZeroList, Made->getArg(0)->getSourceRange());
   const auto *Assignment = dyn_cast_or_null<CXXOperatorCallExpr>(W.userOf(S));
   if (!Assignment || Assignment->getOperator() != OO_Equal ||
       isa<CXXTemporaryObjectExpr>(Made))

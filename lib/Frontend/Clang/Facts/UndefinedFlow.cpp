@@ -43,6 +43,11 @@ static bool fallsOffEnd(const CFG &Graph) {
 /// Empty if there is none that is sure to compile.
 static std::string defaultValue(Walk &W, const FunctionDecl &F) {
   QualType Of = F.getReturnType();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Method && Method->isInstance() && Of->isLValueReferenceType() &&
+      W.Context.hasSameType(Of->getPointeeType(),
+                            Method->getFunctionObjectParameterType()))
+    return "*this";
   const CXXRecordDecl *Class = Of->getAsCXXRecordDecl();
   if (Of->isReferenceType() ||
       F.getDeclaredReturnType()->getContainedAutoType() ||
