@@ -95,7 +95,8 @@ def add_unrelated_files(source, folder):
     text = "".join((source / name).read_text() for name in files_in(source))
     text = re.sub(r'//.*|"(\\.|[^"\\])*"|^\s*#.*', "", text, flags=re.M)
     names = sorted(set(re.findall(r"\b[A-Za-z][A-Za-z0-9_]*", text)) - KEYWORDS)
-    names = [name for name in names if not re.match(r"(make_)?(cu|nv|nccl|hip|wavelift)|warpSize", name, re.I)]
+    toolkit = re.compile(r"(make_)?(cu|nv|nccl|hip|wavelift)|warpSize", re.I)
+    names = [name for name in names if not toolkit.match(name)]
     folder.mkdir()
     (folder / "host.cpp").write_text("".join(
         f"namespace n{i} {{ struct {name} {{ int a, b, c = 1; }}; {name} own = {{1}}; }}\n"
@@ -107,7 +108,7 @@ def add_unrelated_files(source, folder):
 
 
 def check_unrelated_files(options, source, output):
-    larger, ported = output.with_name(output.name + "-larger"), output.with_name(output.name + "-larger-ported")
+    larger, ported = Path(f"{output}-larger"), Path(f"{output}-larger-ported")
     shutil.copytree(source, larger)
     add_unrelated_files(source, larger / "unrelated")
     run("wavelift", "port", larger, "-o", ported, *options.port, "--fail-on=never")

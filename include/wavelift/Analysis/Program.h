@@ -218,7 +218,6 @@ private:
   void indexIdentifiers();
   void addUnit(FileId Main);
   void findUnits();
-  void findHipOnlyHeaders();
   void findLanguages();
   void indexUses(const Node *Root, const Function *In, const Unit &From);
   const Function *nearestDefinition(const Function &F, const Unit &From) const;

@@ -5,9 +5,9 @@
 // it: a branch that needs one is only Maybe compiled.
 
 #include "wavelift/Analysis/Branches.h"
+#include "AmdMacros.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Frontend/Conditions.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -41,33 +41,10 @@ bool hasNvidiaOnlyPtx(StringRef Text) {
       [&](StringRef Instruction) { return Text.contains(Instruction); });
 }
 
-/// The macro that selects the arm by being set, if one alone does.
-StringRef selectorOf(const TokenFile &Tokens, uint32_t Arm) {
-  const Branch &Own = Tokens.branches()[Arm];
-  if (Arm == 0 || Own.IsIncludeGuard)
-    return "";
-  bool IsSet = Tokens.directives()[Own.Opener].Kind != DirectiveKind::Else;
-  uint32_t Test = IsSet || Own.Previous == NoIndex
-                      ? Own.Opener
-                      : Tokens.branches()[Own.Previous].Opener;
-  SmallVector<const Token *, 1> Names;
-  for (const Token &T :
-       drop_begin(Tokens.tokens(Tokens.directives()[Test].All))) {
-    IsSet ^= T.isOneOf({"!", "ifndef"});
-    if (!T.isOneOf({"if", "ifdef", "ifndef", "elif", "defined", "!", "(", ")"}))
-      Names.push_back(&T);
-  }
-  return IsSet && Names.size() == 1 && Names[0]->isIdentifier() ? Names[0]->Text
-                                                                : "";
-}
-
-bool definesZero(const Program &Code, TokenRef Macro) {
-  return Code.tokens(Macro.File).after(Macro.Index).is("0");
-}
-
 class BranchFinder {
 public:
-  explicit BranchFinder(const Program &Code) : Code(Code) {
+  BranchFinder(const Program &Code, const AmdMacros &ForAmd)
+      : Code(Code), ForAmd(ForAmd) {
     for (const ToolkitMacro &Each : toolkitMacros()) {
       Toolkit[Each.Name] = &Each;
       if (!Each.Number.empty())
@@ -75,8 +52,6 @@ public:
     }
     for (const ProgramFile &Each : Code.files())
       findHipSwitches(Each);
-    for (const ProgramFile &Each : Code.files())
-      findAmdMacros(Each);
   }
 
   std::vector<BranchFacts> run(const ProgramFile &Which);
@@ -84,8 +59,6 @@ public:
 private:
   bool isLeftUndefined(StringRef Name, const ProgramFile &In) const;
   void findHipSwitches(const ProgramFile &In);
-  void findAmdMacros(const ProgramFile &In);
-  bool isAmdMacro(StringRef Name, FileId Id) const;
   bool isGiven(StringRef Name) const;
   std::optional<MacroState> hipMacro(StringRef Name, Build Of) const;
   MacroState projectMacro(StringRef Name, Build Of);
@@ -103,9 +76,7 @@ private:
   StringSet<> HipSwitches = {"USE_HIP", "__HIP_PLATFORM_AMD__",
                              "__HIP_PLATFORM_HCC__"};
 
-  /// The files that show each macro to be defined only for AMD. Unlike with a
-  /// switch, the build for AMD may not define it, and then gets the CUDA arm.
-  StringMap<std::set<FileId>> AmdMacros;
+  const AmdMacros &ForAmd;
 
   const ProgramFile *File = nullptr;
   std::vector<BranchFacts> Facts;
@@ -157,65 +128,6 @@ void BranchFinder::findHipSwitches(const ProgramFile &In) {
           !isLeftUndefined(T.Text, In))
         HipSwitches.insert(T.Text);
   }
-}
-
-bool BranchFinder::isAmdMacro(StringRef Name, FileId Id) const {
-  SmallVector<StringRef> Words;
-  Name.split(Words, '_');
-  auto Has = [&](std::initializer_list<StringRef> Any) {
-    return any_of(Words,
-                  [&](StringRef Word) { return isOneOf(Word.upper(), Any); });
-  };
-  if (Has({"NO", "NOT", "WITHOUT", "DISABLE", "NVIDIA", "NVCC", "CUDA", "OR"}))
-    return false;
-  if (Has({"ROCM", "HIP", "HIPBLAS", "AMDGPU", "AMDGCN"}) ||
-      Name.starts_with_insensitive("__gfx"))
-    return true;
-  auto Shown = AmdMacros.find(Name);
-  return Shown != AmdMacros.end() && any_of(Shown->second, [&](FileId Other) {
-           return Code.shareUnit(Id, Other);
-         });
-}
-
-/// A macro of the project's own is for AMD if it alone selects an arm that has
-/// HIP's names, or if only the arms for AMD define it.
-void BranchFinder::findAmdMacros(const ProgramFile &In) {
-  const TokenFile &Tokens = In.Tokens;
-  auto HasWord = [](StringRef Name, StringRef Prefix) {
-    return Name.consume_front(Prefix) && !Name.empty() && isUpper(Name[0]);
-  };
-  // In code that is all HIP, its names say nothing about a branch.
-  bool IsAllHip = false;
-  for (const Token &T : Tokens.tokens()) {
-    const Directive *Line = T.InDirective == NoIndex
-                                ? nullptr
-                                : &Tokens.directives()[T.InDirective];
-    if (T.Kind == TokenKind::Prose
-            ? !Line || !isHipHeader(Line->Name)
-            : !HasWord(T.Text, "hip") &&
-                  !T.Text.starts_with("__builtin_amdgcn_") && !T.is("hipcub"))
-      continue;
-    IsAllHip |= Tokens.isUnconditional(&T - Tokens.tokens().data());
-    if (StringRef Name = selectorOf(Tokens, T.InBranch);
-        !Name.empty() && !IsAllHip && !Toolkit.contains(Name) &&
-        !Name.starts_with("_"))
-      AmdMacros[Name].insert(In.id());
-  }
-  for (const Directive &Line : Tokens.directives())
-    if (Line.Kind == DirectiveKind::Define &&
-        all_of(Code.macroDefinitions(Line.Name),
-               [&](TokenRef At) {
-                 if (At.File != In.id() || definesZero(Code, At))
-                   return At.File == In.id() ||
-                          !Code.shareUnit(At.File, In.id());
-                 StringRef Name = selectorOf(Tokens, Code.token(At).InBranch);
-                 return !Name.empty() && (hipMacro(Name, {.IsAmd = false})
-                                                  .value_or(MacroState())
-                                                  .IsDefined == false ||
-                                          isAmdMacro(Name, In.id()));
-               }) &&
-        (Line.Body.empty() || Tokens[Line.Body.First].is("1")))
-      AmdMacros[Line.Name].insert(In.id());
 }
 
 std::optional<MacroState> BranchFinder::hipMacro(StringRef Name,
@@ -280,13 +192,9 @@ MacroState BranchFinder::lookUp(const Token &Name, Build Of) {
   if (std::optional<MacroState> State = hipMacro(Name.Text, Of))
     return *State;
   const ToolkitMacro *Macro = Toolkit.lookup(Name.Text);
-  if (!Macro && isAmdMacro(Name.Text, File->id()) &&
+  if (!Macro && ForAmd.contains(Name.Text, File->id()) &&
       (!Of.IsAmd || isGiven(Name.Text)))
-    return !Of.IsAmd &&
-                   any_of(Code.macroDefinitions(Name.Text),
-                          [&](TokenRef At) { return definesZero(Code, At); })
-               ? MacroState{std::nullopt, 0}
-               : definedIf(Of.IsAmd);
+    return Of.IsAmd ? MacroState::definedAs(1) : ForAmd.onNvidia(Name.Text);
   if (!Macro)
     return projectMacro(Name.Text, Of);
   bool IsAliased = Macro->Is == ToolkitMacro::Version &&
@@ -463,11 +371,33 @@ std::vector<BranchFacts> BranchFinder::run(const ProgramFile &Which) {
 
 } // namespace
 
+/// A header that only the arms for HIP include is like one more such arm.
+static void markHipOnlyHeaders(const Program &Code,
+                               std::vector<std::vector<BranchFacts>> &All) {
+  auto IsForHip = [&](const Inclusion &Each) {
+    const TokenFile &Tokens = Code.tokens(Each.From);
+    return All[Each.From]
+              [Tokens[Tokens.directives()[Each.Directive].All.First].InBranch]
+                  .IsHipOnly;
+  };
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (const ProgramFile &File : Code.files())
+      if (!All[File.id()][0].IsHipOnly && !File.IsCompiled &&
+          !File.IncludedBy.empty() && all_of(File.IncludedBy, IsForHip))
+        for (BranchFacts &Branch : All[File.id()])
+          Branch.IsHipOnly = Grew = true;
+}
+
 std::vector<std::vector<BranchFacts>> findBranchFacts(const Program &Code) {
-  BranchFinder Finder(Code);
+  AmdMacros ForAmd(Code);
+  BranchFinder Finder(Code, ForAmd);
   std::vector<std::vector<BranchFacts>> All;
-  for (const ProgramFile &File : Code.files())
-    All.push_back(Finder.run(File));
+  do {
+    All.clear();
+    for (const ProgramFile &File : Code.files())
+      All.push_back(Finder.run(File));
+    markHipOnlyHeaders(Code, All);
+  } while (ForAmd.addDefinitions(All));
   return All;
 }
 

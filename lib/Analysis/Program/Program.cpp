@@ -39,7 +39,6 @@ Program::Program(const SourceSet &Sources, std::vector<ProgramFile> AllFiles,
   findUnits();
   for (auto &&[File, Branches] : zip(Files, findBranchFacts(*this)))
     File.Branches = std::move(Branches);
-  findHipOnlyHeaders();
   findLanguages();
 }
 
@@ -103,21 +102,6 @@ void Program::findUnits() {
   for (const ProgramFile &File : Files)
     if (File.Role == FileRole::Header && all_of(File.Units, IsTemplate))
       addUnit(File.id());
-}
-
-/// A header that only the arms for HIP include is like one more such arm.
-void Program::findHipOnlyHeaders() {
-  auto IsForHip = [&](const Inclusion &Each) {
-    return Files[Each.From]
-        .branchOf(tokens(Each.From).directives()[Each.Directive])
-        .IsHipOnly;
-  };
-  for (bool Grew = true; std::exchange(Grew, false);)
-    for (ProgramFile &File : Files)
-      if (!File.Branches[0].IsHipOnly && !File.IsCompiled &&
-          !File.IncludedBy.empty() && all_of(File.IncludedBy, IsForHip))
-        for (BranchFacts &Branch : File.Branches)
-          Branch.IsHipOnly = Grew = true;
 }
 
 /// A unit that includes HIP's header only behind a test for HIP, and CUDA's

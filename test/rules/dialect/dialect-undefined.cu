@@ -22,6 +22,11 @@ struct Cell { int value; __device__ Cell &operator=(int v) { value = v; } };
 enum Side { Left, Right };
 __device__ int sign(Side side) { switch (side) { case Left: return -1; case Right: return 1; } }
 __device__ int halve(int v) { while (true) if ((v /= 2) < 4) return v; }
+__device__ int absent() {
+#ifdef __CUDA_ARCH__
+  __trap();
+#endif
+}
 __device__ int checked(int v) { if (v > 0) return v; __trap(); }
 
 // FINDING-COUNT-2: warning: this variable may be passed before it is set

@@ -2,7 +2,7 @@
 // RUN: %fixture
 #include "check.h"
 
-#ifdef __HIP_PLATFORM_AMD__
+#if defined(__HIP_PLATFORM_AMD__) && !defined(PORTABLE)
 #define OTHER_VENDOR 1
 #define APP_USE_ROCM
 #else

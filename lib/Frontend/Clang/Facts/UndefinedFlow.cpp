@@ -12,6 +12,7 @@
 #include "clang/Analysis/Analyses/UninitializedValues.h"
 #include "clang/Analysis/AnalysisDeclContext.h"
 #include "clang/Analysis/CFG.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -156,6 +157,10 @@ void matchUndefinedFlow(Walk &W, const FunctionDecl &F) {
                          : nullptr;
   if (!Body || F.isDependentContext() || F.isInvalidDecl() || F.isDefaulted() ||
       !W.Context.getLangOpts().CPlusPlus)
+    return;
+  // The host's pass emits no device code.
+  if (!W.Actions.getPreprocessor().isMacroDefined("__CUDA_ARCH__") &&
+      W.mayRunOnDevice() && !findMark(F, "host"))
     return;
   bool MayFallOff = !F.getReturnType()->isVoidType() && !F.isMain() &&
                     !F.isNoReturn() &&
