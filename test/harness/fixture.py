@@ -24,11 +24,14 @@ from pathlib import Path
 
 HARNESS = Path(__file__).parent
 TARGETS = ["gfx90a", "gfx1100"]
-KEYWORDS = set("""alignas alignof and asm auto bool break case catch char class const const_cast constexpr continue
-    decltype default delete do double dynamic_cast else enum explicit extern false float for friend goto if inline int
-    long mutable namespace new noexcept not nullptr operator or private protected public register reinterpret_cast
-    return short signed sizeof static static_assert static_cast struct switch template this throw true try typedef
-    typeid typename union unsigned using virtual void volatile while xor own""".split())
+KEYWORDS = set("""
+    alignas alignof and asm auto bool break case catch char class const const_cast constexpr continue
+    decltype default delete do double dynamic_cast else enum explicit extern false float for friend goto
+    if inline int long mutable namespace new noexcept not nullptr operator or private protected public
+    register reinterpret_cast return short signed sizeof static static_assert static_cast struct switch
+    template this throw true try typedef typeid typename union unsigned using virtual void volatile
+    while xor own
+""".split())
 DIRECTIVE = re.compile(r"^\s*// (RUN|DEFINE|REQUIRES|(CHECK|DUAL|FINDING)(-[A-Z]+(-\d+)?)?):.*$", re.M)
 
 
