@@ -7,6 +7,7 @@
 //   NAME  KIND        TARGET   SUPPORT  NOTE
 //   NAME  header      TARGETS           NOTE
 //   NAME  form        COUNT    SUPPORT
+//   NAME  const       POSITION TYPE
 //   NAME  merged      IN_CUDA  IN_HIP
 //   NAME  layout                        NOTE
 //   NAME  hip-header
@@ -62,6 +63,7 @@ struct Tables {
   Table<NameEntry> Names;
   Table<HeaderEntry> Headers;
   llvm::DenseMap<StringRef, llvm::SmallVector<FormEntry, 2>> Forms;
+  llvm::DenseMap<StringRef, llvm::SmallVector<ConstEntry, 2>> Consts;
   llvm::DenseMap<StringRef, MergeEntry> Merges;
   llvm::DenseMap<StringRef, StringRef> Layouts;
   llvm::DenseSet<StringRef> HipHeaders;
@@ -105,6 +107,9 @@ void addRow(Tables &All, StringRef Row, StringRef Library) {
   } else if (unsigned Count = 0;
              Kind == "form" && !Target.getAsInteger(10, Count)) {
     All.Forms[Name].push_back({Count, Support});
+  } else if (unsigned Position = 0;
+             Kind == "const" && !Target.getAsInteger(10, Position)) {
+    All.Consts[Name].push_back({Position, Support});
   } else if (Kind == "merged") {
     All.Merges[Name] = {Target, Support};
   } else if (Kind == "layout") {
@@ -177,6 +182,13 @@ const HeaderEntry *findHeader(StringRef Name) {
 llvm::ArrayRef<FormEntry> findForms(StringRef Function) {
   auto Slot = tables().Forms.find(Function);
   if (Slot == tables().Forms.end())
+    return {};
+  return Slot->second;
+}
+
+llvm::ArrayRef<ConstEntry> findLackingConsts(StringRef Function) {
+  auto Slot = tables().Consts.find(Function);
+  if (Slot == tables().Consts.end())
     return {};
   return Slot->second;
 }

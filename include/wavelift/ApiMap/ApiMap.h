@@ -56,6 +56,13 @@ struct FormEntry {
   llvm::StringRef Support;
 };
 
+/// A pointer parameter that lacks one of CUDA's `const`s in HIP.
+struct ConstEntry {
+  unsigned Position;
+  /// HIP's type in CUDA's words, such as "cuComplex *const *".
+  llvm::StringRef Type;
+};
+
 /// What a type or an enumerator is on each side, where HIP makes one of
 /// several. Two names collide if they are the same in HIP only.
 struct MergeEntry {
@@ -68,6 +75,8 @@ const NameEntry *findName(llvm::StringRef Name);
 const HeaderEntry *findHeader(llvm::StringRef Name);
 llvm::ArrayRef<FormEntry> findForms(llvm::StringRef Function);
 const MergeEntry *findMerge(llvm::StringRef Name);
+llvm::ArrayRef<ConstEntry> findLackingConsts(llvm::StringRef Function);
+
 /// One way in which an enumeration's values, or the order of a struct's fields,
 /// differ in HIP, as a clause. Empty if they do not.
 llvm::StringRef findLayoutChange(llvm::StringRef Type);

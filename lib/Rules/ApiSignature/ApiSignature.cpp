@@ -236,6 +236,7 @@ void runApiSignature(RuleContext &Ctx) {
   mendHostIncludes(Ctx);
   selectOverloads(Ctx, keepAddressesIntegers(Ctx));
   convertHandles(Ctx);
+  dropLackingConsts(Ctx);
   separateOverloads(Ctx);
   separateLabels(Ctx);
   reportLayoutReliance(Ctx);

@@ -26,6 +26,9 @@ bool keepAddressesIntegers(RuleContext &Ctx);
 /// Casts between integers and the handles that are pointers in HIP.
 void convertHandles(RuleContext &Ctx);
 
+/// Arguments with a `const` that HIP's parameter lacks.
+void dropLackingConsts(RuleContext &Ctx);
+
 /// Addresses of functions that are overloaded in HIP only.
 void selectOverloads(RuleContext &Ctx, bool AddressesAreIntegers);
 

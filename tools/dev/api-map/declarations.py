@@ -18,11 +18,23 @@ UNSIGNED = {"BOOL", "CHAR_U", "UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG"}
 
 
 @dataclass
+class Pointer:
+    """`const float **` is Pointer("float", [False, True]): constness by level, from the outside in."""
+    base: str
+    consts: list[bool]
+
+    def __str__(self) -> str:
+        stars = "".join("*const " if const else "*" for const in reversed(self.consts[:-1]))
+        return f"{'const ' * self.consts[-1]}{self.base} {stars}*"
+
+
+@dataclass
 class Signature:
     result: Shape
     parameters: list[Shape]
     required: int  # How many parameters have no default.
     is_template: bool
+    pointers: list[Pointer] = field(compare=False)  # For each parameter.
 
 
 @dataclass
@@ -62,6 +74,17 @@ def shape_of(type_: Any, depth: int = 0) -> Shape:
     return ((canonical.spelling.removeprefix("const "), depth),)
 
 
+def pointer_of(type_: Any) -> Pointer:
+    """Stops at a typedef, so that the result can be written in CUDA's words."""
+    consts = []
+    while type_.kind in (Types.POINTER, Types.CONSTANTARRAY, Types.INCOMPLETEARRAY):
+        is_array = type_.kind != Types.POINTER
+        inner = type_.element_type if is_array else type_.get_pointee()
+        consts.append(inner.is_const_qualified() or is_array and type_.is_const_qualified())
+        type_ = inner
+    return Pointer(re.sub(r"\b(const|struct|enum|union) | const$", "", type_.spelling), consts)
+
+
 def spelling(shape: Shape) -> str:
     """The type that the compiler sees, as it is written."""
     return shape[-1][0] + "*" * shape[-1][1]
@@ -88,7 +111,8 @@ def signature_of(function: Any) -> Signature:
     defaults = sum(any(child.kind.is_expression() for child in parameter.get_children())
                    for parameter in parameters if parameter.type.kind != Types.CONSTANTARRAY)
     return Signature(shape_of(function.result_type), [shape_of(p.type) for p in parameters],
-                     len(parameters) - defaults, function.kind == Cursors.FUNCTION_TEMPLATE)
+                     len(parameters) - defaults, function.kind == Cursors.FUNCTION_TEMPLATE,
+                     [pointer_of(p.type) for p in parameters])
 
 
 def describe(cursor: Any, file: str) -> Iterator[Declaration]:

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from declarations import Declaration, Shape, Signature
+from declarations import Declaration, Pointer, Shape, Signature
 
 TYPE_KINDS = {"record", "enum", "handle", "scalar"}
 VENDOR = re.compile(r"^(make_|__)?(cuda(?!ta)|cu|nv|hip)_?", re.I)
@@ -37,6 +37,20 @@ def reordering(cuda: Declaration, hip: Declaration) -> str | None:
         if expected != found and not UNUSED.search(expected) and expected in own:
             return f"field {place} is {found}, not {expected}"
     return None
+
+
+def lacking_consts(cuda: Declaration, hip: Declaration) -> dict[int, Pointer]:
+    """By position, the parameters that lack a `const` of CUDA's, as CUDA's type without it."""
+    given = cuda.overloads[0].pointers
+    lacking = {}
+    for position, pointer in enumerate(given):
+        wanted = [other.pointers[position].consts for other in hip.overloads
+                  if other.required <= len(given) <= len(other.pointers)]
+        kept = [[const and (level >= len(consts) or consts[level])
+                 for level, const in enumerate(pointer.consts)] for consts in wanted]
+        if kept and pointer.consts not in kept:
+            lacking[position] = Pointer(pointer.base, kept[0])
+    return lacking
 
 
 class Matcher:
