@@ -59,11 +59,25 @@ template <typename Entry> struct Table {
   }
 };
 
+/// Any number of entries for each name.
+template <typename Entry> struct ListTable {
+  llvm::DenseMap<StringRef, llvm::SmallVector<Entry, 2>> Lists;
+
+  void add(StringRef Name, Entry New) { Lists[Name].push_back(New); }
+
+  llvm::ArrayRef<Entry> find(StringRef Name) const {
+    auto Slot = Lists.find(Name);
+    if (Slot == Lists.end())
+      return {};
+    return Slot->second;
+  }
+};
+
 struct Tables {
   Table<NameEntry> Names;
   Table<HeaderEntry> Headers;
-  llvm::DenseMap<StringRef, llvm::SmallVector<FormEntry, 2>> Forms;
-  llvm::DenseMap<StringRef, llvm::SmallVector<ConstEntry, 2>> Consts;
+  ListTable<FormEntry> Forms;
+  ListTable<ConstEntry> Consts;
   llvm::DenseMap<StringRef, MergeEntry> Merges;
   llvm::DenseMap<StringRef, StringRef> Layouts;
   llvm::DenseSet<StringRef> HipHeaders;
@@ -106,10 +120,10 @@ void addRow(Tables &All, StringRef Row, StringRef Library) {
     All.Headers.set(std::move(Header));
   } else if (unsigned Count = 0;
              Kind == "form" && !Target.getAsInteger(10, Count)) {
-    All.Forms[Name].push_back({Count, Support});
+    All.Forms.add(Name, {Count, Support});
   } else if (unsigned Position = 0;
              Kind == "const" && !Target.getAsInteger(10, Position)) {
-    All.Consts[Name].push_back({Position, Support});
+    All.Consts.add(Name, {Position, Support});
   } else if (Kind == "merged") {
     All.Merges[Name] = {Target, Support};
   } else if (Kind == "layout") {
@@ -180,17 +194,11 @@ const HeaderEntry *findHeader(StringRef Name) {
 }
 
 llvm::ArrayRef<FormEntry> findForms(StringRef Function) {
-  auto Slot = tables().Forms.find(Function);
-  if (Slot == tables().Forms.end())
-    return {};
-  return Slot->second;
+  return tables().Forms.find(Function);
 }
 
 llvm::ArrayRef<ConstEntry> findLackingConsts(StringRef Function) {
-  auto Slot = tables().Consts.find(Function);
-  if (Slot == tables().Consts.end())
-    return {};
-  return Slot->second;
+  return tables().Consts.find(Function);
 }
 
 const MergeEntry *findMerge(StringRef Name) {
