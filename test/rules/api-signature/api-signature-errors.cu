@@ -37,3 +37,13 @@ template <> struct Traits<cudaError_t> {};
 template <> struct Traits<cublasStatus_t> {};
 template <> struct Traits<CUresult> {};
 // CHECK: [[@LINE-1]]:20: error: this specialisation of 'Traits' redefines another
+
+// Macros hide where the argument with too many consts is.
+#define IN_STREAM copy, 0
+#define CALL(function, ...) function(__VA_ARGS__)
+void copyToPeer(const cudaMemcpy3DPeerParms *copy) {
+  cudaMemcpy3DPeerAsync(IN_STREAM);
+  // CHECK: [[@LINE-1]]:3: error: 'hipMemcpy3DPeerAsync' takes a 'cudaMemcpy3DPeerParms *' as argument 1
+  CALL(cudaMemcpy3DPeer, copy);
+  // CHECK: [[@LINE-1]]:8: error: 'hipMemcpy3DPeer' takes a 'cudaMemcpy3DPeerParms *' as argument 1
+}
