@@ -1,4 +1,4 @@
-// What can be said of an expression from the local variables that never change.
+// What can be said of an expression from the variables that it reads.
 
 #ifndef WAVELIFT_LIB_BARRIERS_DEFINITIONS_H
 #define WAVELIFT_LIB_BARRIERS_DEFINITIONS_H
@@ -13,6 +13,14 @@ public:
 
   /// Whether all threads of a block get one value, at any time.
   bool isUniform(const Node *N) const;
+  /// Whether a harmless expression is shown to keep its value while \p Region
+  /// runs. Shared memory is not looked at.
+  bool isInvariant(const Node *Expression, const Node *Region) const;
+  /// Whether the code may store to a variable without naming it, or to a
+  /// member, a global or what a reference is bound to.
+  bool storesIndirectly(const Node *Region) const;
+  /// Whether the expression reads anything that such a store may change.
+  bool isExposed(const Node *Expression) const;
   bool isNonNegative(const Node *N) const;
   bool hasThreadIndex(const Node *N) const;
   /// The operands of a sum.

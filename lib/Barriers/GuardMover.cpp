@@ -16,7 +16,8 @@ struct GuardMover::Parts {
 
 GuardMover::GuardMover(const Program &Code, TextReader Read,
                        const Rewrite &Wanted)
-    : Own(new Parts{.Log = {Code, std::move(Read), Wanted}}) {}
+    : Own(new Parts{.Log = {Code, std::move(Read), Wanted},
+                    .NamesIn = Wanted.TakenNames}) {}
 
 GuardMover::~GuardMover() = default;
 
@@ -73,6 +74,10 @@ std::set<Range> GuardMover::guardedHelpers() const {
 
 const std::set<WrittenPoint> &GuardMover::written() const {
   return Own->Log.written();
+}
+
+const std::map<Range, std::set<std::string>> &GuardMover::takenNames() const {
+  return Own->NamesIn;
 }
 
 const Note &GuardMover::obstacle() const { return Own->Log.obstacle(); }

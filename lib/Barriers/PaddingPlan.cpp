@@ -14,7 +14,8 @@ static std::vector<PaddingPlan::Parting> findPartings(const Program &Code) {
        Code.facts<findBlockFacts>().PartialBarriers) {
     const Node *Cause = Partial.Cause ? Partial.Cause : Partial.Barrier.At;
     const PartialBarrier *&First = ByCause[Cause->Site];
-    if (!First || (Partial.Rival && !First->Rival))
+    if (!First || (Partial.Rival && !First->Rival) ||
+        (Partial.SplitsWave && !First->SplitsWave))
       First = &Partial;
   }
   std::vector<PaddingPlan::Parting> Partings;

@@ -4,6 +4,7 @@
 // with no point at all is inside one step, which is narrowed or split.
 
 #include "RacePlanner.h"
+#include "Definitions.h"
 #include "wavelift/Core/Edits.h"
 
 using namespace llvm;
@@ -314,10 +315,9 @@ static std::optional<Narrowing> suggestGuard(const Program &Code,
       break;
     }
   auto IsInner = [&](const Node &Use) {
-    return Use.Var && (mayChange(&Statement, *Use.Var) ||
-                       anyNode(&Statement, [&](auto &N) {
-                         return N.Kind == NodeKind::Declare && N.Var == Use.Var;
-                       }));
+    return Use.Var && anyNode(&Statement, [&](auto &N) {
+             return N.Kind == NodeKind::Declare && N.Var == Use.Var;
+           });
   };
   auto IsThread = [&](const Node &N) {
     return N.Name.starts_with("threadIdx") ||
@@ -325,8 +325,12 @@ static std::optional<Narrowing> suggestGuard(const Program &Code,
             N.Name == Guard.Thread->Name) ||
            (N.Var && Guard.Thread && N.Var == Guard.Thread->Var);
   };
+  guards::Definitions Known(
+      Code, Code.facts<indexStatements>().functionOf(Statement));
   if (!isHarmless(Code, Guard.Gap) || anyNode(Guard.Gap, IsThread) ||
-      anyNode(Guard.Gap, IsInner) || anyNode(Guard.Thread, IsInner))
+      anyNode(Guard.Gap, IsInner) || anyNode(Guard.Thread, IsInner) ||
+      !Known.isInvariant(Guard.Gap, &Statement) ||
+      !Known.isInvariant(Guard.Thread, &Statement))
     return std::nullopt;
   return Guard;
 }

@@ -1,4 +1,6 @@
 #include "RacePlanner.h"
+#include "WarpBarrier.h"
+#include "wavelift/Barriers/GuardMover.h"
 #include "wavelift/Barriers/PaddingPlan.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -7,10 +9,6 @@ using namespace llvm;
 namespace wavelift {
 
 using RaceList = std::vector<const Conflict *>;
-
-bool RaceRepair::isCertain() const {
-  return any_of(Races, [](const Conflict *Race) { return Race->IsCertain; });
-}
 
 const Conflict &RaceRepair::shown() const {
   auto Seen = find_if(Races, [](auto *Race) { return Race->Second.At; });
@@ -162,6 +160,27 @@ static void mergeOverlapping(const Program &Code,
   erase_if(Repairs, [](const RaceRepair &Each) { return Each.Races.empty(); });
 }
 
+/// Two fixes in one function must not declare one name.
+static void keepNamesApart(const Program &Code,
+                           std::vector<RaceRepair> &Repairs) {
+  std::map<Range, std::set<std::string>> Taken;
+  for (RaceRepair &Repair : Repairs) {
+    if (!Repair.Plan || Repair.Regions.empty())
+      continue;
+    for (const Node *Region : Repair.Regions) {
+      Range In = Code.facts<indexStatements>().functionOf(*Region).Where;
+      Repair.Plan->TakenNames[In] = Taken[In];
+    }
+    GuardMover Mover(
+        Code, [&](Range Where) { return Code.text(Where).str(); },
+        *Repair.Plan);
+    for (const Node *Region : Repair.Regions)
+      Mover.rewrite(*Region);
+    for (const auto &[In, Names] : Mover.takenNames())
+      Taken[In] = Names;
+  }
+}
+
 std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
   const BlockFacts &Facts = Code.facts<findBlockFacts>();
   std::vector<RaceRepair> Repairs;
@@ -199,6 +218,7 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
     Repairs.push_back(std::move(Whole));
   }
   mergeOverlapping(Code, Repairs);
+  keepNamesApart(Code, Repairs);
   return Repairs;
 }
 
@@ -217,34 +237,17 @@ void attachRepair(const Program &Code, const TextReader &Read,
       Remedy.Title = Plan.Scope == Arrival::Block
                          ? "put a block barrier between the steps"
                          : "put a warp barrier between the steps";
-    TokenRef At = Code.tokenAt(To.Where);
-    constexpr StringLiteral Header = "wavelift/warp.h";
-    bool KeepsNames =
-        Code.options().Spelling == Style::Dual && !Code.isHipCode(At);
-    auto Call = [&](StringRef Name, const Twine &Argument) {
-      std::string Own = ("wavelift::" + Name).str();
-      std::string Cuda = ("__" + Name).str();
-      if (KeepsNames)
-        Remedy.Aliases.push_back({Alias::Name, Cuda, {Own}, Header.str()});
-      return ((KeepsNames ? Cuda : Own) + "(" + Argument + ")").str();
-    };
     if (Plan.Scope != Arrival::Block)
       Plan.BarrierText =
-          Call("syncwarp",
-               Plan.Scope == Arrival::Some ? Call("activemask", "") : "") +
-          ";";
+          spellWarpBarrier(Code, Remedy, To.Where, Plan.Scope == Arrival::Some);
     Edits = renderRepair(Code, Read, Plan, Repair.Regions, Obstacle);
-    for (const Edit &Each : Edits.value_or(std::vector<Edit>()))
-      if (StringRef(Each.Text).contains("wavelift::syncwarp"))
-        Remedy.need(Header, Each.Where);
   }
   if (Edits) {
     Remedy.Edits = std::move(*Edits);
+    needWarpHeader(Remedy);
     To.Remedy = std::move(Remedy);
     return;
   }
-  if (Repair.isCertain())
-    To.Severity = Level::Error;
   if (Obstacle.Where)
     To.note(Obstacle.Where, "not fixed, because " + Obstacle.Message);
 }

@@ -121,26 +121,25 @@ std::optional<BuildProblem> problemWith(const CMakeCommand &Command) {
                    "--cuda-device-only, and load its code object");
   bool Builds = Name == "add_custom_command" || Name == "add_custom_target";
   if ((Builds || Name == "execute_process") && hasArgument(Command, namesNvcc))
-    return Problem(Builds ? Level::Error : Level::Warning,
+    return Problem(Level::Error,
                    "this runs nvcc itself, which the HIP build does not have; "
                    "run ${CMAKE_HIP_COMPILER} -x hip there, or skip it");
   if ((Name == "try_compile" || Name == "try_run") &&
       hasArgument(Command,
                   [](StringRef Text) { return Text.ends_with(".cu"); }))
-    return Problem(Level::Warning,
+    return Problem(Level::Error,
                    "the HIP build cannot try a .cu file; skip this test there");
   if (Name == "externalproject_add" && hasArgument(Command, [](StringRef Text) {
         return Text.contains("CUDA");
       }))
-    return Problem(Level::Warning,
+    return Problem(Level::Error,
                    "this external project has a CUDA build of its own, which "
                    "is not migrated; turn it off in the HIP build, or use "
                    "ROCm's counterpart");
   if (Name == "if" && Command.argument(0) == "CUDA" &&
       Command.argument(1) == "IN_LIST")
-    return Problem(Level::Warning,
-                   "the HIP build does not enable CUDA; test for "
-                   "${GPU_LANGUAGE} instead");
+    return Problem(Level::Error, "the HIP build does not enable CUDA; test for "
+                                 "${GPU_LANGUAGE} instead");
   return std::nullopt;
 }
 

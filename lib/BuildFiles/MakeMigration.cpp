@@ -118,7 +118,7 @@ void Migrator::reportProblems(const MakeLine &Line) {
   for (const Word &Each : Line.Words) {
     StringRef Text = Each.Text;
     if (Text.consume_front("-l") && lacksCounterpart(Text))
-      Report(Level::Warning, Each.Where, missingLibraryMessage(Text));
+      Report(Level::Remark, Each.Where, missingLibraryMessage(Text));
   }
   // A test for the toolkit's folder mostly adds flags, which do no harm.
   StringRef Whole = File.Text.slice(Line.Where.Begin, Line.Where.End);
@@ -136,7 +136,7 @@ void Migrator::reportProblems(const MakeLine &Line) {
     if (is_contained({"cuobjdump", "nvdisasm", "fatbinary", "ptxas", "nvlink",
                       "nvprune"},
                      programOf(Each.Text)))
-      Report(Level::Warning, Each.Where,
+      Report(Level::Remark, Each.Where,
              "this recipe runs '" + programOf(Each.Text) +
                  "', which cannot read AMD's code; leave its target out of "
                  "the HIP build, or use llvm-objdump --offloading");

@@ -331,7 +331,9 @@ void ToolkitNames::declareValue(StringRef Name, const Usage &Use,
                                 unsigned Number, raw_ostream &OS) const {
   const NameEntry *Entry = entryOf(Name);
   if (isFunction(Use)) {
-    OS << formatv("__WAVELIFT_FUNCTION({0}, {1})\n", returnTypeOf(Name), Name);
+    OS << formatv("__WAVELIFT_{0}({1}, {2})\n",
+                  Name.starts_with("__") ? "INTRINSIC" : "FUNCTION",
+                  returnTypeOf(Name), Name);
     if (Use.HasTemplateArguments)
       OS << formatv("__WAVELIFT_TEMPLATE({0}, {1})\n", returnTypeOf(Name),
                     Name);

@@ -60,7 +60,7 @@ public:
     bool SpelledIsSite = N.Spelled == N.Site,
          NameIsSite = N.NameRange == N.Site;
     flags(N.IsConstant, N.SiteIsExact, SpelledIsSite, NameIsSite, N.HasErrors,
-          N.IsImplicit, N.IsConstexprIf);
+          N.IsImplicit, N.IsConstexprIf, N.IsReal);
     (*this)(N.Kind, N.Op, N.Value, N.FieldOffset, N.Of, N.Var, N.Callee, N.Name,
             N.Site, N.Children);
     SpelledIsSite ? void(N.Spelled = N.Site) : one(N.Spelled);
@@ -69,7 +69,7 @@ public:
   void one(Function &F) {
     flags(F.IsKernel, F.IsDevice, F.IsHost, F.IsMethod, F.IsConstructor,
           F.IsVirtual, F.IsLambda, F.HasExternalLinkage, F.BodyIsSkipped,
-          F.IsDependent);
+          F.IsDependent, F.SuitsBothSides);
     (*this)(F.Name, F.Key, F.Pattern, F.MaxThreads, F.Where,
             F.ParameterListEnds, F.Returns, F.ReturnTypeRange, F.Parameters,
             F.Body);

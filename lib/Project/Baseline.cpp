@@ -85,6 +85,7 @@ Expected<Baseline> Baseline::parse(StringRef Text, StringRef Path) {
   if (!List)
     return Refuse("it needs the keys 'version' and 'accepted'");
   Baseline Read(Path);
+  Read.HasExactLevels = Top->getBoolean("exactLevels").value_or(false);
   for (const json::Value &Each : *List) {
     std::string Name = "entry " + utostr(Read.size() + 1);
     json::Path::Root Root(Name);
@@ -111,7 +112,8 @@ Expected<Baseline> Baseline::read(StringRef Path) {
 std::string Baseline::print() const {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << "{\n  \"version\": " << BaselineVersion << ",\n  \"accepted\": [";
+  OS << "{\n  \"version\": " << BaselineVersion
+     << ",\n  \"exactLevels\": true,\n  \"accepted\": [";
   ListSeparator Comma(",");
   for (const Entry &Each : Entries) {
     json::OStream Line(OS << Comma << "\n    ");
@@ -138,15 +140,20 @@ DenseSet<const Finding *> Baseline::match(const Port &Result) const {
       Entry Wanted = entryOf(Result, Each);
       if (!NeedsContext)
         Wanted.Context.clear();
-      auto Found = Unused.lower_bound(Wanted);
-      if (Found == Unused.end())
-        continue;
-      if (!NeedsContext)
-        Wanted.Context = Found->Context;
-      if (*Found == Wanted) {
+      auto Take = [&](StringRef Listed) {
+        Entry Sought = Wanted;
+        Sought.Level = Listed;
+        auto Found = Unused.lower_bound(Sought);
+        if (Found != Unused.end() && !NeedsContext)
+          Sought.Context = Found->Context;
+        return Found != Unused.end() && *Found == Sought &&
+               (Unused.erase(Found), true);
+      };
+      // An error that has become a lesser finding is not new either.
+      if (Take(Wanted.Level) ||
+          (!HasExactLevels &&
+           (Take(levelName(Level::Warning)) || Take(levelName(Level::Error)))))
         Accepted.insert(&Each);
-        Unused.erase(Found);
-      }
     }
   }
   return Accepted;

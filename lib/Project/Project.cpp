@@ -155,6 +155,10 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
     Result.Scope.push_back(relativeTo(realPath(Path), Tree.Root).str());
   for (const std::string &Path : Tree.Unreadable)
     Result.Unreadable.push_back(relativeTo(Path, Tree.Root).str());
+  for (Finding &Each : Result.Findings)
+    if (Each.Severity == Level::Error && Each.Remedy &&
+        Options.ReviewedRules.contains(Each.Rule))
+      Each.Severity = Level::Warning;
   Result.Applied = New.apply([&](const Finding &Each) {
     return Each.hasSafeFix() || Options.ReviewedRules.contains(Each.Rule);
   });

@@ -137,7 +137,7 @@ Error Walker::walk(const std::string &Folder, bool IsExcluded) {
     if (Path == Output) {
       if (!isPresent(Path + "/" + StateFolder) && mayHoldCuda(Path))
         Tree.Omissions.push_back(
-            {Path, Level::Warning,
+            {Path, Level::Error,
              "this folder is the output, so the sources in it are not ported"});
       continue;
     }
@@ -186,7 +186,7 @@ void Walker::noteOmissions() {
                     });
     if (!IsWalked && mayHoldCuda(Target))
       Tree.Omissions.push_back(
-          {Each.Path, Level::Warning,
+          {Each.Path, Level::Error,
            "this link leads to a folder outside the given paths, whose sources "
            "are not ported; add that folder to the paths, or exclude the "
            "link"});

@@ -6,7 +6,9 @@
 //            warp_size * wavelift::warps_per_block(32)>>>(...);
 //
 // For code that is written against the warp size and still pinned, it says why.
+// It also reports the constant launches that are past AMD's limits.
 
+#include "wavelift/Analysis/LaunchLimits.h"
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/Rules/RuleContext.h"
 
@@ -95,12 +97,27 @@ static void explain(RuleContext &Ctx, const WarpDomain &Domain) {
   }
 }
 
+static void reportLimit(RuleContext &Ctx, const OversizedLaunch &Launch) {
+  if (Launch.Passes == OversizedLaunch::Threads)
+    Ctx.report(Level::Error, Launch.Where,
+               "this grid has " + Twine(Launch.Size) +
+                   " threads along x, and AMD GPUs launch fewer than 2^32; use "
+                   "fewer blocks with a grid-stride loop, or the y axis too");
+  else
+    Ctx.report(Level::Error, Launch.Where,
+               "a block gets " + Twine(Launch.Size) +
+                   " bytes of shared memory here, and most AMD GPUs have "
+                   "65536; use smaller tiles");
+}
+
 void runBlockSize(RuleContext &Ctx) {
   const WarpDomains &Domains = Ctx.Code.facts<findWarpDomains>();
   for (const WidthRepair &Repair : Domains.Repairs)
     repair(Ctx, Repair);
   for (const WarpDomain &Domain : Domains.Domains)
     explain(Ctx, Domain);
+  for (const OversizedLaunch &Launch : findOversizedLaunches(Ctx.Code))
+    reportLimit(Ctx, Launch);
 }
 
 } // namespace wavelift

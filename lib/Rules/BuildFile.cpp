@@ -252,8 +252,7 @@ void Migrator::reportOther(const BuildFile &File) {
     return Other.Kind.System != BuildSystem::Other && Other.isAbove(File) &&
            (Other.Facts.Cuda || Other.Facts.IsMigrated);
   });
-  report(File, HasAlternative ? Level::Remark : Level::Warning,
-         *File.Facts.Cuda,
+  report(File, HasAlternative ? Level::Remark : Level::Error, *File.Facts.Cuda,
          "this " + File.Kind.Name +
              " build is for CUDA, and is not migrated; " + File.Kind.Advice);
 }

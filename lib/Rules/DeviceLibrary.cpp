@@ -243,14 +243,16 @@ static void provideLibcudacxx(RuleContext &Context) {
         File.after(At.Index, 3).is("<"))
       Context.rename(Context.change(Code.range(At), "declare cuda::atomic"), At,
                      "cuda", "wavelift/cuda_atomic.h");
-    if (Member.is("pipeline_role") ||
-        (Member.is("barrier") && File.after(At.Index, 3).is("<")))
-      Context.report(
-          Level::Warning, Code.range(At),
-          "two warps share a 64-lane wavefront and run in lock step, "
-          "so this hangs if they wait for each other from different "
-          "branches; give each role a multiple of 64 threads");
   }
+}
+
+static bool isBuiltAsCxx20(const Program &Code, FileId Id) {
+  return all_of(Code.file(Id).Units, [&](uint32_t Index) {
+    return any_of(Code.file(Code.units()[Index].Main).Flags,
+                  [](StringRef Flag) {
+                    return Flag.starts_with("-std=") && Flag.contains("++2");
+                  });
+  });
 }
 
 /// `cuda::std` is mostly the host's library, of which a kernel can call only
@@ -284,8 +286,8 @@ static void reportHostOnlyCalls(RuleContext &Context) {
   for (StringRef Name : split(Names, ' '))
     for (TokenRef At : Code.occurrences(Name))
       if (!Code.isHipCode(At) && isInDeviceFunction(Code, At) &&
-          IsLibcudacxx(At))
-        Context.report(Level::Warning, Code.range(At),
+          IsLibcudacxx(At) && !isBuiltAsCxx20(Code, At.File))
+        Context.report(Level::Error, Code.range(At),
                        "under HIP a kernel can call 'cuda::std::" + Name +
                            "' only from C++20 on; build with -std=c++20, or "
                            "write it out");
@@ -300,12 +302,13 @@ static void reportOptionalMembers(RuleContext &Context) {
   for (StringRef Name : {"emplace", "reset", "swap", "value"})
     for (TokenRef At : Code.occurrences(Name)) {
       if (!Code.isHipCode(At) &&
+          (Name == "value" || !isBuiltAsCxx20(Code, At.File)) &&
           any_of(nodesNamedAt(Code, At), [&](const FunctionUse &Call) {
             return isDeviceOnly(Call.In) &&
                    Call.Site->Name.ends_with(("std::optional::" + Name).str());
           }))
         Context.report(
-            Level::Warning, Code.range(At),
+            Level::Error, Code.range(At),
             Name == "value"
                 ? "under HIP a kernel cannot call 'optional::value', which "
                   "throws; use '*' or 'value_or'"

@@ -7,24 +7,65 @@
 //                                    if (!active) return;
 
 #include "wavelift/Barriers/PaddingPlan.h"
+#include "wavelift/Barriers/WaitRepair.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
 
 namespace wavelift {
 
-static void reportProgress(RuleContext &Ctx, const ProgressHazard &Hazard) {
-  if (Hazard.Kind == ProgressHazard::Spin)
-    Ctx.report(Level::Error, Hazard.At->Site,
-               "this loop waits for another thread of its wavefront, which "
-               "cannot run until the loop ends, so the kernel may hang")
-        .note(Hazard.Other->Site, "it waits for this store");
-  else
-    Ctx.report(Level::Error, Hazard.At->Site,
-               "'" + Hazard.At->Name +
-                   "' waits for lanes in another branch, but a wavefront runs "
-                   "one branch at a time, so the calls never meet")
-        .note(Hazard.Other->Site, "the other lanes are here");
+static void reportWait(RuleContext &Ctx, const WaitRepair &Repair) {
+  const ProgressHazard &Hazard = *Repair.Hazard;
+  const Node &At = *Hazard.At.At;
+  Range Other = Hazard.Other.At->Site;
+  if (Hazard.Kind == ProgressHazard::Meet) {
+    // In a helper, the two are one call.
+    auto [Mine, Theirs] = mismatch(Hazard.At.Calls, Hazard.Other.Calls);
+    Finding &New =
+        Ctx.report(Level::Error, At.Site,
+                   "'" + At.Name +
+                       "' waits for lanes in another branch, but a wavefront "
+                       "runs one branch at a time, so the calls never meet");
+    if (Mine != Hazard.At.Calls.end())
+      New.note((*Mine)->Site, "in this call");
+    New.note(Theirs == Hazard.Other.Calls.end() ? Other : (*Theirs)->Site,
+             "the other lanes are here");
+    return;
+  }
+  if (Hazard.Kind == ProgressHazard::Shortcut) {
+    Finding &New =
+        Ctx.report(Level::Warning, At.Site,
+                   "this loop ends with the test that it starts with, so Clang "
+                   "lets some "
+                   "lanes go round without the others, and the kernel may hang")
+            .note(Other, "they skip this");
+    return attachRepair(Ctx.Code, Ctx.portedReader(), Repair, New);
+  }
+  Finding &New =
+      Ctx.report(Level::Warning, At.Site,
+                 Twine(isLoop(At) ? "this loop" : "this") +
+                     " waits for another thread of its wavefront, which "
+                     "cannot run until the wait ends, so the kernel may hang")
+          .note(Other, Hazard.Kind == ProgressHazard::Lock
+                           ? "the lock is released here"
+                       : Hazard.Kind == ProgressHazard::Kept
+                           ? "this takes a lock whose release was not found"
+                           : "it waits for this store");
+  attachRepair(Ctx.Code, Ctx.portedReader(), Repair, New);
+}
+
+/// ROCm's votes of a block need all of its wavefronts, with their first lanes.
+static void mendVote(RuleContext &Ctx, const Node &Vote) {
+  if (primitiveOf(Ctx.Code, Vote) != Primitive::BlockVote ||
+      !Vote.Name.starts_with("__"))
+    return;
+  Finding &New = Ctx.report(Level::Warning, Vote.Site,
+                            "not every thread of the block reaches this vote, "
+                            "and ROCm's then gives a wrong result");
+  if (Vote.NameRange)
+    New.fix("count only the threads that are there")
+        .replace(Vote.NameRange, "wavelift::" + baseName(Vote.Name))
+        .need("wavelift/block_votes.h", Vote.NameRange);
 }
 
 static void reportRivals(RuleContext &Ctx, const PartialBarrier &Partial) {
@@ -36,13 +77,13 @@ static void reportRivals(RuleContext &Ctx, const PartialBarrier &Partial) {
 
 static Finding &reportPartial(RuleContext &Ctx, const PartialBarrier &Partial,
                               const Node *Where) {
-  Finding &New =
-      Ctx.report(Level::Warning, Where->Site,
-                 Ctx.options().TargetsSpirv
-                     ? "not every thread of the block reaches this barrier, so "
-                       "the kernel hangs on SPIR-V"
-                     : "not every thread of the block reaches this barrier, "
-                       "which is safe only if the others have finished");
+  Finding &New = Ctx.report(
+      Ctx.options().TargetsSpirv ? Level::Warning : Level::Remark, Where->Site,
+      Ctx.options().TargetsSpirv
+          ? "not every thread of the block reaches this barrier, so "
+            "the kernel hangs on SPIR-V"
+          : "not every thread of the block reaches this barrier, "
+            "which on AMD GPUs does not wait for those that have finished");
   if (Where != Partial.Barrier.At)
     New.note(Partial.Barrier.At->Site, "the call leads to this barrier");
   if (Partial.Cause)
@@ -63,19 +104,23 @@ static void attachFix(RuleContext &Ctx, const Function &In,
     Remedy.BothVendors = true;
     return;
   }
-  To.Severity = Level::Error;
   To.note(Mover.obstacle().Where,
           "not fixed, because " + Mover.obstacle().Message);
 }
 
 void runDivergentBarrier(RuleContext &Ctx) {
   const BlockFacts &Facts = Ctx.Code.facts<findBlockFacts>();
-  for (const ProgressHazard &Hazard : Facts.ProgressHazards)
-    reportProgress(Ctx, Hazard);
+  for (const WaitRepair &Repair : planWaitRepairs(Ctx.Code))
+    reportWait(Ctx, Repair);
+  if (!Ctx.options().TargetsSpirv)
+    for (const PartialBarrier &Partial : Facts.PartialBarriers)
+      mendVote(Ctx, *Partial.Barrier.At);
 
   const PaddingPlan &Plan = Ctx.Code.facts<planPadding>();
   for (const PaddingPlan::Parting &Each : Plan.Partings) {
-    if (Each.Partial->Rival) {
+    // Whole wavefronts may wait at different barriers, which only count them.
+    if (Each.Partial->SplitsWave ||
+        (Each.Partial->Rival && Ctx.options().TargetsSpirv)) {
       reportRivals(Ctx, *Each.Partial);
       continue;
     }

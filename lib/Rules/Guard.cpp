@@ -138,7 +138,7 @@ static void checkArchitectureArm(RuleContext &Ctx, const ProgramFile &File,
               any_of(Tokens.tokens(Test), isRecentArchitecture)) &&
              Tokens[Arm.Body.First].Enclosing != NoIndex &&
              Tokens[Arm.Body.First].InDirective == NoIndex) {
-    Ctx.report(Level::Warning, Tokens.range(Test),
+    Ctx.report(Level::Error, Tokens.range(Test),
                "ported code counts as architecture 900, so AMD GPUs skip this "
                "code and get nothing in its place");
   }
@@ -165,7 +165,7 @@ static void checkCompilerArm(RuleContext &Ctx, const ProgramFile &File,
   for (uint32_t I = Arm.Next; I != NoIndex; I = Tokens.branches()[I].Next)
     if (HasDeviceCode(Tokens.branches()[I]))
       return;
-  Ctx.report(Level::Warning, Tokens.range(Test),
+  Ctx.report(Level::Error, Tokens.range(Test),
              "HIP's compiler is Clang, so it skips this device code and gets "
              "none in its place; drop the test for __clang__");
 }

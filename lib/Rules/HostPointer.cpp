@@ -32,7 +32,7 @@ void addMappedFlag(RuleContext &Ctx, const Node &Call, Range Use) {
   if (hasMappedFlag(Flags))
     return;
   Finding &Found =
-      Ctx.report(Flags.Spelled ? Level::Warning : Level::Error, Call.NameRange,
+      Ctx.report(Level::Warning, Call.NameRange,
                  "the device uses this memory, which on AMD needs the mapped "
                  "flag when it is registered");
   if (Use)
@@ -57,8 +57,7 @@ void addMappedFlag(RuleContext &Ctx, const Node &Call, Range Use) {
 void translate(RuleContext &Ctx, const Node &Argument, const Node &Call) {
   Range Text = Argument.Spelled;
   Finding &Found =
-      Ctx.report(Text ? Level::Warning : Level::Error,
-                 Text ? Text : Argument.Site,
+      Ctx.report(Level::Warning, Text ? Text : Argument.Site,
                  "a kernel gets the host's address of registered memory, but "
                  "on AMD the device's address may differ")
           .note(Call.NameRange, "the memory is registered here");
@@ -73,7 +72,7 @@ void mendRegistration(RuleContext &Ctx, const Registration &Memory) {
   for (const Node *Argument : Memory.Arguments)
     translate(Ctx, *Argument, *Memory.Call);
   for (const Note &Escape : Memory.Escapes)
-    Ctx.report(Level::Warning, Escape.Where,
+    Ctx.report(Level::Error, Escape.Where,
                "a pointer to registered host memory " + Escape.Message +
                    "; on AMD, device code must get it through "
                    "hipHostGetDevicePointer")
@@ -99,7 +98,7 @@ void reportUntraced(RuleContext &Ctx, ArrayRef<Registration> Traced) {
           Code.text(Tokens.range({Call->Open, Call->Close}))
               .contains("RegisterMapped"))
         continue;
-      Ctx.report(Level::Warning, Code.range(At),
+      Ctx.report(Level::Error, Code.range(At),
                  "this registered memory could not be traced; if device code "
                  "uses it, on AMD it needs the mapped flag and "
                  "hipHostGetDevicePointer");

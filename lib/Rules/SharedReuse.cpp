@@ -45,8 +45,7 @@ void runSharedReuse(RuleContext &Ctx) {
                                 : reportHardening(Ctx, Race));
   }
   for (const Unanalysed &Failure : Ctx.Code.facts<findBlockFacts>().Failures)
-    Ctx.report(Failure.IsPartial ? Level::Warning : Level::Error,
-               Failure.Root->Where,
+    Ctx.report(Level::Error, Failure.Root->Where,
                "the barriers and shared memory of '" + Failure.Root->Name +
                    "' could not be checked in full, because " + Failure.Reason)
         .note(Failure.At->Site, "here");

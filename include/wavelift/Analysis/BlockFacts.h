@@ -83,10 +83,10 @@ struct Conflict {
   bool FirstWrites = false;
   bool SecondWrites = false;
   Extent Among;
-  /// False if it takes a guess at a slot that data selects, or at the callers.
-  bool IsCertain = true;
   /// Whether the two are in opposite arms of a branch, and so have no order.
   bool InOppositeArms = false;
+  /// Whether the slot is not shared, but volatile and in global memory.
+  bool IsGlobal = false;
   llvm::StringRef Buffer;
   /// In the order in which they are passed.
   std::vector<Cut> Cuts;
@@ -102,18 +102,30 @@ struct PartialBarrier {
   const Node *Cause = nullptr;
   /// A barrier that they wait at instead, if any.
   const Node *Rival = nullptr;
+  /// Whether threads of one 64-lane wavefront may be at both.
+  bool SplitsWave = false;
 };
 
 /// Code that needs the lanes of a wavefront to run independently.
 struct ProgressHazard {
   enum Shape : uint8_t {
     Spin, ///< The loop At waits for the store Other.
+    Lock, ///< The loop At takes a lock, which Other releases.
+    Kept, ///< The loop At takes a lock, at Other, and no release is seen.
     Meet, ///< The warp intrinsics At and Other wait for each other.
+    /// The endless loop At ends with the test that it starts with, at Other.
+    Shortcut,
   };
   Shape Kind = Spin;
-  const Node *At = nullptr;
-  const Node *Other = nullptr;
+  CallPath At;
+  CallPath Other;
+
+  bool operator==(const ProgressHazard &) const = default;
 };
+
+/// The macro that goes before a block for the lanes to run one after another.
+inline constexpr llvm::StringLiteral OneLaneAtATime =
+    "WAVELIFT_ONE_LANE_AT_A_TIME";
 
 /// One run of the analysis.
 struct Scenario {
@@ -122,6 +134,8 @@ struct Scenario {
   std::array<unsigned, 3> Shape{1, 1, 1};
   /// Whether no launch shows the shape, so that it is only a likely one.
   bool ShapeIsGuess = false;
+  /// Whether that goes for the length of a row.
+  bool RowIsGuess = false;
   unsigned WarpSize = 32;
   /// How many lanes the author may have expected to run in lock step.
   unsigned LockStepWidth = 32;
@@ -130,6 +144,9 @@ struct Scenario {
   bool IsSampled = false;
   /// The sample for the others; 0 stands for the block's width.
   unsigned Sample = 0;
+  /// An unknown that the thread's index is divided by, and the number that it
+  /// stands for; 0 if there is none.
+  std::pair<uint64_t, int64_t> Divisor{};
   /// The samples that launches give for a kernel's parameters.
   llvm::SmallVector<std::optional<int64_t>, 0> Arguments;
 
@@ -140,8 +157,6 @@ struct Unanalysed {
   const Function *Root = nullptr;
   const Node *At = nullptr;
   llvm::StringRef Reason;
-  /// Whether the rest of the code was analysed all the same.
-  bool IsPartial = false;
 };
 
 struct BlockFacts {
@@ -150,8 +165,9 @@ struct BlockFacts {
   std::vector<Conflict> Conflicts;
   std::vector<PartialBarrier> PartialBarriers;
   std::vector<ProgressHazard> ProgressHazards;
-  /// The expressions that were seen to read shared memory.
+  /// The expressions that were seen to read shared memory, and to write it.
   llvm::DenseSet<const Node *> SharedReads;
+  llvm::DenseSet<const Node *> SharedWrites;
   std::vector<Unanalysed> Failures;
 };
 

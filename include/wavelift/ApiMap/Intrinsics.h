@@ -47,6 +47,9 @@ struct Intrinsic {
     Xor,
     Exchange,
     CompareExchange,
+    Load,
+    Store,
+    Wait, ///< Until the value has changed.
   };
   /// How CUDA has it as a function whose name starts with two underscores.
   enum class Form : uint8_t {

@@ -33,6 +33,8 @@ public:
 
   /// The helpers that have gained a parameter, by their names' places.
   std::set<Range> guardedHelpers() const;
+  /// The names that are taken in each function, with those that it declares.
+  const std::map<Range, std::set<std::string>> &takenNames() const;
   /// The wanted barriers that the rewritten regions hold.
   const std::set<WrittenPoint> &written() const;
   /// What was declined first, and why.

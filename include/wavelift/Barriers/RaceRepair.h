@@ -29,7 +29,6 @@ struct RaceRepair {
   /// Why there is no plan.
   Note Obstacle;
 
-  bool isCertain() const;
   /// The race that its finding tells of, and that finding's place.
   const Conflict &shown() const;
   Range where() const;

@@ -33,6 +33,8 @@ struct Rewrite {
   bool MendsExisting = false;
   /// Whether helpers restate their callers' guard instead of being passed it.
   bool RestatesGuard = false;
+  /// The names that other rewrites declare, by their functions' places.
+  std::map<Range, std::set<std::string>> TakenNames;
   std::string BarrierText = "__syncthreads();";
 };
 

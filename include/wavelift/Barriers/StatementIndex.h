@@ -42,6 +42,10 @@ public:
   bool canHoldBarrier(Point Where) const;
   const Function &functionOf(const Node &N) const;
   bool readsShared(const Node *Root) const;
+  /// Whether the expression was seen to be a shared slot that is written.
+  bool isSharedTarget(const Node &N) const {
+    return Facts.SharedWrites.contains(&N);
+  }
 
 private:
   const Program &Code;

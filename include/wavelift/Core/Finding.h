@@ -11,9 +11,9 @@ namespace wavelift {
 
 enum class Level {
   Change,  ///< Mechanical. Counted in the summary, and not shown.
-  Remark,  ///< Explains a decision or gives advice.
-  Warning, ///< A hazard with a safe fix, or one that may be harmless.
-  Error,   ///< Will not build, will be wrong or was not analysed.
+  Remark,  ///< Harmless on the chosen targets: a decision's reason, or advice.
+  Warning, ///< A hazard with a safe fix.
+  Error,   ///< Will not build, may change results or was not analysed.
 };
 
 /// Replaces a range; an empty range inserts. Line ends in the text are "\n",

@@ -16,6 +16,7 @@
 #include "wavelift/Frontend/Facts.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Allocator.h"
+#include <bit>
 #include <optional>
 
 namespace wavelift {
@@ -171,6 +172,8 @@ struct Node {
   /// Whether Value holds the expression's constant integer value. Its children
   /// are kept all the same. `warpSize` is no constant.
   bool IsConstant = false;
+  /// Whether it is a floating-point constant, whose number `real()` gives.
+  bool IsReal = false;
   /// Whether Site is the node's own text: it is written in the file or in a
   /// macro's argument, or is the whole of a macro's expansion.
   bool SiteIsExact = false;
@@ -210,6 +213,7 @@ struct Node {
   llvm::ArrayRef<const Node *> Children;
 
   const Node *operator[](size_t I) const { return Children[I]; }
+  double real() const { return std::bit_cast<double>(Value); }
   bool isExpression() const { return Kind >= NodeKind::Literal; }
   /// The arguments of a Call or a Launch.
   llvm::ArrayRef<const Node *> arguments() const {
@@ -238,6 +242,9 @@ struct Function {
   bool IsConstructor = false;
   bool IsVirtual = false;
   bool IsLambda = false;
+  /// Whether Clang lets both sides call it with no mark: it is constexpr, or
+  /// the compiler writes it.
+  bool SuitsBothSides = false;
   bool HasExternalLinkage = false;
   /// Defined in a header that has nothing to do with the GPU, and not parsed.
   bool BodyIsSkipped = false;

@@ -41,6 +41,9 @@ private:
   explicit Baseline(llvm::StringRef Path);
   Entry entryOf(const Port &Result, const Finding &Each) const;
 
+  /// False for a file that does not say so. Its warnings include hazards with
+  /// no fix, which are errors or remarks, and so accept any level.
+  bool HasExactLevels = true;
   std::string Folder;
   std::vector<Entry> Entries;
 };

@@ -26,7 +26,8 @@ public:
   /// Starts a finding of the running rule; the reference stays valid until the
   /// rule returns. Then equal findings merge; those that are silenced or lie in
   /// NVIDIA-only code are dropped; those in branches that may not be compiled
-  /// lose weight; and one whose fix overlaps an earlier fix becomes an error.
+  /// lose weight; and a warning becomes an error if it has no safe fix, or one
+  /// that overlaps an earlier fix.
   Finding &report(Level Severity, Range Where, const llvm::Twine &Message);
   /// Starts a mechanical finding, and returns its fix.
   Fix &change(Range Where, const llvm::Twine &Title) {

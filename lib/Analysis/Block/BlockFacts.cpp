@@ -29,6 +29,7 @@ static void pool(BlockFacts &All, BlockFacts One) {
   append_range(All.ProgressHazards, One.ProgressHazards);
   append_range(All.Failures, One.Failures);
   All.SharedReads.insert_range(One.SharedReads);
+  All.SharedWrites.insert_range(One.SharedWrites);
 }
 
 /// The first of the likely scenarios that the code fits best, and its result.
@@ -46,11 +47,14 @@ static std::pair<Scenario, RunResult> runBestFit(const Program &Code,
 }
 
 /// The other scenarios in which the first run shows the code to act otherwise.
-static std::vector<Scenario> variantsOf(const Scenario &First,
+static std::vector<Scenario> variantsOf(const Program &Code,
+                                        const Scenario &First,
                                         const RunResult &Result) {
   std::vector<Scenario> Variants;
   if (Result.HasUnknownOffsets && First.Root->IsKernel)
     Variants.emplace_back(First).IsSampled = true;
+  if (Result.HasUnknownOffsets && Result.Divisor.first)
+    Variants.emplace_back(First).Divisor = Result.Divisor;
   if (Result.ReadsWarpSize && First.LockStepWidth == 64 && First.threads() > 32)
     Variants.emplace_back(First).WarpSize = 64;
   if (Result.DependsOnBlockSize && First.ShapeIsGuess &&
@@ -59,6 +63,21 @@ static std::vector<Scenario> variantsOf(const Scenario &First,
       if (Threads != First.threads() &&
           (First.Root->MaxThreads == 0 || Threads <= First.Root->MaxThreads))
         Variants.emplace_back(First).Shape[0] = Threads;
+  // Code that asks for the length of its rows, and that has no warp code, may
+  // have rows of several warps.
+  auto Reaches = [&](function_ref<bool(const Node &)> Test) {
+    return anyNodeReached(Code, First.Root->Body, Test);
+  };
+  if (First.RowIsGuess && First.threads() != First.Shape[0] &&
+      First.Root->MaxThreads == 0 &&
+      Reaches([](const Node &N) { return N.Name == "blockDim.x"; }) &&
+      !Reaches([&](const Node &N) {
+        return is_contained(
+            {Primitive::WarpBarrier, Primitive::Shuffle, Primitive::WarpVote},
+            primitiveOf(Code, N));
+      }))
+    Variants.emplace_back(First).Shape = {64, std::min(First.Shape[1], 4U),
+                                          std::min(First.Shape[2], 2U)};
   return Variants;
 }
 
@@ -68,19 +87,29 @@ static size_t countOverwrites(const RunResult &Result) {
   });
 }
 
-/// Stores that collide suggest that a size or a pitch got too small a sample.
-static RunResult runWithBestSample(const Program &Code, Scenario &Setting) {
+/// Stores that collide suggest that a size or a pitch got too small a sample,
+/// or that the block is not as wide as was guessed.
+static RunResult runWithBestSample(const Program &Code, Scenario &Setting,
+                                   ArrayRef<Scenario> Likely) {
   RunResult Result = Interpreter(Code, Setting).run();
-  if (!Setting.IsSampled || countOverwrites(Result) == 0 ||
-      !Result.Facts.Failures.empty())
+  if (!Setting.IsSampled)
     return Result;
-  Scenario Larger = Setting;
-  Larger.Sample = 2 * Setting.Shape[0];
-  RunResult Other = Interpreter(Code, Larger).run();
-  if (countOverwrites(Other) >= countOverwrites(Result))
-    return Result;
-  Setting = std::move(Larger);
-  return Other;
+  std::vector<Scenario> Others = {Setting};
+  Others[0].Sample = 2 * Setting.Shape[0];
+  if (any_of(Setting.Arguments, [](auto Given) { return Given.has_value(); }))
+    for (const Scenario &Guess : Likely)
+      if (Guess.Shape[0] < Setting.Shape[0] && Others.size() < 3)
+        Others.emplace_back(Setting).Shape = Guess.Shape;
+  for (Scenario &Next : Others) {
+    if (countOverwrites(Result) == 0 || !Result.Facts.Failures.empty())
+      break;
+    RunResult Other = Interpreter(Code, Next).run();
+    if (countOverwrites(Other) < countOverwrites(Result)) {
+      Setting = std::move(Next);
+      Result = std::move(Other);
+    }
+  }
+  return Result;
 }
 
 /// Runs the samples that may show what the first one hid: a loop's back edge,
@@ -116,14 +145,16 @@ static BlockFacts runAll(const Program &Code,
   BlockFacts All;
   for (const std::vector<Scenario> &Likely : Proposed) {
     auto [First, Result] = runBestFit(Code, Likely);
-    std::vector<Scenario> Variants = variantsOf(First, Result);
+    std::vector<Scenario> Variants = variantsOf(Code, First, Result);
     unsigned Misfits = Result.Misfits;
     All.Scenarios.push_back(First);
     pool(All, std::move(Result.Facts));
     for (Scenario &Variant : Variants) {
-      RunResult Other = runWithBestSample(Code, Variant);
+      RunResult Other = runWithBestSample(Code, Variant, Likely);
       runOtherSamples(Code, Variant, Other, Result.HasUnknownParts, All);
-      if (Variant.Shape != First.Shape && Other.Misfits > Misfits)
+      if ((Variant.Shape != First.Shape && !Variant.IsSampled &&
+           Other.Misfits > Misfits) ||
+          (Variant.Divisor.first && countOverwrites(Other) != 0))
         continue;
       All.Scenarios.push_back(Variant);
       pool(All, std::move(Other.Facts));

@@ -21,15 +21,15 @@ public:
   WAVELIFT_FIELDS(Cut, Where, AllPass, InEndedLoop)
   WAVELIFT_FIELDS(Conflict::Extent, Warps, Waves, Leaves, IsDistant)
   WAVELIFT_FIELDS(Conflict, First, Second, FirstWrites, SecondWrites, Among,
-                  IsCertain, InOppositeArms, Buffer, Cuts)
-  WAVELIFT_FIELDS(PartialBarrier, Barrier, Root, Cause, Rival)
+                  InOppositeArms, IsGlobal, Buffer, Cuts)
+  WAVELIFT_FIELDS(PartialBarrier, Barrier, Root, Cause, Rival, SplitsWave)
   WAVELIFT_FIELDS(ProgressHazard, Kind, At, Other)
-  WAVELIFT_FIELDS(Scenario, Root, Shape, IsGuess, WarpSize, LockStepWidth,
-                  IsSampled, Sample, Arguments)
-  WAVELIFT_FIELDS(Unanalysed, Root, At, Reason, IsPartial)
+  WAVELIFT_FIELDS(Scenario, Root, Shape, IsGuess, RowIsGuess, WarpSize,
+                  LockStepWidth, IsSampled, Sample, Divisor, Arguments)
+  WAVELIFT_FIELDS(Unanalysed, Root, At, Reason)
   WAVELIFT_FIELDS(Narrowing, Thread, Gap, InEachWarp)
   WAVELIFT_FIELDS(BlockFacts, Scenarios, Statements, Conflicts, Barriers,
-                  Hazards, SharedReads, Failures)
+                  Hazards, SharedReads, SharedWrites, Failures)
 
   void one(const Node *&N) {
     if constexpr (Reads) {

@@ -44,6 +44,21 @@ static void addChoices(std::vector<Choice> &All, const Value &Chosen,
   }
 }
 
+/// Adds the limit that `n < 32 ? n : 32` and its kin put on their result.
+static Value withClamp(const Value &Chosen, const Value &Truth, const Value &A,
+                       const Value &B) {
+  if (!Truth->isUniform() || !A->isUniform() || !B->isUniform() ||
+      (A->Stride == 0) == (B->Stride == 0) || Chosen->IsTruth)
+    return Chosen;
+  auto Tests = [&](Operator Op) { return same(Truth, apply(Op, A, B)); };
+  int64_t Limit = (*(A->Stride == 0 ? A : B))[0].Offset;
+  if (Tests(Operator::Less) || Tests(Operator::LessEqual))
+    return within(Chosen, -ValueData::Unbounded, Limit);
+  if (Tests(Operator::Greater) || Tests(Operator::GreaterEqual))
+    return within(Chosen, Limit, ValueData::Unbounded);
+  return Chosen;
+}
+
 Value select(const Value &Truth, const Value &A, const Value &B) {
   if (std::optional<int64_t> Holds = Truth->constant())
     return *Holds ? A : B;
@@ -89,7 +104,7 @@ Value select(const Value &Truth, const Value &A, const Value &B) {
   }
   if (Choices.size() <= MaxChoices)
     New->Choices = std::move(Choices);
-  return finish(std::move(New));
+  return withClamp(finish(std::move(New)), Truth, A, B);
 }
 
 static Draft withoutFields(const Value &V) {

@@ -97,6 +97,59 @@ Value contentsOf(uint64_t Seed, const Value &Pointer) {
   return finish(std::move(New));
 }
 
+Value withOrigins(const Value &V, uint8_t Origins) {
+  if ((V->Origins & Origins) == Origins)
+    return V;
+  Draft New = new ValueData(*V);
+  New->Origins |= Origins;
+  return New;
+}
+
+static int64_t clampBound(int64_t Bound) {
+  // Sums and multiples of no bound are no bound.
+  constexpr int64_t Far = int64_t(1) << 31;
+  return Bound <= -Far  ? -ValueData::Unbounded
+         : Bound >= Far ? ValueData::Unbounded
+                        : Bound;
+}
+
+Value within(const Value &V, int64_t Least, int64_t Most) {
+  auto [Low, High] = std::ranges::minmax(V->Lanes, {}, &Term::Offset);
+  if (!isInt<32>(Low.Offset) || !isInt<32>(High.Offset))
+    return V;
+  Draft New = new ValueData(*V);
+  New->Least = clampBound(Least - High.Offset);
+  New->Most = clampBound(Most - Low.Offset);
+  return New;
+}
+
+/// The limits of the unknown parts, times a factor.
+static std::pair<int64_t, int64_t> boundsOf(const Value &V, int64_t Factor) {
+  return V->Stride == 0 ? std::pair<int64_t, int64_t>()
+                        : std::pair<int64_t, int64_t>(std::minmax(
+                              {V->Least * Factor, V->Most * Factor}));
+}
+
+static void addBounds(ValueData &Sum, const Value &A, const Value &B,
+                      int64_t Sign) {
+  auto [Least, Most] = boundsOf(A, 1);
+  auto [LeastMore, MostMore] = boundsOf(B, Sign);
+  // Some threads may have no unknown part in one of the two.
+  if (!A->unknownsDiffer() && !B->unknownsDiffer()) {
+    Sum.Least = clampBound(Least + LeastMore);
+    Sum.Most = clampBound(Most + MostMore);
+  }
+}
+
+uint64_t arrayOf(const Value &Pointer) {
+  if (isSharedAddress((*Pointer)[0]))
+    return mix(Address::decode((*Pointer)[0].Offset).Object);
+  if (Pointer->Array)
+    return Pointer->Array;
+  return Pointer->Origins & (FromMemory | Scattered) ? AnyArray
+                                                     : (*Pointer)[0].Unknown;
+}
+
 Value withoutOrigins(const Value &V, uint8_t Origins) {
   if (!(V->Origins & Origins))
     return V;
@@ -158,6 +211,13 @@ static Value compare(Operator Op, const Value &A, const Value &B,
   Draft New = zipLanes(A, B, [&](Term X, Term Y) -> Term {
     if (Op == Operator::Equal)
       return isZero(minus(X, Y), Stride);
+    if (X.isKnown() != Y.isKnown() && isInt<32>(X.Offset) &&
+        isInt<32>(Y.Offset)) {
+      auto [Least, Most] = X.isKnown() ? boundsOf(B, -1) : boundsOf(A, 1);
+      int64_t Gap = X.Offset - Y.Offset;
+      if (Gap + Most < 0 || Gap + Least >= 0)
+        return {0, Gap + Most < 0};
+    }
     if (!X.isKnown() || !Y.isKnown())
       return isNegative(minus(X, Y), Stride);
     return {0, IsUnsigned ? uint64_t(X.Offset) < uint64_t(Y.Offset)
@@ -246,6 +306,12 @@ static Value applyNonLinear(Operator Op, const Value &A, const Value &B,
     New->Origins &= ~HidesAddress;
   else if (isSharedAddress((*A)[0]) || isSharedAddress((*B)[0]))
     New->Origins |= isSharedAddress(New->Lanes[0]) ? 0 : HidesAddress;
+  std::optional<int64_t> Mask = B->constant();
+  if ((Op == Operator::Rem || Op == Operator::And) && Mask > 0 &&
+      isInt<31>(*Mask) && A->Stride == 1) {
+    New->Most = *Mask - (Op == Operator::Rem);
+    New->Least = Op == Operator::Rem && !IsUnsigned ? -New->Most : 0;
+  }
   // A quotient keeps what is left of the stride.
   int64_t By = B->constant().value_or(0);
   if (Op == Operator::Shr)
@@ -266,12 +332,19 @@ Value apply(Operator Op, const Value &A, const Value &B, bool IsUnsigned) {
               : zipLanes(A, B, [](Term X, Term Y) { return minus(X, Y); });
     New->Stride = std::gcd(A->Stride, B->Stride);
     New->Base = A->unknownsDiffer() ? A->Base : (*A)[0].Unknown;
+    addBounds(*New, A, B, Op == Operator::Add ? 1 : -1);
     if (B->Choices.empty())
       New->Choices = A->Choices;
     return finish(std::move(New));
   case Operator::Mul:
     New = zipLanes(A, B, [](Term X, Term Y) { return times(X, Y); });
     New->Stride = strideOfProduct(A, B);
+    if (std::optional<int64_t> By = (A->Stride ? B : A)->constant();
+        By && isInt<20>(*By)) {
+      auto [Least, Most] = boundsOf(A->Stride ? A : B, *By);
+      New->Least = clampBound(Least);
+      New->Most = clampBound(Most);
+    }
     if (A->Stride != 0 && B->Stride != 0)
       New->Origins |= Scaled;
     else if (A->isUniform() != B->isUniform() &&
@@ -303,6 +376,7 @@ Value advance(const Value &Pointer, const Value &Index, int64_t Size) {
     return plus(X, times(Y, {0, Size}));
   });
   New->Base = Pointer->unknownsDiffer() ? Pointer->Base : (*Pointer)[0].Unknown;
+  New->Array = arrayOf(Pointer);
   New->Choices = Pointer->Choices;
   New->Stride = std::gcd(Pointer->Stride, Index->Stride * AbsoluteValue(Size));
   New->Origins &= Pointer->Origins | ~HidesAddress;
@@ -329,6 +403,8 @@ Value wrap(const Value &V, const Type &To) {
   Draft New = new ValueData(*V);
   for (Term &Each : New->Lanes)
     Each.Offset = Wrapped(Each);
+  New->Least = -ValueData::Unbounded;
+  New->Most = ValueData::Unbounded;
   return finish(std::move(New));
 }
 
@@ -340,7 +416,7 @@ Value negation(const Value &Truth) {
   Draft New = new ValueData(*Truth);
   for (Term &Each : New->Lanes)
     Each = minus({0, 1}, Each);
-  New->PicksOne = false;
+  std::swap(New->PicksOne, New->SparesOne);
   return New;
 }
 

@@ -64,6 +64,9 @@ enum Origin : uint8_t {
   /// It has a multiple of the thread's index by an unknown, as in `tid *
   /// count`.
   Spread = 32,
+  /// It was read from memory that other threads may change at any time, so two
+  /// warps may see different values.
+  Polled = 64,
 };
 
 struct ValueData;
@@ -87,8 +90,17 @@ struct ValueData : llvm::RefCountedBase<ValueData> {
   /// It tests the thread's index for equality with one unknown, so threads in
   /// which it differs cannot both find it true.
   bool PicksOne = false;
+  /// It is the opposite of such a test.
+  bool SparesOne = false;
   /// For an address, its unknown part before a scattered index was added.
   uint64_t Base = 0;
+  /// For an address with an index, what arrayOf gives.
+  uint64_t Array = 0;
+  /// For an element of shared memory, the pointer that its index was added to.
+  Value Start;
+  /// Every unknown part is within these.
+  static constexpr int64_t Unbounded = int64_t(1) << 40;
+  int64_t Least = -Unbounded, Most = Unbounded;
   /// The parts of a record or array that have been set, by ascending offset.
   /// The others are unknowns that derive from Lanes.
   std::vector<std::pair<int64_t, Value>> Fields;
@@ -128,7 +140,13 @@ Value opaque(uint64_t Seed, llvm::ArrayRef<Value> Operands,
              uint8_t Origins = 0);
 /// Likewise, for a function that gives no address although it is given one.
 Value contentsOf(uint64_t Seed, const Value &Pointer);
+Value withOrigins(const Value &V, uint8_t Origins);
 Value withoutOrigins(const Value &V, uint8_t Origins);
+/// The same value, known to be within these limits in every thread.
+Value within(const Value &V, int64_t Least, int64_t Most);
+/// Names the array that a pointer is into. One that was loaded may be into any.
+uint64_t arrayOf(const Value &Pointer);
+inline constexpr uint64_t AnyArray = 2;
 bool same(const Value &A, const Value &B);
 /// Whether the value or a part of it is, or hides, an address of shared memory.
 bool holdsAddress(const Value &V);

@@ -1,4 +1,5 @@
 #include "PathCondition.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace wavelift::lockstep {
 
@@ -59,6 +60,17 @@ LaneSet lanesOf(const Value &Active, unsigned Threads) {
   for (unsigned Lane = 0; Lane != Threads; ++Lane)
     Lanes[Lane] = !(*Active)[Lane].isZero();
   return Lanes;
+}
+
+bool areComplements(const Value &A, const Value &B, unsigned Threads) {
+  return (lanesOf(A, Threads) & lanesOf(B, Threads)).none() ||
+         unite(A, B)->isUniform();
+}
+
+bool agreesInWaves(const Value &Active) {
+  return llvm::all_of(llvm::seq(Active->Lanes.size()), [&](size_t Lane) {
+    return (*Active)[Lane] == (*Active)[Lane / 64 * 64];
+  });
 }
 
 std::optional<Term> commonTerm(const Value &V, const Value &Active) {

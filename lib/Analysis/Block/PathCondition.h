@@ -24,6 +24,10 @@ bool inProportion(const Term &A, const Term &B, const Term &C, const Term &D);
 inline bool isNobody(const Value &Active) { return Active->constant() == 0; }
 /// The threads that may be there.
 LaneSet lanesOf(const Value &Active, unsigned Threads);
+/// Whether no thread is at both, as after `if (c)` and `if (!c)`.
+bool areComplements(const Value &A, const Value &B, unsigned Threads);
+/// Whether the threads of each 64-lane wavefront are all there, or none is.
+bool agreesInWaves(const Value &Active);
 /// The term that \p V has in all threads that may be there, if they agree.
 std::optional<Term> commonTerm(const Value &V, const Value &Active);
 

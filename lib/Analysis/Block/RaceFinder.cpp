@@ -26,6 +26,17 @@ bool inOppositeArms(const ArmPath &A, const ArmPath &B) {
   return partingOf(A, B);
 }
 
+bool areApart(const ArmPath &Earlier, const ArmPath &Now,
+              ArrayRef<Escape> Escapes) {
+  return inOppositeArms(Earlier, Now) ||
+         any_of(Escapes, [&](const Escape &Left) {
+           auto Is = [&](const Arm &Each) {
+             return Each.Branch == Left.Branch && Each.IsElse == Left.IsElse;
+           };
+           return any_of(Earlier, Is) && none_of(Now, Is);
+         });
+}
+
 bool contradicts(const Assumptions &Known, Term Truth) {
   return is_contained(Known, Term{-Truth.Unknown, 1 - Truth.Offset});
 }
@@ -75,12 +86,14 @@ static bool canBothHappen(const Access &X, unsigned A, const Access &Y,
 /// Whether a thread makes both accesses itself, to one slot. Threads that all
 /// store to a slot and read it back expect no order among themselves.
 static bool touchesOwnSlot(const Access &Store, const Access &Other,
-                           unsigned Lane) {
+                           unsigned Writer, unsigned Lane) {
   if ((*Store.Where)[Lane] != (*Other.Where)[Lane])
     return false;
   return (Store.IsGuess && Other.IsGuess) ||
          (Store.Does == Access::Write && Other.Does != Access::Atomic &&
-          (*Store.Active)[Lane] == (*Other.Active)[Lane]);
+          ((*Store.Active)[Lane] == (*Other.Active)[Lane] ||
+           (Store.Stored && Store.Time < Other.Time &&
+            (*Store.Active)[Lane] == (*Store.Active)[Writer])));
 }
 
 static ArrayRef<Access::Touch> sortedTouches(const Access &A) {
@@ -95,7 +108,9 @@ static bool watchesCounter(const Access &Load, const Access &Update) {
   const Node *Statement = statementOf(Load.Path.At);
   if (Update.Does != Access::Atomic || !Statement)
     return false;
-  if (Update.Path.At->Name.contains("CAS") && Statement->Parent) {
+  if ((Update.Path.At->Name.contains("CAS") ||
+       Update.Path.At->Name.contains("compare_exchange")) &&
+      Statement->Parent) {
     ArrayRef<const Node *> Rest = Statement->Parent->Children.drop_until(
         [&](const Node *Each) { return Each == Statement; });
     auto Loop = find_if(Rest, [](auto *N) { return N && isLoop(*N); });
@@ -109,18 +124,78 @@ static bool watchesCounter(const Access &Load, const Access &Update) {
           isWithin(Update.Path.Calls[Load.Path.Calls.size()], Statement));
 }
 
+/// A volatile flag that any thread may raise, to end a loop, races by design.
+static bool watchesFlag(const Access &Load, const Access &Store) {
+  const Node *Statement = statementOf(Load.Path.At);
+  return Store.Stored && Load.Where->isUniform() && Load.Path.At->Of &&
+         Load.Path.At->Of->IsVolatile && Statement &&
+         isWithin(Load.Path.At, conditionOf(*Statement)) &&
+         (isLoop(*Statement) || !jumpsOutOf(*Statement).empty()) &&
+         any_of(Store.Arms,
+                [](const Arm &Each) { return Each.Condition->Stride != 0; });
+}
+
+/// A thread that updates a slot which data selects, with no atomic, has that
+/// slot to itself.
+static bool updatesOwnPick(const Access &Of) {
+  const Node *Update = statementOf(Of.Path.At);
+  if (!Of.IsGuess || !Update || Update->Kind != NodeKind::Assign ||
+      (*Update)[0]->Kind != Of.Path.At->Kind)
+    return false;
+  std::string Slot = dump(*(*Update)[0]);
+  return dump(*Of.Path.At) == Slot &&
+         (Update->Op != Operator::None || anyNode((*Update)[1], [&](auto &N) {
+            return N.Kind == Of.Path.At->Kind && dump(N) == Slot;
+          }));
+}
+
+/// As in `if (row != pivot) a[row] -= a[pivot]`.
+static bool readsSparedSlot(const Access &Load, const Access &Store) {
+  return Load.IsGuess && Load.Where->isUniform() &&
+         any_of(Store.Arms, [](const Arm &Each) {
+           return Each.Condition->Stride != 0 &&
+                  (Each.IsElse ? Each.Condition->PicksOne
+                               : Each.Condition->SparesOne);
+         });
+}
+
+/// Data may well let just one thread, in one trip, store to a slot.
+static bool hasOneWinner(const Access &A, const Access &B) {
+  return A.Path == B.Path && A.Where->isUniform() &&
+         any_of(A.Arms, [](const Arm &Each) {
+           return Each.Condition->Origins & FromMemory;
+         });
+}
+
+/// Whether \p Pick is to one slot that data selects, in an array of which \p
+/// Other covers nearly the start.
+static bool picksAmong(const Access &Pick, const Access &Other) {
+  return Pick.IsAnywhere && Pick.Where->isUniform() && !Other.IsGuess &&
+         Other.Touches.size() > 1 && Pick.Where->Start && Other.Where->Start &&
+         same(Pick.Where->Start, Other.Where->Start) &&
+         Other.Lowest <= Pick.Highest;
+}
+
 static bool mayConflict(const Access &A, const Access &B) {
-  if (A.Lowest >= B.Highest || B.Lowest >= A.Highest ||
-      (A.IsChoice && B.IsChoice))
+  if (((A.Lowest >= B.Highest || B.Lowest >= A.Highest) && !picksAmong(A, B) &&
+       !picksAmong(B, A)) ||
+      (A.IsChoice && B.IsChoice) || A.IsGlobal != B.IsGlobal ||
+      (A.IsGlobal && A.Does == B.Does))
     return false;
   bool RaiseFlag = A.Stored && A.Stored == B.Stored;
   if (A.Does == B.Does && A.Does != Access::Collective)
     // Of stores that data places, only those into a cleared array are judged.
     return A.Does == Access::Write && !A.IsGuess && (!B.IsGuess || A.Stored) &&
-           !RaiseFlag;
+           !RaiseFlag && !hasOneWinner(A, B);
   if (A.Does != Access::Read && B.Does != Access::Read)
     return !(A.IsGuess && B.IsGuess) && !RaiseFlag;
-  return !watchesCounter(A, B) && !watchesCounter(B, A);
+  const Access &Load = A.Does == Access::Read ? A : B;
+  const Access &Store = A.Does == Access::Read ? B : A;
+  return !watchesCounter(Load, Store) && !watchesFlag(Load, Store) &&
+         !readsSparedSlot(Load, Store) &&
+         !(Load.IsGuess && Store.IsGuess &&
+           statementOf(Load.Path.At) != statementOf(Store.Path.At) &&
+           updatesOwnPick(Load) && updatesOwnPick(Store));
 }
 
 /// Calls \p Visit on the threads that touch one slot, with the stores moved by
@@ -171,6 +246,21 @@ static SmallVector<int64_t> laterShifts(const Access &Of) {
   return Shifts;
 }
 
+/// Whether the two only meet because an index with an unknown limit has left
+/// its array for the next one, as where arrays are carved from one buffer.
+bool RaceFinder::overruns(const Access &Low, unsigned A, const Access &High,
+                          unsigned B) const {
+  const Value &Own = Low.Where->Start, &Next = High.Where->Start;
+  if (!Own || !Next || Low.IsGuess || (*Own)[A].Unknown != (*Next)[B].Unknown ||
+      (*Next)[B].Offset - (*Own)[A].Offset <= 2 * int64_t(Low.Size))
+    return false;
+  const Access::Touch &First = Low.Touches.front();
+  bool HasUnknownLimit =
+      Setting.IsSampled || (*Low.Active)[A] != (*Low.Active)[First.Lane];
+  return Low.MayRepeat ||
+         (HasUnknownLimit && (Setting.IsSampled || First.Where < (*Next)[B]));
+}
+
 void RaceFinder::note(Overlap &Found, unsigned A, unsigned B) const {
   Found.Lanes.set(A).set(B);
   Found.Among.CrossesWarps |= (A ^ B) >= Setting.WarpSize;
@@ -193,9 +283,11 @@ RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
   auto Consider = [&](unsigned A, unsigned B) {
     unsigned Synced = Earlier.SyncedWidth;
     Meet = true;
-    if (A != B &&
+    if (A != B && !(Store.IsGlobal && (A ^ B) >= 32) &&
         !(Earlier.Synced[A] && Earlier.Synced[B] && A / Synced == B / Synced) &&
-        !touchesOwnSlot(Store, Other, B) && canBothHappen(Store, A, Other, B))
+        !touchesOwnSlot(Store, Other, A, B) &&
+        canBothHappen(Store, A, Other, B) && !overruns(Store, A, Other, B) &&
+        !overruns(Other, B, Store, A))
       note(Found, A, B);
   };
   Work += Store.Touches.size() + Other.Touches.size();
@@ -213,7 +305,8 @@ RaceFinder::Overlap RaceFinder::overlapOf(const OpenAccess &Earlier,
   if (Guess.Step != 0)
     forEachPair(Store, Store.IsGuess ? Guess.Step : -Guess.Step, Other,
                 Consider);
-  if (!Meet || !Guess.IsAnywhere)
+  if (!(Meet && Guess.IsAnywhere) &&
+      !picksAmong(Guess, Store.IsGuess ? Other : Store))
     return Found;
   // The other access is to the same array, so any of its slots may be selected.
   for (const Access::Touch &Any : {Guess.Touches.front(), Guess.Touches.back()})
@@ -233,8 +326,7 @@ void RaceFinder::record(const OpenAccess &Earlier, const Access *Later,
                    First.Does == Access::Write || First.Does == Access::Atomic,
                .SecondWrites = !Later || Later->Does != Access::Read,
                .Among = Found.Among,
-               .IsCertain = Setting.Root->IsKernel && Setting.Sample == 0 &&
-                            !First.IsGuess && Later && !Later->IsGuess,
+               .IsGlobal = First.IsGlobal,
                .Buffer = First.Buffer};
   if (Later) {
     New.Second = Later->Path;
@@ -351,13 +443,26 @@ void RaceFinder::pass(Point Where, const Value &Active, OpenAccesses &Open) {
   }
 }
 
+static void markSynced(OpenAccess &Each, const LaneSet &Lanes, unsigned Width) {
+  Each.Synced |= Lanes;
+  Each.SyncedWidth = std::max(Each.SyncedWidth, Width);
+}
+
 void RaceFinder::syncGroups(unsigned Width, const Value &Active,
                             OpenAccesses &Open) const {
   LaneSet Lanes = lanesOf(Active, Setting.threads());
-  for (OpenAccess &Each : Open) {
-    Each.Synced |= Lanes;
-    Each.SyncedWidth = std::max(Each.SyncedWidth, Width);
-  }
+  for (OpenAccess &Each : Open)
+    markSynced(Each, Lanes, Width);
+}
+
+void RaceFinder::converge(unsigned Width, const Value &Active,
+                          OpenAccesses &Open) const {
+  if (Open.empty())
+    return;
+  LaneSet Lanes = lanesOf(Active, Setting.threads());
+  for (OpenAccess &Each : Open)
+    if (Each.What->Does == Access::Read || Each.What->IsGlobal)
+      markSynced(Each, Lanes, Width);
 }
 
 } // namespace wavelift::lockstep

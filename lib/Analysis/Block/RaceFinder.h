@@ -28,6 +28,17 @@ struct Arm {
 using ArmPath = llvm::SmallVector<Arm, 2>;
 bool inOppositeArms(const ArmPath &A, const ArmPath &B);
 
+/// An arm whose threads have jumped out of it, and have not yet met the others.
+struct Escape {
+  unsigned Branch = 0;
+  bool IsElse = false;
+  const void *Target = nullptr;
+};
+/// Whether the threads on an \p Earlier path are on another side of a branch
+/// than those that are here \p Now. What follows an early return is its `else`.
+bool areApart(const ArmPath &Earlier, const ArmPath &Now,
+              llvm::ArrayRef<Escape> Escapes);
+
 /// The uniform conditions that are known to hold on a path.
 using Assumptions = llvm::SmallVector<Term, 4>;
 bool contradicts(const Assumptions &Known, Term Truth);
@@ -47,6 +58,7 @@ struct Access {
   Value Active;
   ArmPath Arms;
   llvm::StringRef Buffer;
+  bool IsGlobal = false;
   /// Whether the slot depends on data. It could be any, so the one that the
   /// known part of the address names stands for it.
   bool IsGuess = false;
@@ -108,6 +120,9 @@ public:
   void pass(Point Where, const Value &Active, OpenAccesses &Open);
   void syncGroups(unsigned Width, const Value &Active,
                   OpenAccesses &Open) const;
+  /// A shuffle or a vote. The lanes have made their reads, and their volatile
+  /// stores, before any goes on.
+  void converge(unsigned Width, const Value &Active, OpenAccesses &Open) const;
   /// Closes the accesses that are open on other paths too.
   void closeEverywhere() { ClosedUntil = Clock; }
   /// Notes that whatever comes next may overwrite what \p Open still reads.
@@ -139,6 +154,8 @@ private:
     Conflict::Extent Among;
   };
 
+  bool overruns(const Access &Low, unsigned A, const Access &High,
+                unsigned B) const;
   void note(Overlap &Found, unsigned A, unsigned B) const;
   Overlap overlapOf(const OpenAccess &Earlier, const Access &Later);
   void record(const OpenAccess &Earlier, const Access *Later,

@@ -15,7 +15,10 @@ static bool isShared(const Node &N) {
 
 static bool mayWait(const Program &Code, const Node &N) {
   Primitive Kind = primitiveOf(Code, N);
-  if (Kind == Primitive::Atomic || (N.isExpression() && N.Of->IsVolatile))
+  if (Kind == Primitive::Atomic || N.Kind == NodeKind::Asm ||
+      N.Name.starts_with("cooperative_groups::") ||
+      N.Name.contains("cub::Warp") ||
+      (N.isExpression() && (N.Of->IsVolatile || isAtomicObject(N.Of))))
     return true;
   if (Kind != Primitive::Shuffle && Kind != Primitive::WarpVote)
     return Kind != Primitive::None || isBlockBarrier(Code, N);
@@ -120,6 +123,7 @@ static std::vector<Scenario> completeShape(const Program &Code, Scenario Base,
   };
   std::vector<Scenario> Likely;
   Base.ShapeIsGuess = true;
+  Base.RowIsGuess = Known[0] == 0;
   unsigned Limit = Root.MaxThreads ? Root.MaxThreads : MaxThreads;
   std::vector<Shape> Guesses =
       likelyShapes(Uses("threadIdx.y"), Uses("threadIdx.z"));

@@ -1,4 +1,5 @@
 #include "wavelift/Analysis/Effects.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -6,6 +7,69 @@ namespace wavelift {
 
 bool isToolkitCall(const Program &Code, const Node &Call) {
   return Call.Name.starts_with("wavelift::") || !Code.definitionOf(Call.Callee);
+}
+
+/// A number, or one of the toolkit's vectors of them.
+static bool isNumeric(const Type &Of) {
+  return Of.Kind == TypeKind::Record
+             ? !Of.Name.contains("::")
+             : Of.Kind >= TypeKind::Bool && Of.Kind <= TypeKind::Floating;
+}
+
+static bool hasPureSignature(const Node &Call) {
+  auto [Scope, Name] = Call.Name.rsplit("::");
+  bool IsMath = Name.empty() || Scope == "std" || Scope == "wavelift" ||
+                Scope == Call.Of->Name || Call[0];
+  return Call.Kind == NodeKind::Call && !Call.Name.empty() && IsMath &&
+         !Call.HasErrors && isNumeric(*Call.Of) &&
+         (Call[0] || !Call.arguments().empty() || Scope == Call.Of->Name) &&
+         intrinsicNamed(Call.Name).Is == Primitive::None &&
+         none_of(
+             std::array{"__builtin_amdgcn", "__ockl", "surf", "std::exchange"},
+             [&](StringRef Prefix) { return Call.Name.starts_with(Prefix); }) &&
+         all_of(Call.Children, [](const Node *Operand) {
+           return !Operand || isNumeric(*Operand->Of);
+         });
+}
+
+bool isPureCall(const Program &Code, const Node &Call) {
+  return Call.Kind == NodeKind::Call && isToolkitCall(Code, Call) &&
+         (!Call.Callee || Call.Name.starts_with("wavelift::")) &&
+         hasPureSignature(Call);
+}
+
+bool isAtomicObject(const Type *Of) {
+  return Of && Of->Kind == TypeKind::Record &&
+         (Of->Name.starts_with("cuda::") || Of->Name.starts_with("std::")) &&
+         baseName(Of->Name).starts_with("atomic");
+}
+
+std::optional<Intrinsic::Operation> atomicMethodOf(const Node &Call) {
+  if (Call.Kind != NodeKind::Call)
+    return std::nullopt;
+  StringRef Name = baseName(Call.Name);
+  bool IsBuiltin =
+      !Call[0] && !Call.arguments().empty() &&
+      Call[1]->Of->Kind == TypeKind::Pointer &&
+      (Name.consume_front("nv_atomic_") || Name.consume_front("hip_atomic_") ||
+       Name.consume_front("atomic_"));
+  if ((!IsBuiltin && !(Call[0] && isAtomicObject(Call[0]->Of))) ||
+      Name.starts_with("notify"))
+    return std::nullopt;
+  using enum Intrinsic::Operation;
+  return StringSwitch<Intrinsic::Operation>(Name)
+      .StartsWith("load", Load)
+      .StartsWith("operator ", Load)
+      .Case("test", Load)
+      .StartsWith("store", Store)
+      .Cases({"operator=", "clear"}, Store)
+      .Case("wait", Wait)
+      .StartsWith("exchange", Exchange)
+      .Case("test_and_set", Exchange)
+      .StartsWith("compare_exchange", CompareExchange)
+      .Case("fetch_add", Add)
+      .Case("fetch_or", Or)
+      .Default(None);
 }
 
 std::optional<unsigned> groupSizeOf(const Type *Group) {
@@ -45,12 +109,16 @@ static bool usesCubStorage(const Node &Call) {
 Primitive primitiveOf(const Program &Code, const Node &Call) {
   if (Call.Kind != NodeKind::Call)
     return Primitive::None;
+  if (atomicMethodOf(Call))
+    return Primitive::Atomic;
   StringRef Name = baseName(Call.Name);
-  Primitive Kind = intrinsicNamed(Name).Is;
+  Primitive Kind =
+      isAtomicObject(Call.Of) ? Primitive::None : intrinsicNamed(Name).Is;
   // Projects define atomics of their own for the types that old GPUs lack.
   if (Kind == Primitive::Atomic)
-    return !Call.arguments().empty() && (isToolkitCall(Code, Call) ||
-                                         (Name.size() > 6 && isUpper(Name[6])))
+    return !Call.arguments().empty() && !Name.contains("fence") &&
+                   (isToolkitCall(Code, Call) ||
+                    (Name.size() > 6 && isUpper(Name[6])))
                ? Kind
                : Primitive::None;
   if (!isToolkitCall(Code, Call))
@@ -120,6 +188,26 @@ bool isStatement(const Node &N) {
   default:
     return isLoop(*Parent) && &N == bodyOf(*Parent);
   }
+}
+
+const Node *targetOf(const Node &Jump) {
+  const Node *Up = &Jump;
+  for (; Up->Parent; Up = Up->Parent) {
+    bool Breaks = Jump.Kind == NodeKind::Break;
+    if (isLoop(*Up) ? Breaks || Jump.Kind == NodeKind::Continue
+                    : Breaks && Up->Kind == NodeKind::Switch)
+      break;
+  }
+  return Up;
+}
+
+std::vector<const Node *> jumpsOutOf(const Node &Statement) {
+  std::vector<const Node *> Jumps;
+  forEachNode(&Statement, [&](const Node &N) {
+    if (isJump(N) && !isWithin(targetOf(N), &Statement))
+      Jumps.push_back(&N);
+  });
+  return Jumps;
 }
 
 const Node *statementOf(const Node *N) {
@@ -210,41 +298,64 @@ static bool isAccessor(const Function *F) {
          });
 }
 
-static bool callMayChange(const Node &Call, const Variable &Var) {
-  if (Call.Callee && variableOf(Call[0]) == &Var && !isAccessor(Call.Callee))
+/// Whether the expression may be the variable, or a part of it.
+static bool designates(const Node *N, const Variable &Var) {
+  while (N && (N->Kind == NodeKind::Member ||
+               (N->Kind == NodeKind::Cast && !N->IsImplicit) ||
+               (N->Kind == NodeKind::Index && isArray(*(*N)[0]))))
+    N = (*N)[0];
+  if (N && N->Kind == NodeKind::Conditional)
+    return designates((*N)[1], Var) || designates((*N)[2], Var);
+  return N && N->Kind == NodeKind::VariableRef && N->Var == &Var;
+}
+
+static bool callExposes(const Node &Call, const Variable &Var) {
+  if (Call.Callee && designates(Call[0], Var) && !isAccessor(Call.Callee))
     return true;
-  for (auto [I, Argument] : enumerate(Call.arguments())) {
-    if (variableOf(Argument) != &Var)
-      continue;
-    if (isArray(*Argument))
+  // The built-in declarations do not show which parameters are references. The
+  // toolkit's plain C functions have none.
+  bool MayBind = Call.Name.contains("::") && !hasPureSignature(Call) &&
+                 !Call.Name.starts_with("cooperative_groups::");
+  for (auto [I, Argument] : enumerate(Call.arguments()))
+    if (designates(Argument, Var) &&
+        (Call.Callee ? I < Call.Callee->Parameters.size() &&
+                           isMutableReference(Call.Callee->Parameters[I]->Of)
+                     : MayBind && !Var.Of->IsConst))
       return true;
-    if (Call.Callee ? I < Call.Callee->Parameters.size() &&
-                          isMutableReference(Call.Callee->Parameters[I]->Of)
-                    : baseName(Call.Name) == "swap")
-      return true;
-  }
   return false;
+}
+
+bool exposes(const Node &N, const Variable &Var) {
+  // An array that is not indexed decays to a pointer.
+  if (isArray(N) && designates(&N, Var))
+    return N.Parent && N.Parent->Kind != NodeKind::Index &&
+           !(N.Parent->Kind == NodeKind::RangeFor &&
+             !isMutableReference((*N.Parent)[0]->Var->Of));
+  switch (N.Kind) {
+  case NodeKind::Unary:
+    return N.Op == Operator::AddressOf && designates(N[0], Var);
+  case NodeKind::Declare:
+    return isMutableReference(N.Var->Of) && !N.Children.empty() &&
+           designates(N[0], Var);
+  case NodeKind::Lambda:
+    return N.Callee && mayChange(N.Callee->Body, Var);
+  case NodeKind::Asm:
+    return any_of(N.Children.take_front(N.Value),
+                  [&](const Node *Output) { return designates(Output, Var); });
+  case NodeKind::Call:
+    return callExposes(N, Var);
+  default:
+    return false;
+  }
+}
+
+const Node *changedBy(const Node &N) {
+  return N.Kind == NodeKind::Assign || isStep(N) ? N[0] : nullptr;
 }
 
 bool mayChange(const Node *Root, const Variable &Var) {
   return anyNode(Root, [&](const Node &N) {
-    if (N.Kind == NodeKind::Assign || isStep(N) || N.Op == Operator::AddressOf)
-      return variableOf(N[0]) == &Var;
-    switch (N.Kind) {
-    case NodeKind::Declare:
-      return isMutableReference(N.Var->Of) && !N.Children.empty() &&
-             variableOf(N[0]) == &Var;
-    case NodeKind::Lambda:
-      return N.Callee && mayChange(N.Callee->Body, Var);
-    case NodeKind::Asm:
-      return any_of(N.Children.take_front(N.Value), [&](const Node *Output) {
-        return variableOf(Output) == &Var;
-      });
-    case NodeKind::Call:
-      return callMayChange(N, Var);
-    default:
-      return false;
-    }
+    return designates(changedBy(N), Var) || exposes(N, Var);
   });
 }
 

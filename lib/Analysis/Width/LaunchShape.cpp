@@ -31,6 +31,7 @@ private:
   void rescale(int64_t Warps);
   void planGrid(const Polynomial &Blocks, const Polynomial &BlockX,
                 const Polynomial &BlockY);
+  void findOverlaps();
 
   const HostFlow &Flow;
   const HostLaunch &Launch;
@@ -107,6 +108,7 @@ void Planner::planBlock(const Polynomial &X, const Polynomial &Y) {
   } else if (Most && *Most % MostLanes == 0 &&
              (Shape.HasWarpRows || Is->Is == Meaning::Quotient)) {
     Shape.Threads = *Most;
+    Shape.FitsRowsToData = Is->Is == Meaning::Capped;
   } else {
     reject(Launch.Block, "this block may have too many threads at 64 lanes");
   }
@@ -139,6 +141,37 @@ void Planner::planGrid(const Polynomial &Blocks, const Polynomial &BlockX,
                       "up to cover the same items at every width");
 }
 
+/// The pointer that an argument is, or that it adds an offset to.
+const Node &arrayOf(const Node &Argument) {
+  const Node &N = withoutCasts(Argument);
+  if (N.Op == Operator::AddressOf && N[0]->Kind == NodeKind::Index)
+    return arrayOf(*(*N[0])[0]);
+  if (N.Kind != NodeKind::Binary || N.Op > Operator::Sub)
+    return N;
+  return arrayOf(*N[N[0]->Of->Element ? 0 : 1]);
+}
+
+void Planner::findOverlaps() {
+  std::map<std::string, std::pair<const Variable *, std::string>> Arrays;
+  for (auto [Parameter, Argument] :
+       zip(Launch.Kernel->Parameters, Launch.Site->arguments())) {
+    if (Parameter->Of->Kind != TypeKind::Pointer)
+      continue;
+    // A variable that is set once stands for what it is set to.
+    const Node *Array = &arrayOf(*Argument);
+    ArrayRef<Store> Stores = Flow.storesTo(Flow.locationOf(*Array));
+    if (Array->Var && Stores.size() == 1 && Stores[0].Value &&
+        arrayOf(*Stores[0].Value).Kind != NodeKind::Literal &&
+        arrayOf(*Stores[0].Value).Kind != NodeKind::Call)
+      Array = &arrayOf(*Stores[0].Value);
+    std::string Text = dump(withoutCasts(*Argument));
+    auto [Known, IsNew] = Arrays.try_emplace(dump(*Array), Parameter, Text);
+    if (!IsNew)
+      Plan.Shape.Overlaps.push_back(
+          {Known->second.first, Parameter, Known->second.second == Text});
+  }
+}
+
 LaunchPlan Planner::run() {
   SmallVector<Polynomial, 3> Grid, Block;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
@@ -157,6 +190,7 @@ LaunchPlan Planner::run() {
       reject(Launch.Grid,
              "this grid is computed from a block that must shrink");
   if (Launch.Site->Kind == NodeKind::Launch && Launch.Kernel) {
+    findOverlaps();
     for (auto [Parameter, Argument] :
          zip(Launch.Kernel->Parameters, Launch.Site->arguments())) {
       if (Argument->Of->Kind != TypeKind::Integer &&

@@ -23,6 +23,8 @@ struct LaunchShape {
   } Grid = SameBlocks;
   /// Whether blockDim.x is the warp size and blockDim.y counts the warps.
   bool HasWarpRows = false;
+  /// Whether there are fewer such rows when the data needs fewer.
+  bool FitsRowsToData = false;
   int64_t Warps = 0;
   /// The whole block's at the width where it is largest; 0 if unknown.
   int64_t Threads = 0;
@@ -32,6 +34,13 @@ struct LaunchShape {
   /// arguments, in unknowns of the launch's own.
   Polynomial Covered;
   std::vector<std::pair<const Variable *, Polynomial>> Arguments;
+  /// Pointer parameters whose arguments are into one array.
+  struct Overlap {
+    const Variable *First, *Second;
+    bool IsExact;
+    bool operator==(const Overlap &) const = default;
+  };
+  std::vector<Overlap> Overlaps;
 
   bool operator==(const LaunchShape &) const = default;
 };

@@ -6,15 +6,26 @@
 //   sum = warpSum(sum);             // the partial sums are combined
 //   if (lane == 0) out[row] = sum;  // and only then leave the kernel
 //
-// The kernel is interpreted with its helpers inlined. Integers are polynomials
-// in the thread's position. Such a value may become an address or data only as
-// an item: a number, like `i`, that takes the same values at both widths, each
-// once. What a thread gathers from its items is a partial result, and may leave
-// the kernel only after those of its whole team have been combined.
+// The kernel is interpreted with its helpers inlined, and each value is Data,
+// a Share or Junk (Proof/Value.h). Only these forms give anything but Junk, and
+// each file opens with the argument for its own:
 //
-// So the width decides only which thread handles an item, and nothing that is
-// stored depends on that. Whatever has no rule here rejects the kernel, which
-// is then pinned to 32 lanes.
+//   Positions       an index that names an item
+//   Value           a function of items, one for each digit of the position
+//   Paths           a test of data, a limit, or the choice of the first member
+//   Loops           a loop whose test is data
+//   DealingLoops    a loop that deals items out to a team
+//   Shares          a reduction by one operation in one type
+//   WarpIntrinsics  a tree of shuffles, a counted vote, or lane 0's value
+//   SharedArrays    a slot for each warp, or for each lane
+//   Memory          a store or an atomic update of data, in an order that stays
+//
+// A kernel in which Junk reaches memory, an address or a loop's test is
+// rejected, and so pinned to 32 lanes.
+//
+// It is taken for granted that the CUDA program has no races and reads nothing
+// unset, that sizes and strides are positive and indices do not overflow, and
+// that two pointer parameters overlap only where the launch shows it.
 
 #ifndef WAVELIFT_LIB_ANALYSIS_WIDTH_WIDTHPROOF_H
 #define WAVELIFT_LIB_ANALYSIS_WIDTH_WIDTHPROOF_H

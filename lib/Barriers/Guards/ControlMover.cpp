@@ -1,3 +1,4 @@
+#include "Definitions.h"
 #include "FunctionRewriter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -103,16 +104,17 @@ Lines ControlMover::openIf(const Node &If, const Guard &G) {
   if (reachesBarrier(Code, &Condition))
     return Log.decline(Condition, "this condition holds a barrier");
   constexpr size_t ShortEnough = 40;
-  bool IsCopied =
-      isHarmless(Code, &Condition) &&
-      Code.text(Condition.Site).size() <= ShortEnough &&
-      !anyNode(&Condition, [&](const Node &N) {
-        auto Shadows = [&](const Node &Other) {
-          return Other.Kind == NodeKind::Declare &&
-                 Other.Var->Name == N.Var->Name;
-        };
-        return N.Var && (mayChange(&If, *N.Var) || anyNode(&If, Shadows));
-      });
+  bool IsCopied = isHarmless(Code, &Condition) &&
+                  Code.text(Condition.Site).size() <= ShortEnough &&
+                  !anyNode(&Condition,
+                           [&](const Node &N) {
+                             auto Shadows = [&](const Node &Other) {
+                               return Other.Kind == NodeKind::Declare &&
+                                      Other.Var->Name == N.Var->Name;
+                             };
+                             return N.Var && anyNode(&If, Shadows);
+                           }) &&
+                  Definitions(Code, In).isInvariant(&Condition, &If);
   Lines Out;
   Guard Then = G;
   Guard Else = G;

@@ -63,7 +63,7 @@ static std::string typeNameOf(const Program &Code, const Variable *Var) {
   std::string Name;
   for (const Token &Each : Tokens.tokens(Tokens.span(Var->TypeRange))) {
     if (Each.isOneOf({"auto", "unsigned", "signed", "long", "short", "int",
-                      "float", "double", "typename", "struct"}))
+                      "char", "float", "double", "typename", "struct"}))
       return "";
     if (!Each.isOneOf({"const", "volatile", "extern", "__shared__"}))
       Name += Each.Text;
@@ -78,20 +78,51 @@ std::string GuardText::orElse(const Guard &G, const std::string &Value,
     return Value;
   if (StringRef(Value).starts_with('{'))
     Log.decline(At, "idle threads would evaluate this list");
+  std::optional<std::string> Zero = zeroOf(*Of, At, Like);
+  if (!Zero)
+    Log.decline(At, "idle threads would need a value of this type");
+  return textOf(G) + " ? " + Value + " : " + Zero.value_or("");
+}
+
+/// A zero that leaves the type of a `?:` as it is.
+std::optional<std::string> GuardText::zeroOf(const Type &Of, const Node &At,
+                                             const Variable *Like) const {
+  if (Of.Kind == TypeKind::Pointer || Of.Kind == TypeKind::Bool)
+    return Of.Kind == TypeKind::Bool ? "false" : "nullptr";
+  if (Of.Kind == TypeKind::Array || Of.Kind == TypeKind::Reference)
+    return std::nullopt;
   // In a template, another instance may have another type.
   bool IsOpen = In.Pattern || In.IsDependent;
-  bool IsNamed = !Of->Name.empty();
-  std::string Name = IsOpen || IsNamed ? typeNameOf(Code, Like) : "";
-  if (Name.empty() && !IsOpen && Of->Arguments.empty())
-    Name = Of->Name;
-  std::string Zero = Of->Kind == TypeKind::Pointer ? "nullptr"
-                     : Of->Kind == TypeKind::Bool  ? "false"
-                     : Name.empty()                ? "0"
-                                                   : Name + "()";
-  if (Of->Kind == TypeKind::Array || Of->Kind == TypeKind::Reference ||
-      (IsNamed && Name.empty()))
-    Log.decline(At, "idle threads would need a value of this type");
-  return textOf(G) + " ? " + Value + " : " + Zero;
+  auto IsNarrow = [](const Type *T) {
+    return T && T->Kind == TypeKind::Integer && T->Size < 4;
+  };
+  bool NeedsName = !Of.Name.empty() || IsNarrow(&Of);
+  if (std::string Name = typeNameOf(Code, Like);
+      !Name.empty() && (IsOpen || NeedsName))
+    return Name + "()";
+  if (!IsOpen && !Of.Name.empty() && Of.Arguments.empty())
+    return (Of.Name + "()").str();
+  bool IsAlike = all_of(Code.copiesOf(In), [&](const Function *Copy) {
+    return !anyNode(Copy->Body, [&](const Node &N) {
+      const Type *Other = N.Var && !N.Of ? N.Var->Of : N.Of;
+      return N.Site == At.Site && N.Kind == At.Kind && Other &&
+             (IsNarrow(Other) || IsNarrow(&Of)) && Other->Size != 0 &&
+             (Other->Size != Of.Size || Other->IsSigned != Of.IsSigned);
+    });
+  });
+  if (!IsAlike || !Of.Name.empty())
+    return std::nullopt;
+  if (!IsNarrow(&Of))
+    return "0";
+  // `char` and `signed char` look alike here, and their declarations say which.
+  if (Of.Size == 1 && Of.IsSigned)
+    return Like && Like->TypeRange &&
+                   Code.text(Like->TypeRange).contains("signed")
+               ? "(signed char)0"
+               : "char(0)";
+  return Of.Size == 1  ? "(unsigned char)0"
+         : Of.IsSigned ? "short(0)"
+                       : "(unsigned short)0";
 }
 
 Lines GuardText::looseComments(const Node &Control) {

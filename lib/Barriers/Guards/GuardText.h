@@ -42,6 +42,9 @@ public:
   void noteGuardUse() { UsedGuard = true; }
 
 private:
+  std::optional<std::string> zeroOf(const Type &Of, const Node &At,
+                                    const Variable *Like) const;
+
   const Program &Code;
   const TextReader &Read;
   const Function &In;

@@ -8,13 +8,18 @@ namespace wavelift::guards {
 IdleThreads::IdleThreads(FunctionRewriter &All)
     : Code(All.Log.Code), In(All.In) {}
 
+bool IdleThreads::isStale(const Node *Expression) const {
+  return anyNode(Expression,
+                 [&](auto &N) { return N.Var && Stale.contains(N.Var); }) ||
+         (IsMemoryStale && Definitions(Code, In).isExposed(Expression));
+}
+
 bool IdleThreads::isSteady(const Node *Expression) const {
-  return isSafeWhenIdle(Expression) && !anyNode(Expression, [&](auto &N) {
-           return N.Var && Stale.contains(N.Var);
-         });
+  return isSafeWhenIdle(Expression) && !isStale(Expression);
 }
 
 void IdleThreads::markStale(const Node &Statement) {
+  IsMemoryStale |= Definitions(Code, In).storesIndirectly(&Statement);
   forEachNode(&Statement, [&](const Node &N) {
     if (N.Var && (N.Kind == NodeKind::Declare || mayChange(&Statement, *N.Var)))
       Stale.insert(N.Var);
@@ -22,6 +27,7 @@ void IdleThreads::markStale(const Node &Statement) {
 }
 
 void IdleThreads::markStaleAcrossTrips(const Node &Loop) {
+  IsMemoryStale |= Definitions(Code, In).storesIndirectly(bodyOf(Loop));
   DenseSet<const Variable *> Own(Nest.Counters.begin(), Nest.Counters.end());
   forEachNode(bodyOf(Loop), [&](const Node &S) {
     if (S.Kind == NodeKind::Declare)
@@ -80,12 +86,10 @@ bool IdleThreads::isSteadyUpdate(const Node *Part, const Guard &G) const {
 }
 
 bool IdleThreads::isSafeWhenIdle(const Node *Expression, bool AsAddress) const {
-  auto IsStale = [&](const Node &N) { return N.Var && Stale.contains(N.Var); };
   auto MayDivideByZero = [&](const Node &N) {
     return (N.Op == Operator::Div || N.Op == Operator::Rem) &&
            N.Of->Kind != TypeKind::Floating &&
-           (anyNode(N[1], IsStale) ||
-            Definitions(Code, In).hasThreadIndex(N[1]));
+           (isStale(N[1]) || Definitions(Code, In).hasThreadIndex(N[1]));
   };
   return (AsAddress ? isHarmlessAddress(Code, Expression)
                     : isHarmless(Code, Expression)) &&

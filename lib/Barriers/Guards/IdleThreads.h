@@ -44,10 +44,14 @@ public:
   Nesting &nesting() { return Nest; }
 
 private:
+  bool isStale(const Node *Expression) const;
+
   const Program &Code;
   const Function &In;
   Nesting Nest;
   llvm::DenseSet<const Variable *> Stale;
+  /// Whether a guarded statement has stored to something that it does not name.
+  bool IsMemoryStale = false;
 };
 
 } // namespace wavelift::guards

@@ -8,27 +8,6 @@ JumpFlags::JumpFlags(FunctionRewriter &All)
     : Code(All.Log.Code), Index(All.Log.Index), Wanted(All.Log.Wanted),
       In(All.In), Log(All.Log), Writer(All.Writer), Idle(All.Idle) {}
 
-/// The function body, loop or switch that a jump leaves or continues.
-static const Node *targetOf(const Node &Jump) {
-  const Node *Up = &Jump;
-  for (; Up->Parent; Up = Up->Parent) {
-    bool Breaks = Jump.Kind == NodeKind::Break;
-    if (isLoop(*Up) ? Breaks || Jump.Kind == NodeKind::Continue
-                    : Breaks && Up->Kind == NodeKind::Switch)
-      break;
-  }
-  return Up;
-}
-
-std::vector<const Node *> jumpsOutOf(const Node &Statement) {
-  std::vector<const Node *> Jumps;
-  forEachNode(&Statement, [&](const Node &N) {
-    if (isJump(N) && !isWithin(targetOf(N), &Statement))
-      Jumps.push_back(&N);
-  });
-  return Jumps;
-}
-
 /// Whether some threads may take the jump while others go on to its target.
 bool JumpFlags::partsThreads(const Node &Jump) const {
   const Node *Target = targetOf(Jump);

@@ -19,9 +19,6 @@ struct JumpFlag {
   std::string Flag;
 };
 
-/// The jumps in a statement whose targets are outside it.
-std::vector<const Node *> jumpsOutOf(const Node &Statement);
-
 class JumpFlags {
 public:
   explicit JumpFlags(FunctionRewriter &All);

@@ -13,7 +13,8 @@ LoopPadder::LoopPadder(FunctionRewriter &All)
 
 /// The variable in `for (...; e < count; e += stride)`, if only the step
 /// changes it and nothing changes the count or the stride.
-static const Variable *counterOf(const Program &Code, const Node &Loop) {
+static const Variable *counterOf(const Program &Code, const Function &In,
+                                 const Node &Loop) {
   if (Loop.Kind != NodeKind::For || !Loop[1] || !Loop[2] ||
       (Loop[1]->Op != Operator::Less && Loop[1]->Op != Operator::LessEqual))
     return nullptr;
@@ -24,9 +25,8 @@ static const Variable *counterOf(const Program &Code, const Node &Loop) {
     return withoutCasts(N)->Var == Counter;
   };
   auto IsFixed = [&](const Node *Root) {
-    return isHarmless(Code, Root) && !anyNode(Root, [&](const Node &N) {
-             return N.Var && mayChange(&Loop, *N.Var);
-           });
+    return isHarmless(Code, Root) &&
+           Definitions(Code, In).isInvariant(Root, &Loop);
   };
   bool Adds =
       Step.Op == Operator::PreIncrement || Step.Op == Operator::PostIncrement;
@@ -96,7 +96,7 @@ bool LoopPadder::staysFailed(const Node &Loop, const Guard &G) const {
   const Node *Test = conditionOf(Loop);
   if (Loop.Kind == NodeKind::While)
     return isHarmless(Code, Test);
-  const Variable *Counter = counterOf(Code, Loop);
+  const Variable *Counter = counterOf(Code, In, Loop);
   return Counter && (G.empty() || Idle.isSteadyUpdate(Loop[0], G)) &&
          Counter->Class <= Storage::Local &&
          Counter->Of->Kind != TypeKind::Reference &&
@@ -172,7 +172,7 @@ Lines LoopPadder::padLoop(const Node &Loop, Guard G) {
   Lines Body;
   std::optional<std::string> Head;
   if (Loop.Kind == NodeKind::For &&
-      declaresOnly(Loop[0], counterOf(Code, Loop)) &&
+      declaresOnly(Loop[0], counterOf(Code, In, Loop)) &&
       Loop[2]->Op != Operator::None && Idle.isSteady(&Test) &&
       Idle.isSteadyUpdate(Loop[0], {}) && Idle.isSteadyUpdate(Loop[2], {}))
     Head = uniformHead(Loop, Body);

@@ -1,3 +1,4 @@
+#include "Definitions.h"
 #include "FunctionRewriter.h"
 
 using namespace llvm;
@@ -60,19 +61,27 @@ Lines StepSplitter::narrowStep(const Item &Each, const Narrowing &To, Guard G) {
   return Writer.guarded(G, Writer.copy(Each), !Each.front().isExpression());
 }
 
+/// The variable that an element is of, if its declaration names their type.
+static const Variable *arrayOf(const Node &Element) {
+  const Node *Array = &Element;
+  while (Array->Kind == NodeKind::Index)
+    Array = (*Array)[0];
+  return Array == &Element ? nullptr : Array->Var;
+}
+
 /// The conditions under which a read inside a step may be made ahead of it.
 /// Those on data are left out: reading a slot needlessly does no harm.
 std::optional<Guard> StepSplitter::guardOfRead(const Node &Load,
                                                const Node &Statement, Guard G) {
   auto IsFixed = [&](const Node *Root) {
-    return !anyNode(Root, [&](const Node &N) {
-      auto Declares = [&](const Node &Other) {
-        return Other.Kind == NodeKind::Declare && Other.Var == N.Var;
-      };
-      bool IsOwn = N.Var && N.Var->Class <= Storage::Local;
-      return IsOwn &&
-             (mayChange(&Statement, *N.Var) || anyNode(&Statement, Declares));
-    });
+    return Definitions(Code, Index.functionOf(Statement))
+               .isInvariant(Root, &Statement) &&
+           !anyNode(Root, [&](const Node &N) {
+             auto Declares = [&](const Node &Other) {
+               return Other.Kind == NodeKind::Declare && Other.Var == N.Var;
+             };
+             return N.Var && anyNode(&Statement, Declares);
+           });
   };
   if (!isHarmlessAddress(Code, &Load) || !IsFixed(&Load))
     return std::nullopt;
@@ -104,6 +113,22 @@ std::optional<Guard> StepSplitter::guardOfRead(const Node &Load,
   return G;
 }
 
+/// Whether a copy of the slot would do in its place.
+static bool isOnlyRead(const Program &Code, const Node &Load) {
+  const Node &User = *Load.Parent;
+  if (User.Kind != NodeKind::Call)
+    return changedBy(User) != &Load && User.Op != Operator::AddressOf;
+  if (!User.Callee)
+    return isPureCall(Code, User) ||
+           primitiveOf(Code, User) != Primitive::None ||
+           !User.Name.contains("::");
+  return none_of(zip(User.arguments(), User.Callee->Parameters),
+                 [&](auto Pair) {
+                   return std::get<0>(Pair) == &Load &&
+                          isMutableReference(std::get<1>(Pair)->Of);
+                 });
+}
+
 Lines StepSplitter::splitStep(const Item &Each, const Step &Racing,
                               const Guard &G) {
   const Node &Statement = Each.front();
@@ -124,13 +149,10 @@ Lines StepSplitter::splitStep(const Item &Each, const Step &Racing,
   StringMap<std::string> Names;
   for (const Node *Load : Reads) {
     std::optional<Guard> Own = guardOfRead(*Load, Statement, G);
-    bool IsTarget =
-        Load->Parent->Kind == NodeKind::Assign && Load == (*Load->Parent)[0];
-    if (!Own || IsTarget)
+    if (!Own || !isOnlyRead(Code, *Load))
       return Log.decline(*Load, "this read cannot be made ahead of its step");
-    std::string Value = Writer.orElse(
-        *Own, Writer.text(*Load), Load->Of, *Load,
-        Load->Kind == NodeKind::Index ? (*Load)[0]->Var : nullptr);
+    std::string Value = Writer.orElse(*Own, Writer.text(*Load), Load->Of, *Load,
+                                      arrayOf(*Load));
     std::string &Name = Names[Value];
     if (Name.empty()) {
       Name = Writer.freshName("peer");

@@ -217,6 +217,8 @@ const Function *Lowering::functionOf(const FunctionDecl *D) {
       F->IsDevice = Outer->IsDevice || Outer->IsKernel;
       F->IsHost = Outer->IsHost;
     }
+  F->SuitsBothSides =
+      D->isConstexpr() || D->isImplicit() || D->isDefaulted() || F->IsLambda;
   F->IsMethod = Method && Method->isInstance();
   F->IsVirtual = Method && Method->isVirtual();
   F->IsConstructor = isa<CXXConstructorDecl>(D);

@@ -74,10 +74,25 @@ Node *Lowering::make(NodeKind Kind, const Expr &E, ArrayRef<Node *> Children) {
 }
 
 void Lowering::evaluate(Node &N, const Expr &E) {
+  if (E.getType().isNull() || E.isValueDependent() || N.HasErrors ||
+      Unsure.contains(N.Var) || !mayBeConstant(N))
+    return;
+  if (llvm::APFloat Real(0.0);
+      llvm::all_of(N.Children,
+                   [](const Node *Child) {
+                     return !Child || Child->IsConstant || Child->IsReal;
+                   }) &&
+      E.EvaluateAsFloat(Real, Context)) {
+    bool Rounds = false;
+    Real.convert(llvm::APFloat::IEEEdouble(),
+                 llvm::APFloat::rmNearestTiesToEven, &Rounds);
+    N.IsReal = true;
+    N.Value = std::bit_cast<int64_t>(Real.convertToDouble());
+    return;
+  }
   Expr::EvalResult Result;
-  if (E.getType().isNull() || !E.getType()->isIntegralOrEnumerationType() ||
-      E.isValueDependent() || N.HasErrors || Unsure.contains(N.Var) ||
-      !mayBeConstant(N) || !E.EvaluateAsInt(Result, Context))
+  if (!E.getType()->isIntegralOrEnumerationType() ||
+      !E.EvaluateAsInt(Result, Context))
     return;
   N.IsConstant = true;
   N.Value = int64_t(Result.Val.getInt().extOrTrunc(64).getZExtValue());

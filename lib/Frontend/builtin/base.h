@@ -130,6 +130,8 @@ struct __wavelift_simd : __wavelift_anything<__wavelift_simd> {};
 #define __WAVELIFT_CONSTANT(name, value)                                                           \
   __WAVELIFT_STAND_IN constexpr __wavelift_constant name{value};
 #define __WAVELIFT_FUNCTION(Result, name) Result name(...);
+// As a template, it gives way to an intrinsic whose name a macro has pasted together.
+#define __WAVELIFT_INTRINSIC(Result, name) template <class = void> Result name(...);
 #define __WAVELIFT_TEMPLATE(Result, name)                                                          \
   template <class, class...> Result name(...);                                                     \
   template <auto, auto...> Result name(...);
@@ -152,6 +154,7 @@ typedef int __wavelift_simd;
 #define __WAVELIFT_ENUM(name, ...) typedef enum name { __first_##name } name;
 #define __WAVELIFT_CONSTANT(name, value) enum { name __WAVELIFT_STAND_IN = value };
 #define __WAVELIFT_FUNCTION(Result, name) Result name();
+#define __WAVELIFT_INTRINSIC(Result, name) Result name();
 #define __WAVELIFT_TEMPLATE(Result, name)
 #define __WAVELIFT_ANY_ARGUMENTS
 #define __WAVELIFT_CONSTEXPR const

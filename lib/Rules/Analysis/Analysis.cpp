@@ -153,7 +153,7 @@ void GapFinder::checkDestructor(const Function &F) {
            (N.Var && N.Var->Class >= Storage::Shared);
   };
   if (anyNodeReached(Code, F.Body, Matters))
-    Ctx.report(Level::Warning, F.Where,
+    Ctx.report(Level::Error, F.Where,
                "destructors are not analysed with the code around them, and "
                "this one may use shared memory or a barrier");
 }
@@ -174,19 +174,19 @@ void GapFinder::checkToken(TokenRef At) {
                : nullptr;
   };
   if (File.Role == FileRole::Template) {
-    Report(Level::Warning, 0, "this template cannot be parsed");
+    Report(Level::Error, 0, "this template cannot be parsed");
     return;
   }
   const Directive *Macro = Tokens.macroAround(At.Index);
   if (!isParsed(Code, At)) {
     if (Finding *Gap =
-            Report(Level::Warning, Tokens.branches()[T.InBranch].Body.First,
+            Report(Level::Remark, Tokens.branches()[T.InBranch].Body.First,
                    "the parser skipped this conditional code"))
       Gap->Message += "; check it again with the -D that selects it";
     return;
   }
   if (Macro && !isExpanded(*Macro))
-    Report(Level::Warning, Macro->All.First, "this macro is never expanded");
+    Report(Level::Remark, Macro->All.First, "this macro is never expanded");
   if (Tokens.directiveOf(At.Index) || T.Enclosing == NoIndex ||
       any_of(Bodies[At.File],
              [&](Range Body) { return Body.contains(Code.range(At)); }))
@@ -262,7 +262,7 @@ void GapFinder::checkIncludes() {
       if (Code.file(Each.From).IsEditable ||
           Each.From == Code.file(Id).IncludedBy[0].From)
         Ctx.report(
-            IsSilent ? Level::Warning : Level::Remark,
+            IsSilent ? Level::Error : Level::Remark,
             Code.tokens(Each.From).directives()[Each.Directive].NameRange,
             "this header needs porting too, but is outside the given "
             "paths; add it to them");

@@ -4,6 +4,7 @@
 // that no source includes may not stand by itself.
 
 #include "ParseErrors.h"
+#include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
 
@@ -43,6 +44,20 @@ static bool involvesStandIn(const Program &Code, const ParseProblem &Error) {
   return Error.InvolvesToolkit;
 }
 
+/// Whether a function that uses the toolkit has lost something to an error.
+static bool hidesCudaCode(const Program &Code, const Unit &Which) {
+  return any_of(Which.Syntax->Functions, [&](const Function *F) {
+    if (!F->Body || !F->Body->HasErrors || !F->Body->Site)
+      return false;
+    const TokenFile &File = Code.tokens(F->Body->Site.File);
+    return any_of(File.tokens(File.span(F->Body->Site)), [](const Token &Each) {
+      const NameEntry *Entry =
+          Each.isIdentifier() ? findName(Each.Text) : nullptr;
+      return Entry && Entry->Target != Entry->Name;
+    });
+  });
+}
+
 static void reportUnit(RuleContext &Ctx, const Unit &Which,
                        ArrayRef<const ParseProblem *> Errors) {
   const Program &Code = Ctx.Code;
@@ -51,23 +66,24 @@ static void reportUnit(RuleContext &Ctx, const Unit &Which,
   auto Header = find_if(Missing, [&](const ParseProblem &Each) {
     return isCompiled(Code, Each.Where);
   });
+  // Nothing in C is ported by its type.
+  bool IsC = StringRef(Code.sources()[Which.Main].path()).ends_with(".c");
+  Level Gap = Which.HasDeviceCode || (!IsC && hidesCudaCode(Code, Which))
+                  ? Level::Error
+                  : Level::Remark;
   if (Code.file(Which.Main).Role == FileRole::Header) {
     Ctx.report(
         Level::Remark, First.Where,
         "no source includes this header, and by itself it does not parse: " +
             First.Message);
   } else if (Header != Missing.end()) {
-    Ctx.report(Level::Error, Header->Where,
+    Ctx.report(Gap, Header->Where,
                "'" + Header->Message +
                    "' was not found, so the code that needs it was not "
                    "analysed; -I or -p may help")
         .note(First.Where, First.Message);
   } else if (!Which.HasDeviceCode) {
-    // Nothing in C is ported by its type.
-    bool IsC = StringRef(Code.sources()[Which.Main].path()).ends_with(".c");
-    Ctx.report(IsC || involvesStandIn(Code, First) ? Level::Remark
-                                                   : Level::Warning,
-               First.Where,
+    Ctx.report(involvesStandIn(Code, First) ? Level::Remark : Gap, First.Where,
                "Clang could not parse this, so what depends on its types is "
                "not ported: " +
                    First.Message);
@@ -81,7 +97,7 @@ static void reportUnit(RuleContext &Ctx, const Unit &Which,
                    "Clang rejects this: " + Each->Message);
       else if (Unsure.insert(In).second)
         Ctx.report(In && (In->IsDevice || In->IsKernel) && !Which.IsHip
-                       ? Level::Warning
+                       ? Level::Error
                        : Level::Remark,
                    Each->Where,
                    "this does not parse with wavelift's stand-ins for the "

@@ -158,7 +158,7 @@ static void castArgument(RuleContext &Ctx, StringRef Name, unsigned Position,
     if (Argument.empty() || Fits)
       continue;
     if (File[Argument.First].is("__VA_ARGS__")) {
-      Ctx.report(Level::Warning, Code.range(At),
+      Ctx.report(Level::Error, Code.range(At),
                  "'" + findName(Name)->Target + "' takes only a '" + Type +
                      "' here; cast the argument where this macro is used");
       continue;
@@ -211,7 +211,7 @@ static void aliasThrust(RuleContext &Ctx) {
         .Aliases.push_back(
             {Alias::Name, Name, {Name}, "wavelift/thrust_names.h"});
     if (Entry.Kind == NameKind::Macro)
-      Ctx.report(Level::Warning, Use.Where,
+      Ctx.report(Level::Error, Use.Where,
                  "rocThrust's back end is '" + Entry.Target +
                      "', so a test for this one fails on AMD; test for both");
   }

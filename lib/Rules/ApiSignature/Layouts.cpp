@@ -19,8 +19,7 @@ static void checkCast(RuleContext &Ctx, const Node &Cast, StringRef Change) {
       (IsStatus && (!Operand.IsConstant || Operand.Value == 0)) ||
       anyNode(&Operand, [](const Node &N) { return findName(N.Name); }))
     return;
-  Ctx.report(Operand.IsConstant && !IsStatus ? Level::Error : Level::Warning,
-             Cast.NameRange ? Cast.NameRange : Cast.Site,
+  Ctx.report(Level::Error, Cast.NameRange ? Cast.NameRange : Cast.Site,
              "'" + Type + "' has other numbers in HIP (" + Change +
                  "), so this cast can select another value; choose between the "
                  "enumerators by name");

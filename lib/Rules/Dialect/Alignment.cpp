@@ -18,13 +18,13 @@ void reportAlignments(RuleContext &Context) {
                   "'__attribute__((aligned({1})))' before each such member",
                   Each.Text, Each.Numbers[0]));
   for (const Fact &Each : factsOf(Code, FactKind::MovedLayout))
-    Context.report(Level::Warning, Each.Where,
+    Context.report(Level::Error, Each.Where,
                    "HIP aligns '" + Each.Text +
                        "' to 32 bytes and CUDA to 16, which can change this "
                        "struct's size and offsets; if a file or other code "
                        "relies on them, store two vectors of two elements");
   for (const Fact &Each : factsOf(Code, FactKind::MisalignedCast))
-    Context.report(Level::Warning, Each.Where,
+    Context.report(Level::Error, Each.Where,
                    "HIP aligns '" + Each.Text +
                        "' to 32 bytes and CUDA to 16, so an access through "
                        "this cast is undefined; align the address to 32 bytes, "

@@ -51,7 +51,7 @@ static void convertScalar(RuleContext &Context, const Fact &Operator) {
       is_contained(Operator.Parts, Range())) {
     breakTie(Context, Operator);
     Context.report(
-        Level::Warning, Operator.Where,
+        Level::Error, Operator.Where,
         "HIP's element-wise operator is used instead of this one where the "
         "scalar operand needs a conversion; if they differ, cast the operand");
     return;
@@ -78,7 +78,7 @@ void preferUsersOperators(RuleContext &Context) {
   for (const Fact &Each : factsOf(Context.Code, FactKind::ScalarOperator))
     convertScalar(Context, Each);
   for (const Fact &Each : factsOf(Context.Code, FactKind::GenericOperator))
-    Context.report(Level::Warning, Each.Where,
+    Context.report(Level::Error, Each.Where,
                    "for a built-in vector type, HIP's element-wise operator is "
                    "used instead of this template; if they differ, write the "
                    "operator for each vector type");

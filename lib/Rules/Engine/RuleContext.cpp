@@ -1,5 +1,6 @@
 #include "wavelift/Rules/RuleContext.h"
 #include "wavelift/Analysis/Ignores.h"
+#include "wavelift/Analysis/Sites.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
 using namespace llvm;
@@ -69,6 +70,9 @@ std::string RuleContext::spell(Fix &Remedy, StringRef CudaName,
 
 /// Fits a finding to the branch that it is in. False if nothing is left of it.
 bool RuleContext::weigh(Finding &New) const {
+  // A hazard is a warning only if `port` mends it.
+  if (New.Severity == Level::Warning && !New.hasSafeFix())
+    New.Severity = Level::Error;
   if (!New.Where)
     return true;
   if (isSilenced(Code, New.Rule, New.Where))
@@ -84,8 +88,9 @@ bool RuleContext::weigh(Finding &New) const {
     New.Severity = Level::Change;
     return New.hasSafeFix();
   case BranchUse::Maybe:
-    if (New.Severity == Level::Error) {
-      New.Severity = Level::Warning;
+    if (New.Severity == Level::Error &&
+        !isParsed(Code, Code.tokenAt(New.Where))) {
+      New.Severity = Level::Remark;
       New.Message += " (if this conditional code is compiled)";
     }
     return true;

@@ -94,7 +94,7 @@ static std::string defineVariants(const Program &Code, Fix &Remedy,
 static void reportCaveats(RuleContext &Context, Range Where,
                           const PtxTranslation &Ported) {
   for (const std::string &Caveat : Ported.Caveats)
-    Context.report(Level::Warning, Where, Caveat);
+    Context.report(Level::Remark, Where, Caveat);
   if (Ported.InheritsCarry)
     Context.report(
         Level::Remark, Where,

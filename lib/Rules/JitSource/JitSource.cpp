@@ -205,7 +205,7 @@ void JitPorter::adopt(const Finding &Inner) {
   const LiteralRun &Run = Literals[Inner.Where.File];
   Range Where = Run.spelling(Inner.Where.Begin, Inner.Where.End);
   if (Inner.Rule == "analysis") {
-    Ctx.report(Level::Warning, Where,
+    Ctx.report(Level::Error, Where,
                "a kernel in a string is not parsed, so its use of shared "
                "memory and barriers was not analysed; `wavelift check` can "
                "do that on a copy in a .cu file");

@@ -40,7 +40,7 @@ static void reportCapabilityTests(RuleContext &Ctx,
          (Test->Op >= Operator::Less && Test->Op <= Operator::NotEqual &&
           isRecentGeneration(Ctx.Code, *Test->Children[(*Test)[0] == &Value])));
     if (Selects)
-      Ctx.report(Level::Warning, placeOf(Value),
+      Ctx.report(Level::Error, placeOf(Value),
                  "this selects an NVIDIA generation, but AMD GPUs report their "
                  "own versions (gfx90a is 9.0, gfx1100 is 11.0); test "
                  "gcnArchName, or the feature itself");
@@ -58,7 +58,7 @@ static void reportIdsAsIndices(RuleContext &Ctx, ArrayRef<FunctionUse> Ids) {
          (User->Op == Operator::Add && User->Of->Kind == TypeKind::Pointer));
     if (IsIndex)
       Ctx.report(
-          Level::Warning, placeOf(Value),
+          Level::Error, placeOf(Value),
           "a multiprocessor's identifier can exceed the number of "
           "multiprocessors on AMD GPUs, so this may index out of bounds; index "
           "by block, or hand out slots with an atomic counter");

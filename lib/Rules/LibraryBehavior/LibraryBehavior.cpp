@@ -47,7 +47,7 @@ static void reportHalfProducts(RuleContext &Ctx) {
       if (IsHalf || (Result.empty() &&
                      any_of(Code.tokens(At.File).tokens(),
                             [](const Token &T) { return isHalfType(T.Text); })))
-        Ctx.report(IsHalf ? Level::Error : Level::Warning, Code.range(At),
+        Ctx.report(Level::Error, Code.range(At),
                    Twine(IsHalf ? "this" : "if this is in half precision, it") +
                        " fails at run time: hipSPARSE multiplies "
                        "half-precision matrices only into a float result; "
@@ -72,7 +72,7 @@ static void reportRandomStreams(RuleContext &Ctx) {
     ArrayRef<Token> Tokens = Code.tokens(At.File).tokens();
     bool HasValues = count_if(Tokens, isFraction) >= ManyNumbers;
     Finding &Found = Ctx.report(
-        HasValues ? Level::Warning : Level::Remark, Code.range(At),
+        HasValues ? Level::Error : Level::Remark, Code.range(At),
         "hipRAND gives other numbers than cuRAND for the same seed; record "
         "any expected values again, or compare statistics");
     if (HasValues)
@@ -92,7 +92,7 @@ static void reportCaveats(RuleContext &Ctx) {
       continue;
     for (TokenRef At : Code.toolkitUses(Name))
       if (!Code.tokens(At.File).before(At.Index).is("case"))
-        Ctx.report(Level::Warning, Code.range(At), Entry->Note);
+        Ctx.report(Level::Error, Code.range(At), Entry->Note);
   }
   for (TokenRef At : Code.toolkitUses("CUDNN_PROPAGATE_NAN"))
     Ctx.report(Level::Remark, Code.range(At),

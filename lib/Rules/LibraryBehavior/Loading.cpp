@@ -41,7 +41,7 @@ static bool reportImage(RuleContext &Ctx, Range Where, StringRef Text,
       !(Text.ends_with(".ptx") || Text.ends_with(".cubin") ||
         Text.ends_with(".fatbin")))
     return false;
-  Ctx.report(Text.ends_with(".ptx") ? Level::Error : Level::Warning, Where,
+  Ctx.report(Level::Error, Where,
              "AMD GPUs load only code objects, and no PTX, cubin or fatbin; "
              "build this file from the kernel's source with 'hipcc --genco'");
   return true;
@@ -69,7 +69,7 @@ void reportLoadedCode(RuleContext &Ctx) {
   for (TokenRef At : Loads)
     if (!shareUnitWithAny(Code, At.File, Explained))
       Ctx.report(
-          Level::Warning, Code.range(At),
+          Level::Error, Code.range(At),
           "this fails at run time if it is given PTX, a cubin or a "
           "fatbin; give it a code object from 'hipcc --genco' or hipRTC");
   for (TokenRef At : Code.toolkitUses("CU_JIT_INPUT_PTX"))

@@ -102,7 +102,7 @@ static void reportSkip(RuleContext &Ctx, const SizeQuery &Query,
                 First->Parent->Kind == NodeKind::Block &&
                 !isWithin(Query.Call, First);
   Finding &Found =
-      Ctx.report(CanFix ? Level::Warning : Level::Error,
+      Ctx.report(Level::Warning,
                  Code.range(Code.tokenAt(If.Spelled ? If.Spelled : If.Site)),
                  "the work is skipped when the library needs no scratch space, "
                  "and ROCm's often needs none")

@@ -94,13 +94,29 @@ static void checkUnknownCalls(RuleContext &Ctx) {
   }
 }
 
+/// rocThrust and hipCUB name their own namespaces from the top.
+static void checkWrappedNamespaces(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (StringRef Name :
+       {"THRUST_CUB_WRAPPED_NAMESPACE", "THRUST_WRAPPED_NAMESPACE",
+        "CUB_WRAPPED_NAMESPACE", "THRUST_NS_PREFIX", "CUB_NS_PREFIX"})
+    for (TokenRef At : Code.macroDefinitions(Name))
+      if (!Code.tokens(At.File).directiveOf(At.Index)->Body.empty())
+        reportMissing(Ctx, Code.range(At), Name,
+                      "ROCm's libraries cannot be put in another namespace; "
+                      "drop it, and alias theirs");
+}
+
 void reportDynamicParallelism(RuleContext &Ctx);
+void reportHostCalls(RuleContext &Ctx);
 
 void runUnsupported(RuleContext &Ctx) {
   checkHeaders(Ctx);
   checkNames(Ctx);
   checkUnknownCalls(Ctx);
+  checkWrappedNamespaces(Ctx);
   reportDynamicParallelism(Ctx);
+  reportHostCalls(Ctx);
 }
 
 } // namespace wavelift

@@ -87,7 +87,7 @@ static void pinWarpSize(RuleContext &Ctx) {
 static void offerToPin(RuleContext &Ctx, const SuspectDomain &Domain) {
   const Program &Code = Ctx.Code;
   Fix &Remedy =
-      Ctx.report(Level::Warning, Domain.Vote,
+      Ctx.report(Level::Error, Domain.Vote,
                  "this polls 64 lanes on some GPUs and 32 on others, and the "
                  "code never asks which; if it came from CUDA with its mask "
                  "widened, its results are wrong at 64 lanes")

@@ -121,7 +121,7 @@ static void pinPropertyQueries(RuleContext &Ctx, const WarpDomains &Domains) {
       !Code.declarationsOf("warpSize").empty())
     return;
   for (TokenRef Read : Pinned)
-    Ctx.report(Level::Warning, Code.range(Read),
+    Ctx.report(Level::Error, Code.range(Read),
                "these properties are filled in out of view, so this warp size "
                "is 64 on some GPUs while the ported kernels work in 32-lane "
                "warps; use 32, or query with waveliftGetDeviceProperties");

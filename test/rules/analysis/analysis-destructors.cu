@@ -1,13 +1,13 @@
-// RUN: not wavelift check %s 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: not wavelift check %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 struct Publisher {
   int *slots, value;
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: destructors are not analysed {{.*}} [analysis]
+  // CHECK: :[[@LINE+1]]:{{.*}} error: destructors are not analysed {{.*}} [analysis]
   __device__ ~Publisher() { slots[threadIdx.x] = value; }
 };
 
 struct Meeting {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: destructors are not analysed
+  // CHECK: :[[@LINE+1]]:{{.*}} error: destructors are not analysed
   __device__ ~Meeting() { __syncthreads(); }
 };
 

@@ -9,7 +9,7 @@ cublasOperation_t operation(bool transposes, int which) {
   if (which == 0) return (cublasOperation_t)1;
   // CHECK: [[@LINE-1]]:27: error: 'cublasOperation_t' has other numbers in HIP (HIPBLAS_OP_N is 111, not 0)
   if (which == 1) return static_cast<cublasOperation_t>(transposes);
-  // CHECK: [[@LINE-1]]:38: warning: 'cublasOperation_t' has other numbers
+  // CHECK: [[@LINE-1]]:38: error: 'cublasOperation_t' has other numbers
   // CHECK-NOT: warning:
   return (cublasOperation_t)(transposes ? CUBLAS_OP_T : CUBLAS_OP_N);
 }

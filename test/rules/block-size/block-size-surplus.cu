@@ -45,7 +45,7 @@ void run_nested(int n, int m, int *out) {
   nested<<<(n + lanes - 1) / lanes, lanes>>>(n, m, out);
 }
 
-// CHECK: 'other' is pinned to 32-lane warps: this limit may be above the count
+// CHECK: 'other' is pinned to 32-lane warps: the lanes that have no item take part in this
 __global__ void other(int n, int m, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x, count = i < m ? 1 : 0;
   for (int d = warpSize / 2; d > 0; d /= 2) count += __shfl_xor_sync(~0u, count, d);
@@ -57,7 +57,7 @@ void run_other(int n, int m, int *out) {
   other<<<(n + lanes - 1) / lanes, lanes>>>(n, m, out);
 }
 
-// CHECK: 'inclusive' is pinned to 32-lane warps: this limit may be above the count
+// CHECK: 'inclusive' is pinned to 32-lane warps: the lanes that have no item take part in this
 __global__ void inclusive(int n, int m, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x, count = i <= n ? 1 : 0;
   for (int d = warpSize / 2; d > 0; d /= 2) count += __shfl_xor_sync(~0u, count, d);
@@ -69,7 +69,7 @@ void run_inclusive(int n, int m, int *out) {
   inclusive<<<(n + lanes - 1) / lanes, lanes>>>(n, m, out);
 }
 
-// CHECK: 'doubled' is pinned to 32-lane warps: this limit may be above the count
+// CHECK: 'doubled' is pinned to 32-lane warps: the lanes that have no item take part in this
 __global__ void doubled(int n, int m, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x, count = i < n ? 1 : 0;
   for (int d = warpSize / 2; d > 0; d /= 2) count += __shfl_xor_sync(~0u, count, d);

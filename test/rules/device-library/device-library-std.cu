@@ -26,9 +26,6 @@ __global__ void kernel(int *out) {
   out[5] = cs::exchange(a[0], 9) + cs::apply(cs::plus<>(), cs::tuple(1, 2));
 }
 
-// FINDING: warning: under HIP a kernel can call 'cuda::std::partial_sum' only from C++20 on
-// FINDING-NOT: warning:
-template <class T> __device__ void scan(T *p) { cuda::std::partial_sum(p, p + 2, p); }
 void onHost(int *p) { cs::partial_sum(p, p + 2, p); }
 
 int main() {

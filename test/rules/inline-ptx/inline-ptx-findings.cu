@@ -17,7 +17,7 @@ __global__ void kernel(unsigned *p, float *d) {
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "r"(p[0]));
   // CHECK: :[[@LINE+1]]:3: error: the PTX 'bar.sync' cannot be ported: AMD GPUs have one barrier{{.*}} [inline-ptx]
   asm volatile("bar.sync 1, 64;");
-  // CHECK: :[[@LINE+1]]:3: warning: on AMD GPUs the number of a compute unit can exceed{{.*}} [inline-ptx]
+  // CHECK: :[[@LINE+1]]:3: remark: on AMD GPUs the number of a compute unit can exceed{{.*}} [inline-ptx]
   asm volatile("mov.u32 %0, %%smid;" : "=r"(p[1]));
 #ifndef __HIP_PLATFORM_AMD__
   asm volatile("griddepcontrol.wait;");

@@ -2,7 +2,7 @@
 #include <nvrtc.h>
 
 const char *tree = "__global__ void tree(int *v) { __shared__ int s[64]; s[threadIdx.x] = *v; }";
-// FINDING: [[@LINE-1]]:{{[0-9]+}}: warning: a kernel in a string is not parsed{{.*}} [jit-source]
+// FINDING: [[@LINE-1]]:{{[0-9]+}}: error: a kernel in a string is not parsed{{.*}} [jit-source]
 const char *split = "__global__ void split(int *v) { *v = __ballot" "_sync(~0u, *v); }";
 // FINDING: [[@LINE-1]]:{{[0-9]+}}: error: {{.*}}across string literals
 

@@ -19,15 +19,15 @@ void products(cusparseHandle_t h, cusparseOperation_t op, cusparseSpMatDescr_t a
   // CHECK: [[@LINE-1]]:3: error: this fails at run time: hipSPARSE {{.*}}
   cusparseSpMM(h, op, op, p, a, b, p, wide, CUDA_R_32F, algorithm, p);
   cusparseSpMM(h, op, op, p, a, b, p, any, type, algorithm, p);
-  // CHECK: [[@LINE-1]]:3: warning: if this is in half precision{{.*}}
+  // CHECK: [[@LINE-1]]:3: error: if this is in half precision{{.*}}
 }
 
 const float expected[] = {0.74022f, 0.43845f, 0.51701f};
 void seed(curandGenerator_t generator) { curandSetPseudoRandomGeneratorSeed(generator, 1); }
-// CHECK: [[@LINE-1]]:42: warning: hipRAND gives other numbers{{.*}}
+// CHECK: [[@LINE-1]]:42: error: hipRAND gives other numbers{{.*}}
 
 const cudnnDataType_t precision = CUDNN_DATA_DOUBLE;
-// CHECK: [[@LINE-1]]:35: warning: operations on this type return CUDNN_STATUS_NOT_SUPPORTED{{.*}}
+// CHECK: [[@LINE-1]]:35: error: operations on this type return CUDNN_STATUS_NOT_SUPPORTED{{.*}}
 
 int generation(const cudaDeviceProp &device) { return device.major * 10 + device.minor; }
 
@@ -39,17 +39,17 @@ int dispatch(const cudaDeviceProp *device, Release release) {
   printf("%d.%d\n", device->major, device->minor);
   if (device->major < 3 || release.major == 9) return 0;
   if (device->major == 9) return 1;
-  // CHECK: [[@LINE-1]]:15: warning: this selects an NVIDIA generation{{.*}}
+  // CHECK: [[@LINE-1]]:15: error: this selects an NVIDIA generation{{.*}}
   if (generation(*device) >= 80) return 2;
-  // CHECK: [[@LINE-1]]:7: warning: this selects an NVIDIA generation{{.*}}
+  // CHECK: [[@LINE-1]]:7: error: this selects an NVIDIA generation{{.*}}
   const auto &same = *device;
   constexpr int ampere = 8;
   if (ampere <= same.major) return 4;
-  // CHECK: [[@LINE-1]]:22: warning: this selects an NVIDIA generation{{.*}}
+  // CHECK: [[@LINE-1]]:22: error: this selects an NVIDIA generation{{.*}}
   int major;
   cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
   switch (major) {
-  // CHECK: [[@LINE-1]]:11: warning: this selects an NVIDIA generation{{.*}}
+  // CHECK: [[@LINE-1]]:11: error: this selects an NVIDIA generation{{.*}}
   default: return 3;
   }
 }
@@ -63,7 +63,7 @@ __device__ unsigned multiprocessor() {
 __global__ void count(int *perMultiprocessor, unsigned *perBlock, int slots) {
   const unsigned own = multiprocessor();
   atomicAdd(&perMultiprocessor[own], 1);
-  // CHECK: [[@LINE-1]]:32: warning: a multiprocessor's identifier can exceed{{.*}}
+  // CHECK: [[@LINE-1]]:32: error: a multiprocessor's identifier can exceed{{.*}}
   atomicAdd(&perMultiprocessor[own % slots], 1);
   perBlock[blockIdx.x] = own;
 }
@@ -72,7 +72,7 @@ void load(CUmodule *module) {
   cuModuleLoad(module, "kernels.ptx");
   // CHECK: [[@LINE-1]]:24: error: AMD GPUs load only code objects{{.*}}
   cuModuleLoad(module, "kernels.fatbin");
-  // CHECK: [[@LINE-1]]:24: warning: AMD GPUs load only code objects{{.*}}
+  // CHECK: [[@LINE-1]]:24: error: AMD GPUs load only code objects{{.*}}
   cuModuleLoadData(module, ".version 8.0\n" ".target sm_80\n");
   // CHECK: [[@LINE-1]]:28: error: AMD GPUs cannot run this PTX{{.*}}
 }

@@ -22,7 +22,7 @@ int query(cudaDeviceProp &properties, Own own) {
   // FINDING: error: 'cudaFromTheFuture' is not in the tables
 #ifdef OPTIONAL_FEATURE
   cudaCtxResetPersistingL2Cache();
-  // FINDING: warning: {{.*}} (if this conditional code is compiled)
+  // FINDING: remark: {{.*}} (if this conditional code is compiled)
 #endif
 #if CUDART_VERSION < 9000
   cudaCtxResetPersistingL2Cache();

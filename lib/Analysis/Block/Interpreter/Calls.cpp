@@ -28,15 +28,61 @@ Value Calls::call(const Node &Call) {
   }
   // Two levels show all that deeper recursion would.
   auto Runs = [&](const Frame &Each) { return Each.Running == Callee; };
-  if (count_if(Stack.frames(), Runs) >= 2)
-    return Run.perThread([Seed = Run.newSeed()](unsigned Lane) {
-      return Term{mix(Seed, Lane), 0};
-    });
+  if (count_if(Stack.frames(), Runs) >= 2) {
+    for (const Node *Argument : Call.arguments())
+      if (isHarmlessAddress(Code, Argument))
+        Data.emit(Evaluator.evaluate(Argument));
+    return Run.anything();
+  }
   if (Stack.frames().size() == MaxDepth) {
     Run.giveUp(Call, "its calls are nested too deeply");
     return known(0);
   }
+  constexpr unsigned Often = 16;
+  if (Run.isRoutine(Callee, Often) && canBeSummedUp(*Callee))
+    return sumUp(Call, *Callee);
   return inlineCall(Call, *Callee);
+}
+
+/// Whether it neither orders the threads nor gives them an address.
+bool Calls::canBeSummedUp(const Function &Callee) {
+  auto [Known, IsNew] = Summable.try_emplace(&Callee);
+  if (IsNew)
+    Known->second =
+        !Callee.IsConstructor && !Callee.IsLambda && !Callee.Returns->Element &&
+        !anyNodeReached(Code, Callee.Body, [&](const Node &N) {
+          Primitive Kind = primitiveOf(Code, N);
+          return isBlockBarrier(Code, N) ||
+                 (Kind != Primitive::None && Kind < Primitive::Shuffle);
+        });
+  return Known->second;
+}
+
+/// Its accesses have been seen. Its result, and the variables that it is given,
+/// get some function of its arguments and of the thread.
+Value Calls::sumUp(const Node &Call, const Function &Callee) {
+  SmallVector<Value> Operands;
+  if (Call[0] && !Call.Name.empty())
+    Operands.push_back(Evaluator.addressOf(*Call[0]));
+  for (auto [Argument, Parameter] : zip(Call.arguments(), Callee.Parameters))
+    Operands.push_back(bind(*Argument, Parameter->Of));
+  SmallVector<Value *> Changed;
+  for (Value &Each : Operands)
+    if (std::optional<Address> To = Shared.targetOf(Each);
+        To && To->In == Space::Local && Stack.slot(To->Object)) {
+      Each = Stack.slot(To->Object);
+      Changed.push_back(&Stack.slot(To->Object));
+    }
+  if (anyNodeReached(Code, Callee.Body, [](const Node &N) {
+        return N.Name.starts_with("threadIdx");
+      }))
+    Operands.push_back(Run.anything());
+  Value Returned =
+      withoutOrigins(opaque(Run.newSeed(), Operands, FromMemory), HidesAddress);
+  for (Value *Each : Changed)
+    if (!holdsAddress(*Each))
+      *Each = opaque(Run.newSeed(), Returned);
+  return Returned;
 }
 
 Value Calls::bind(const Node &Argument, const Type *Parameter) {
@@ -66,6 +112,9 @@ Value Calls::inlineCall(const Node &Call, const Function &Callee) {
   if (Callee.IsVirtual && any_of(Arguments, holdsAddress))
     Shared.noteGap(Call, "it hands shared memory to a virtual function");
 
+  // Another override may do anything with its arguments.
+  if (Callee.IsVirtual)
+    Data.emit(Arguments);
   Value Returned;
   Flow.inCall([&] {
     Stack.enter(Callee, This, &Call);
@@ -79,6 +128,8 @@ Value Calls::inlineCall(const Node &Call, const Function &Callee) {
                    : Stack.slot(Stack.slotFor(&Callee));
     Stack.leave();
   });
+  if (Returned && Callee.IsVirtual && !holdsAddress(Returned))
+    return opaque(0, {Returned, Run.anything()});
   return Returned ? Returned : unknown(Run.newSeed());
 }
 
@@ -109,21 +160,20 @@ Value Calls::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
   Value Returned = opaque(hashText(Call.Name), Operands);
   // Nothing shows that threads get the same from the project's function, or
   // from the toolkit's view of where and when a thread runs.
-  bool MayDiffer =
-      Call.Callee || Call.Name.empty() ||
-      any_of(
-          std::array{"clock", "lanemask", "warpid", "workitem", "mbcnt"},
-          [&](StringRef Part) { return Call.Name.contains_insensitive(Part); });
+  bool MayDiffer = Call.Callee || Call.Name.empty() ||
+                   any_of(std::array{"clock", "lanemask", "warpid", "workitem",
+                                     "mbcnt", "malloc", "cub::Warp"},
+                          [&](StringRef Part) {
+                            return Call.Name.contains_insensitive(Part);
+                          });
   if (MayDiffer)
     Returned =
         opaque(0, {Returned,
                    Run.perThread([](unsigned Lane) { return Term{0, Lane}; })});
-  bool HasEffects = Call.Of->Kind == TypeKind::Void || Call.Name == "printf";
   for (auto [Argument, Operand] : zip(Call.Children, Operands)) {
     std::optional<Address> To = Shared.targetOf(Operand);
     if (!Argument || (!To && !typeOf(*Argument)->Element))
       continue;
-    HasEffects = true;
     if (To && To->In == Space::Local) {
       Value &Changed = Stack.slot(To->Object);
       Returned = Changed =
@@ -132,7 +182,7 @@ Value Calls::callUnknown(const Node &Call, ArrayRef<Value> Operands) {
       Data.clobber(To->Object);
     }
   }
-  if (HasEffects)
+  if (!isPureCall(Code, Call))
     Data.emit(Returned);
   return Returned;
 }

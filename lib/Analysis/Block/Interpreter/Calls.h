@@ -22,6 +22,8 @@ public:
 
 private:
   Value bind(const Node &Argument, const Type *Parameter);
+  bool canBeSummedUp(const Function &Callee);
+  Value sumUp(const Node &Call, const Function &Callee);
   Value inlineCall(const Node &Call, const Function &Callee);
   void noteHandover(const Node &Call, llvm::ArrayRef<Value> Operands);
   void openClosure(const Value &Object);
@@ -41,6 +43,7 @@ private:
     llvm::MapVector<const Variable *, Value> Captures;
   };
   std::vector<Closure> Closures;
+  llvm::DenseMap<const Function *, bool> Summable;
 };
 
 } // namespace wavelift::lockstep

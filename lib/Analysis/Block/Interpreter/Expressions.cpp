@@ -8,7 +8,7 @@ Expressions::Expressions(Interpreter &All)
     : Code(All.Run.Code), Setting(All.Run.Setting), Threads(All.Run.Threads),
       Run(All.Run), Flow(All.Flow), Stack(All.Stack), Shared(All.Shared),
       Store(All.Store), Executor(All.Executor), Caller(All.Caller),
-      Library(All.Library) {}
+      Library(All.Library), Atomics(All.Atomics) {}
 
 Value Expressions::evaluate(const Node *N) {
   if (!N || Flow.isStopped())
@@ -21,6 +21,9 @@ Value Expressions::evaluate(const Node *N) {
   else if (V = addressOf(*N); !isKind(typeOf(*N), TypeKind::Array))
     V = Store.load(*N, V, typeOf(*N));
   Run.charge(32 + V->Lanes.size());
+  if (auto [Unknown, Number] = Setting.Divisor;
+      Unknown && V->isUniform() && (*V)[0].Unknown == Unknown)
+    return known(Number + (*V)[0].Offset);
   return V;
 }
 
@@ -139,6 +142,8 @@ Value Expressions::evaluateUnary(const Node &N) {
   default:
     break;
   }
+  if (isAtomicObject(N[0]->Of))
+    return Atomics.assign(N, known(1));
   bool IsUp = N.Op == Operator::PreIncrement || N.Op == Operator::PostIncrement;
   const Type *Of = typeOf(*N[0]);
   Value Where = addressOf(*N[0]);
@@ -175,17 +180,14 @@ Value Expressions::evaluateChoice(const Node &N, bool WantsAddress) {
       });
   if (Truth->Stride != 0 && Ran[0] != Ran[1] && Truth->isUniform())
     return Ran[0] ? Then : Else;
-  Value Chosen = select(Truth, Then, Else);
-  if ((Chosen->Origins | Truth->Origins) == Chosen->Origins)
-    return Chosen;
-  Draft Marked = new ValueData(*Chosen);
-  Marked->Origins |= Truth->Origins;
-  return Marked;
+  return withOrigins(select(Truth, Then, Else), Truth->Origins);
 }
 
 Value Expressions::evaluateCast(const Node &N) {
   if (Value Whole = evaluateFromNumbers(N))
     return Whole;
+  if (isAtomicObject(N[0]->Of) && !isAtomicObject(N.Of))
+    return Atomics.read(N);
   Value V = evaluate(N[0]);
   bool FromFloat = N[0]->Of->Kind == TypeKind::Floating;
   switch (N.Of->Kind) {
@@ -223,6 +225,19 @@ Value Expressions::evaluateList(const Node &N) {
   return Whole;
 }
 
+void Expressions::noteDivisor(Operator Op, const Value &Left,
+                              const Value &Right) {
+  if (Run.Result.Divisor.first || Left->Stride != 0 || Left->isUniform() ||
+      Right->Stride == 0 || !Right->isUniform())
+    return;
+  int64_t Part = Threads > 64 ? Threads / 2 : Threads;
+  const Term &By = (*Right)[0];
+  if (Op == Operator::Div || Op == Operator::Rem)
+    Run.Result.Divisor = {By.Unknown, Part - By.Offset};
+  else if (Op == Operator::Shr)
+    Run.Result.Divisor = {By.Unknown, Log2_64(Part) - By.Offset};
+}
+
 /// The binary operator of a Binary or of a compound Assign.
 Value Expressions::operate(const Node &N, const Value &Left,
                            const Value &Right) {
@@ -240,6 +255,7 @@ Value Expressions::operate(const Node &N, const Value &Left,
     return advance(Right, Left, sizeOf(B->Element));
   if (A->Kind == TypeKind::Record || B->Kind == TypeKind::Record)
     return opaque(uint64_t(N.Op), {Left, Right});
+  noteDivisor(N.Op, Left, Right);
   Value V =
       apply(N.Op, Left, Right, A->Kind == TypeKind::Integer && !A->IsSigned);
   return N.Of->Kind == TypeKind::Integer ? wrap(V, *N.Of) : V;
@@ -247,6 +263,8 @@ Value Expressions::operate(const Node &N, const Value &Left,
 
 Value Expressions::assign(const Node &N) {
   Value New = evaluate(N[1]);
+  if (isAtomicObject(N[0]->Of))
+    return Atomics.assign(N, New);
   Value Where = addressOf(*N[0]);
   const Type *Of = typeOf(*N[0]);
   if (N.Op != Operator::None)
@@ -329,6 +347,21 @@ Value Expressions::addressOfVariable(const Variable &Var) {
   return Stack.slot(Index) ? Stack.slot(Index) : unknown(Run.newSeed());
 }
 
+/// In `items[count - 32 + lane]`, the data makes up for what the known part
+/// lacks. That part stands for the slot, so it must not point before the array.
+static Value withoutDeficit(const Value &Index) {
+  if (!(Index->Origins & FromMemory) || !Index->unknownsDiffer())
+    return Index;
+  int64_t Lowest = std::ranges::min(Index->Lanes, {}, &Term::Offset).Offset;
+  if (Lowest >= 0)
+    return Index;
+  Draft Raised = new ValueData(*Index);
+  for (Term &Each : Raised->Lanes)
+    if (!Each.isKnown())
+      Each = {Each.Unknown + mix(Lowest), Each.Offset - Lowest};
+  return Raised;
+}
+
 Value Expressions::addressOfElement(const Node &Index) {
   if (isLibraryObject(Index))
     return Library.addressOfLibraryObject(Index);
@@ -345,7 +378,12 @@ Value Expressions::addressOfElement(const Node &Index) {
       return At.isKnown() && !(*Flow.now().Active)[Lane].isZero() &&
              At.Offset * Size >= int64_t(Sequence->Size);
     });
-  return advance(Start, Position, Size);
+  if (!isSharedAddress((*Start)[0]))
+    return advance(Start, Position, Size);
+  Draft Element =
+      new ValueData(*advance(Start, withoutDeficit(Position), Size));
+  Element->Start = Index[1]->IsConstant ? nullptr : Start;
+  return Element;
 }
 
 Value Expressions::addressOf(const Node &N) {
@@ -359,7 +397,12 @@ Value Expressions::addressOf(const Node &N) {
     // ones.
     int64_t Offset = N.FieldOffset != -1 ? N.FieldOffset
                                          : (hashText(N.Name) % 4096 + 1) << 16;
-    return advance(addressOf(*N[0]), known(Offset), 1);
+    Value Record = addressOf(*N[0]);
+    if (!Record->Start)
+      return advance(Record, known(Offset), 1);
+    Draft Field = new ValueData(*advance(Record, known(Offset), 1));
+    Field->Start = Record->Start;
+    return Field;
   }
   case NodeKind::Index:
     return addressOfElement(N);

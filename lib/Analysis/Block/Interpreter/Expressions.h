@@ -28,6 +28,7 @@ private:
   Value evaluateChoice(const Node &N, bool WantsAddress);
   Value evaluateCast(const Node &N);
   Value evaluateList(const Node &N);
+  void noteDivisor(Operator Op, const Value &Left, const Value &Right);
   Value operate(const Node &N, const Value &Left, const Value &Right);
   Value assign(const Node &N);
   std::optional<double> numberOf(const Node &N);
@@ -46,6 +47,7 @@ private:
   Statements &Executor;
   Calls &Caller;
   LibraryModel &Library;
+  AtomicModel &Atomics;
   llvm::DenseMap<int64_t, const Function *> FunctionPointers;
   llvm::StringMap<Value> Builtins;
 };

@@ -53,7 +53,7 @@ void Interpreter::bindRootParameters() {
 /// was found in memory that is unlikely to be shared.
 void Interpreter::leaveRoot() {
   if (Run.Setting.Root->IsKernel)
-    return;
+    return Run.Progress.finish();
   for (const OpenAccess &Open : Flow.now().Open)
     if (Shared.barriers() != 0 && (Open.What->Does == Access::Read ||
                                    Open.What->Does == Access::Collective))

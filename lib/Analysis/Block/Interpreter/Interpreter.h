@@ -16,6 +16,7 @@
 #ifndef WAVELIFT_LIB_ANALYSIS_BLOCK_INTERPRETER_INTERPRETER_H
 #define WAVELIFT_LIB_ANALYSIS_BLOCK_INTERPRETER_INTERPRETER_H
 
+#include "AtomicModel.h"
 #include "Block/KnownNumbers.h"
 #include "Calls.h"
 #include "Expressions.h"
@@ -57,6 +58,7 @@ struct Interpreter {
   Calls Caller{*this};
   ToolkitModel Toolkit{*this};
   LibraryModel Library{*this};
+  AtomicModel Atomics{*this};
 
 private:
   void bindRootParameters();

@@ -108,6 +108,9 @@ void LibraryModel::touchArguments(const Node &Call, ArrayRef<Value> Operands) {
   if ((IsPtx && (Name.starts_with("store") || Name == "copy")) ||
       (Name == "pipeline_memcpy_async" && Operands.size() > 1))
     return Store.touch(Call, Operands[1], 1, Access::Write);
+  // The form with a group first is that group's own affair.
+  if (Name == "memcpy_async" && Operands.size() > 3 && Call[1]->Of->Element)
+    return Store.touch(Call, Operands[1], 1, Access::Write);
   if (Name == "load_matrix_sync" && Operands.size() > 2)
     return Store.touch(Call, Operands[2], 1, Access::Read);
   if (Name == "store_matrix_sync" && Operands.size() > 1)

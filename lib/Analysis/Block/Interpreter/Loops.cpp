@@ -2,14 +2,15 @@
 // unknown runs twice, which brings its end up against its start:
 //
 //   for (int i = 0; i < n; ++i) {
-//     s[t] = in[i];        // in the second trip, this meets the read of the
-//     first
+//     s[t] = in[i];        // in the second trip, this meets
+//                          // the read of the first
 //     __syncthreads();
 //     sum += s[31 - t];
 //   }
 //
 // A loop that is cut short then runs once more, with unknowns in the variables
 // that it changes, for the code and the divergence that only later trips meet.
+// In a long run, a loop that has been through all that twice makes one trip.
 
 #include "Interpreter.h"
 
@@ -21,9 +22,6 @@ Loops::Loops(Interpreter &All)
     : Code(All.Run.Code), Guards(All.Run.Guards), Run(All.Run), Flow(All.Flow),
       Stack(All.Stack), Shared(All.Shared), Store(All.Store),
       Evaluator(All.Evaluator), Executor(All.Executor), Library(All.Library) {}
-
-/// The work after which loops make as few trips as they can.
-static constexpr uint64_t Hurry = 30'000'000;
 
 /// One execution of a loop.
 struct LoopRun {
@@ -41,9 +39,10 @@ struct LoopRun {
   bool TestIsKnown = true;
   /// The variables before each of the last two trips, oldest first.
   std::array<std::vector<Value>, 2> History;
-  /// The hash of the unknown conditions in the last trip and the one before.
-  std::array<uint64_t, 2> Tested{};
-  ProgressFinder::Mark LastTrip;
+  /// Where the loop, its last trip and the one before that started.
+  ProgressFinder::Mark Start = 0, LastTrip = 0, TripBefore = 0;
+  /// Whether the last trip tested a polled value.
+  bool TestsPoll = false;
 };
 
 /// A part of a range-for loop's iteration; null for any other loop.
@@ -57,8 +56,47 @@ static const Node *testOf(const Node &Loop) {
                                          : conditionOf(Loop);
 }
 
+static bool isEndless(const Node &Loop) {
+  const Node *Test = testOf(Loop);
+  return Test ? Test->IsConstant && Test->Value != 0
+              : Loop.Kind == NodeKind::For;
+}
+
 static const Node *stepOf(const Node &Loop) {
   return Loop.Kind == NodeKind::For ? Loop[2] : partOf(Loop, Iteration::Step);
+}
+
+/// Whether it halves or doubles its counter.
+static bool isTree(const Node &Loop) {
+  return stepOf(Loop) && is_contained({Operator::Mul, Operator::Div,
+                                       Operator::Shl, Operator::Shr},
+                                      stepOf(Loop)->Op);
+}
+
+/// A tree whose size comes from data is as large as the block, unless it has
+/// warp code. Without a number, the slots of its levels could not be compared.
+void Loops::sampleTreeSize(const Node &Loop) {
+  if (anyNodeReached(Code, &Loop, [&](const Node &N) {
+        return is_contained(
+            {Primitive::WarpBarrier, Primitive::Shuffle, Primitive::WarpVote},
+            primitiveOf(Code, N));
+      }))
+    return;
+  auto Sample = [&](const Node &Use) {
+    if (!Use.Var || Use.Var->Class > Storage::Local ||
+        Use.Kind == NodeKind::Declare ||
+        !isKind(Use.Var->Of, TypeKind::Integer) ||
+        anyNode(&Loop, [&](const Node &N) {
+          return changedBy(N) && changedBy(N)->Var == Use.Var;
+        }))
+      return;
+    Value &Size = Stack.slot(Stack.slotFor(Use.Var));
+    if (Size && Size->isUniform() && (Size->Origins & FromMemory))
+      Size =
+          known(std::min<int64_t>(bit_floor(Run.Setting.Shape[0]), Size->Most));
+  };
+  forEachNode(Loop[0], Sample);
+  forEachNode(testOf(Loop), Sample);
 }
 
 void Loops::leaveUnless(LoopRun &Running, const Node *Condition) {
@@ -71,8 +109,8 @@ void Loops::leaveUnless(LoopRun &Running, const Node *Condition) {
       isKind(Of, TypeKind::Array) && Of->Size != 0 && Flow.trip().Later == 0)
     Raw = known(Running.Trips * sizeOf(Of->Element) < Of->Size);
   Running.TestIsKnown = Raw->Stride == 0;
-  Flow.leaveLoopUnless(Running.Statement, Raw,
-                       /*IsFirstTest=*/Running.Trips == 0, Running.Out.Broken);
+  Run.Progress.endTrip();
+  Flow.leaveLoopUnless(Running.Statement, Raw, Running.Out.Broken);
 }
 
 void Loops::bindElement(LoopRun &Running) {
@@ -102,8 +140,11 @@ void Loops::runTrip(LoopRun &Running) {
   const Node &Loop = Running.Statement;
   Value Entered = Flow.now().Active;
   uint64_t TestedBefore = Flow.tested();
-  Running.LastTrip = Run.Progress.mark();
+  unsigned PollsBefore = Flow.polledTests();
+  Running.TripBefore = std::exchange(Running.LastTrip, Run.Progress.mark());
   Run.Races.startTrip();
+  if (Running.Trips != 0 && isEndless(Loop))
+    Run.Progress.repeat({&Loop, Stack.calls()});
   uint64_t BarriersBefore = Shared.barriers();
   SaveAndRestore Unsure(Flow.trip().IsUnsure, Running.UnsureTrips != 0);
   if (Loop.Kind != NodeKind::DoWhile)
@@ -112,7 +153,7 @@ void Loops::runTrip(LoopRun &Running) {
     bindElement(Running);
   SaveAndRestore InTrip(Flow.trip().Entered, Flow.now().Active);
   Executor.execute(bodyOf(Loop));
-  Flow.join(Flow.now(), std::exchange(Running.Out.Continued, {}));
+  Flow.arrive(Running.Out.Continued);
   Evaluator.evaluate(stepOf(Loop));
   if (Loop.Kind == NodeKind::DoWhile)
     leaveUnless(Running, testOf(Loop));
@@ -122,11 +163,11 @@ void Loops::runTrip(LoopRun &Running) {
     ++Running.WaitingTrips;
     Running.LastWaitingTrip = Running.Trips;
   }
-  Running.Tested = {Flow.tested() - TestedBefore, Running.Tested[0]};
+  Running.TestsPoll = Flow.polledTests() != PollsBefore;
   bool IsSure = all_of(Flow.now().Active->Lanes,
                        [](const Term &Each) { return Each.Offset <= 1; });
-  if (!Running.TestIsKnown ||
-      (!IsSure && !same(Entered, Flow.now().Active) && Running.Tested[0] != 0))
+  if (!Running.TestIsKnown || (!IsSure && !same(Entered, Flow.now().Active) &&
+                               Flow.tested() != TestedBefore))
     ++Running.UnsureTrips;
 }
 
@@ -139,53 +180,87 @@ bool Loops::hasRunEnough(const LoopRun &Running) const {
   if (Running.Trips < 2)
     return false;
   if (Running.UnsureTrips != 0 && Running.Trips == 2 &&
-      !Run.Progress.pollsSince(Running.LastTrip).empty())
+      Run.Progress.hasPolledSince(Running.LastTrip))
     return false;
   bool IsBusy = Shared.events() != Running.EventsBefore;
   const Node *Condition = testOf(Running.Statement);
   bool MayEnd = Condition && !Condition->IsConstant &&
                 (Running.TestIsKnown || Condition->Op == Operator::LogicalAnd);
   // A loop that halves or doubles soon ends, and its last trips are special.
-  const Node *Step = stepOf(Running.Statement);
-  if (IsBusy && Step && Running.UnsureTrips == 0 &&
-      Running.Trips < MaxUnsureTrips && Run.work() <= Hurry &&
-      is_contained({Operator::Mul, Operator::Div, Operator::Shl, Operator::Shr},
-                   Step->Op))
+  if (IsBusy && isTree(Running.Statement) && Running.UnsureTrips == 0 &&
+      Running.Trips < MaxUnsureTrips && !Run.isLong())
     return false;
   // A barrier that only every few trips reach is passed twice too.
-  if (Running.WaitingTrips < 2 && Run.work() <= Hurry &&
+  if (Running.WaitingTrips < 2 && !Run.isLong() &&
       (Running.WaitingTrips ? Running.Trips < 2 * Running.LastWaitingTrip
                             : Running.Trips < MaxUnsureTrips &&
                                   reachesBarrier(Code, &Running.Statement)))
     return false;
   // Steps that race within warps at first may go on to race across them. Two
   // runs that are to be compared must make the same trips, though.
-  if (!Guards && Running.Trips < MaxUnsureTrips && Run.work() <= Hurry &&
+  if (!Guards && Running.Trips < MaxUnsureTrips && !Run.isLong() &&
       Run.Races.Conflicts.size() > Running.ConflictsBefore &&
       none_of(drop_begin(Run.Races.Conflicts, Running.ConflictsBefore),
               [](const Conflict &Race) { return Race.Among.CrossesWaves; }))
     return false;
-  return Running.Trips >= MaxTrips || Run.work() > Hurry ||
+  return Running.Trips >= MaxTrips || Run.isLong() ||
          Running.UnsureTrips >= (IsBusy && MayEnd ? MaxUnsureTrips : 2) ||
          Run.work() - Running.WorkBefore > (IsBusy ? BusyWork : QuietWork);
 }
 
+/// Whether a counter will end the loop, whatever it polls.
+static bool hasCounter(const Node &Loop) {
+  auto IsStepped = [&](const Node &Use) {
+    return Use.Var && Use.Var->Class <= Storage::Local &&
+           anyNode(&Loop, [&](const Node &N) {
+             return changedBy(N) && changedBy(N)->Var == Use.Var &&
+                    N.Op != Operator::None && N.Op != Operator::Or &&
+                    N.Op != Operator::And;
+           });
+  };
+  auto Compares = [&](const Node &N) {
+    return N.Op >= Operator::Less && N.Op <= Operator::GreaterEqual &&
+           anyNode(&N, IsStepped) && !anyNode(&N, [](const Node &Part) {
+             return Part.Kind == NodeKind::Call || Part.Of->IsVolatile;
+           });
+  };
+  return Loop.Kind == NodeKind::RangeFor ||
+         anyNode(conditionOf(Loop), Compares) ||
+         any_of(jumpsOutOf(*bodyOf(Loop)), [&](const Node *Jump) {
+           const Node *If = Jump->Parent->Kind == NodeKind::Block
+                                ? Jump->Parent->Parent
+                                : Jump->Parent;
+           return Jump->Kind != NodeKind::Continue &&
+                  If->Kind == NodeKind::If && anyNode((*If)[1], Compares);
+         });
+}
+
 /// Whether the loop does the same again until another thread stores something.
 bool Loops::waitsForOthers(LoopRun &Running) {
-  const Node *Condition = testOf(Running.Statement);
-  ArrayRef<Signal> Polls = Run.Progress.pollsSince(Running.LastTrip);
-  bool Counts = Running.TestIsKnown && Condition && !Condition->IsConstant;
-  if (Polls.empty() || Counts || Running.Tested[0] == 0 ||
-      Running.Tested[0] != Running.Tested[1])
+  const Node &Loop = Running.Statement;
+  if (!Running.TestsPoll)
     return false;
-  // A flag in shared memory orders the accesses around it.
-  if (any_of(Polls,
-             [&](const Signal &P) { return Shared.targetOf(P.Where); })) {
-    Run.Races.Conflicts.resize(Running.ConflictsBefore);
-    Run.Races.closeEverywhere();
-    Shared.trustOwnOrdering();
-  }
-  Run.Progress.wait(Running.Statement, Running.LastTrip);
+  std::vector<Signal> Polls =
+      Run.Progress.repeatedPolls(Running.TripBefore, Running.LastTrip);
+  bool TakesLock = any_of(Polls, [](auto &Each) { return Each.TakesLock; });
+  // A thread that gives up on a lock after some tries has waited all the same.
+  if (Polls.empty() ||
+      (hasCounter(Loop) && !(TakesLock && anyNode(&Loop, isJump))))
+    return false;
+  // A lock, or a flag in shared memory, orders the accesses around it.
+  bool CoversShared = TakesLock || any_of(Polls, [&](const Signal &Each) {
+                        return Shared.targetOf(Each.Where);
+                      });
+  std::vector<Conflict> &Found = Run.Races.Conflicts;
+  Found.erase(
+      std::remove_if(
+          Found.begin() + std::min(Running.ConflictsBefore, Found.size()),
+          Found.end(),
+          [&](const Conflict &Race) { return CoversShared || Race.IsGlobal; }),
+      Found.end());
+  Shared.trustOwnOrdering(CoversShared && !TakesLock);
+  Run.Progress.wait({&Loop, Stack.calls()}, Polls, Running.Start,
+                    Running.LastTrip, Flow.escapes());
   return true;
 }
 
@@ -231,7 +306,7 @@ void Loops::runDistantTrips(LoopRun &Running) {
       (!Flow.now().Open.empty() && anyNode(&Running.Statement, Branches));
   if (Guards || Flow.trip().Later != 0 || Running.UnsureTrips != 0 ||
       !Condition || !MayAccess || Running.Statement.Kind == NodeKind::DoWhile ||
-      Run.work() > Hurry || !isHarmless(Code, Condition) ||
+      Run.isLong() || !isHarmless(Code, Condition) ||
       anyNodeReached(Code, &Running.Statement, WaitsOrLeaves))
     return;
   const std::vector<Value> From = Flow.now().Slots;
@@ -246,27 +321,63 @@ void Loops::runDistantTrips(LoopRun &Running) {
         *Condition, Evaluator.evaluate(Condition),
         [&] { Executor.execute(bodyOf(Running.Statement)); }, [] {});
     Executor.enclosing().pop_back();
-    Flow.join(Flow.now(), std::move(Ignored.Continued));
-    Flow.join(Flow.now(), std::move(Ignored.Broken));
+    Flow.arrive(Ignored.Continued);
+    Flow.arrive(Ignored.Broken);
   }
   Flow.now().Slots = From;
 }
 
 void Loops::runLaterTrip(LoopRun &Running) {
+  const Node &Loop = Running.Statement;
+  // A barrier that only some trips pass may be missing between two later ones.
+  bool MaySkipBarrier =
+      Running.WaitingTrips != 0 && anyNode(bodyOf(Loop), [&](const Node &N) {
+        return N.Kind == NodeKind::If && reachesBarrier(Code, &N);
+      });
+  // The later trips follow the next one, and what its test assumes.
+  if (Running.WaitingTrips != 0 && Loop.Kind != NodeKind::DoWhile &&
+      testOf(Loop) && isHarmless(Code, testOf(Loop)))
+    leaveUnless(Running, testOf(Loop));
+  if (Flow.isStopped())
+    return;
+  int64_t MostTrips = ValueData::Unbounded;
+  const std::vector<Value> From = Flow.now().Slots;
+  if (MaySkipBarrier && Running.UnsureTrips == 0 && testOf(Loop) &&
+      isHarmless(Code, testOf(Loop)))
+    if (int64_t Remaining = countRemainingTrips(Running, From))
+      MostTrips = Remaining - 1;
+  Flow.now().Slots = From;
   uint64_t Seed = Run.newSeed();
+  Value Trips = within(unknown(Seed), 0, MostTrips);
   for (auto [Oldest, Older, Last] :
        zip(Running.History[0], Running.History[1], Flow.now().Slots))
     if (Oldest && Older && Last)
-      Last = extrapolate(Oldest, Older, Last, Seed, unknown(Seed));
+      Last = extrapolate(Oldest, Older, Last, Seed, Trips);
   SaveAndRestore Later(Flow.trip().Later, Seed);
   size_t Seen = Shared.accessSites();
   runTrip(Running);
   // Accesses that only later trips make must meet the back edge too.
-  if (Shared.accessSites() != Seen && !Flow.isStopped())
+  if ((Shared.accessSites() != Seen || MaySkipBarrier) && !Flow.isStopped())
     runTrip(Running);
+  // The loop may go on beyond these trips.
+  for (auto [Before, After] : zip(From, Flow.now().Slots))
+    if (After && After != Before && After->Most != ValueData::Unbounded)
+      After = within(After, -ValueData::Unbounded, ValueData::Unbounded);
+}
+
+/// Sums a loop up in one trip. What that changes may be anything afterwards.
+void Loops::runOneTrip(LoopRun &Running) {
+  const std::vector<Value> From = Flow.now().Slots;
+  runTrip(Running);
+  uint64_t Seed = Run.newSeed();
+  for (auto [Before, After] : zip(From, Flow.now().Slots))
+    if (Before && After && Before != After)
+      After = extrapolate(Before, Before, After, Seed, unknown(Seed));
 }
 
 void Loops::executeLoop(const Node &Loop) {
+  if (Run.Setting.IsSampled && Loop.Kind == NodeKind::For && isTree(Loop))
+    sampleTreeSize(Loop);
   if (Loop.Kind == NodeKind::For && Loop[0])
     Executor.executeBare(*Loop[0]);
   if (const Node *Range = partOf(Loop, Iteration::Range)) {
@@ -280,29 +391,41 @@ void Loops::executeLoop(const Node &Loop) {
   bool Repeats = !Condition || !Condition->IsConstant || Condition->Value != 0;
   LoopRun Running{Loop, Run.work(), Shared.events(),
                   Run.Races.Conflicts.size()};
-  Flow.inLoop([&] { runTrips(Running, Repeats); });
+  Running.Start = Run.Progress.mark();
+  Flow.inLoop(Loop, [&] { runTrips(Running, Repeats); });
 }
 
 void Loops::runTrips(LoopRun &Running, bool Repeats) {
   const Node &Loop = Running.Statement;
+  unsigned PollsBefore = Flow.polledTests();
   Executor.enclosing().emplace_back(&Loop, &Running.Out);
   if (Repeats)
     Run.Races.enterLoop();
-  while (!Flow.isStopped() && !hasRunEnough(Running)) {
+  bool IsBrief = Run.isRoutine(&Loop, 2);
+  if (IsBrief)
+    runOneTrip(Running);
+  while (!IsBrief && !Flow.isStopped() && !hasRunEnough(Running)) {
     Running.History = {std::move(Running.History[1]), Flow.now().Slots};
     runTrip(Running);
   }
   // The last of the trips only fails the test.
   Run.Result.SkipsBackEdge |= Repeats && Running.Trips == 2 &&
                               Flow.now().isDead() && Running.WaitingTrips != 0;
-  if (!Flow.isStopped() && !waitsForOthers(Running)) {
+  bool Waits = !Flow.isStopped() && waitsForOthers(Running);
+  if (Waits) {
+    Flow.polledTests() = PollsBefore;
+  } else if (!IsBrief && !Flow.isStopped()) {
     runDistantTrips(Running);
     runLaterTrip(Running);
   }
+  if (isEndless(Loop))
+    Run.Progress.leave(Run.Races.Conflicts.size() > Running.ConflictsBefore);
   if (Repeats)
     Run.Races.leaveLoop();
   Executor.enclosing().pop_back();
-  Flow.join(Flow.now(), std::move(Running.Out.Broken));
+  Flow.arrive(Running.Out.Broken);
+  if (Waits)
+    Run.Progress.leaveWait(Flow.now().Active);
 }
 
 } // namespace wavelift::lockstep

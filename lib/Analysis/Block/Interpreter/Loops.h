@@ -27,6 +27,8 @@ private:
                               llvm::ArrayRef<Value> From);
   void runDistantTrips(LoopRun &Running);
   void runLaterTrip(LoopRun &Running);
+  void sampleTreeSize(const Node &Loop);
+  void runOneTrip(LoopRun &Running);
   void runTrips(LoopRun &Running, bool Repeats);
 
   const Program &Code;

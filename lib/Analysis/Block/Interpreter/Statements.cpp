@@ -18,7 +18,7 @@ void Statements::runBody(const Function &F) {
     if (!Jumped.isDead())
       Run.giveUp(Label ? *Label : *F.Body,
                  "it jumps backwards or into a branch");
-  Flow.join(Flow.now(), std::move(Mine.Returned));
+  Flow.arrive(Mine.Returned);
 }
 
 /// Bounds a run to a second or so.
@@ -27,8 +27,11 @@ static constexpr uint64_t WorkLimit = 200'000'000;
 void Statements::execute(const Node *Statement) {
   if (!Statement || Run.hasGivenUp())
     return;
+  if (Statement->Kind == NodeKind::Case && Flow.now().isDead() &&
+      Statement->Parent == Split.Body)
+    Flow.enterCase(Split.Depth, Split.Selector);
   if (auto Jumped = Stack.frame().Waiting.extract(Statement))
-    Flow.join(Flow.now(), std::move(Jumped.mapped()));
+    Flow.arrive(Jumped.mapped());
   if (Flow.now().isDead() && Statement->Kind != NodeKind::Block &&
       Statement->Kind != NodeKind::Case)
     return;
@@ -106,7 +109,16 @@ void Statements::executeBare(const Node &S) {
   }
 }
 
+static bool isSerial(const Program &Code, const Node &Block) {
+  return any_of(Code.occurrences(OneLaneAtATime), [&](TokenRef At) {
+    return At.File == Block.Site.File &&
+           Code.tokens(At.File).after(At.Index).Begin == Block.Site.Begin;
+  });
+}
+
 void Statements::executeBlock(const Node &Block) {
+  SaveAndRestore InTurn(Run.Progress.HasOneLane,
+                        Run.Progress.HasOneLane || isSerial(Run.Code, Block));
   for (const Node *Each : Block.Children)
     execute(Each);
   for (const Node *Each : Block.Children)
@@ -130,6 +142,9 @@ void Statements::executeSwitch(const Node &Switch) {
   Value Selector = Evaluator.evaluate(Switch[1]);
   SmallVector<const Node *> Cases;
   collectCases(Switch[2], Cases);
+  bool Parts = !commonTerm(Selector, Flow.now().Active);
+  SaveAndRestore Own(
+      Split, {Parts ? Switch[2] : nullptr, Flow.arms().size(), Selector});
   Exits Out;
   State *Default = &Out.Broken;
   for (const Node *Case : Cases) {
@@ -145,8 +160,9 @@ void Statements::executeSwitch(const Node &Switch) {
   Flow.jump(*Default);
   Enclosing.emplace_back(&Switch, &Out);
   execute(Switch[2]);
+  Flow.leaveCases(Split.Depth);
   Enclosing.pop_back();
-  Flow.join(Flow.now(), std::move(Out.Broken));
+  Flow.arrive(Out.Broken);
 }
 
 void Statements::executeReturn(const Node &Return) {

@@ -32,6 +32,12 @@ private:
   Loops &Looper;
   ToolkitModel &Toolkit;
   llvm::SmallVector<std::pair<const Node *, Exits *>> Enclosing;
+  /// The innermost switch; it has no Body if all threads take one case.
+  struct {
+    const Node *Body = nullptr;
+    size_t Depth = 0;
+    Value Selector;
+  } Split;
 };
 
 } // namespace wavelift::lockstep

@@ -9,24 +9,32 @@ ToolkitModel::ToolkitModel(Interpreter &All)
     : Code(All.Run.Code), Setting(All.Run.Setting), Threads(All.Run.Threads),
       Run(All.Run), Flow(All.Flow), Shared(All.Shared), Data(All.Data),
       Store(All.Store), Evaluator(All.Evaluator), Caller(All.Caller),
-      Library(All.Library) {}
+      Library(All.Library), Atomics(All.Atomics), Stack(All.Stack) {}
 
 void ToolkitModel::executeAsm(const Node &Asm) {
   if (isBlockBarrier(Code, Asm))
     return Shared.barrier(Asm);
-  if (Asm.Name.contains("bar.warp"))
-    Run.Races.syncGroups(32, Flow.now().Active, Flow.now().Open);
-  else if (Asm.Name.contains("bar.") || Asm.Name.contains("barrier"))
-    Flow.now().Open.clear();
   SmallVector<Value> Inputs;
   for (const Node *Input : Asm.Children.drop_front(Asm.Value))
     Inputs.push_back(Evaluator.evaluate(Input));
+  if (Asm.Name.contains("bar.warp")) {
+    Run.Races.syncGroups(32, Flow.now().Active, Flow.now().Open);
+  } else if (Asm.Name.contains("bar.") || Asm.Name.contains("barrier")) {
+    // The second operand of a named barrier counts its threads.
+    StringRef Count = Asm.Name.split(',').second.trim(" ;\t\n");
+    int64_t Written = 0;
+    waitInGroups(Asm.Name.contains("mbarrier")     ? std::nullopt
+                 : !Count.getAsInteger(0, Written) ? Written
+                 : Inputs.size() == 2              ? Inputs[1]->constant()
+                                                   : std::nullopt);
+  }
   Library.touchFromAsm(Asm, Inputs);
+  bool Polls = Atomics.signalFromAsm(Asm, Inputs);
   Value Lane = Run.perThread([](unsigned I) { return Term{0, I % 32}; });
   if (Asm.Name.contains("lane") || Asm.Name.contains("tid") ||
       Asm.Name.contains("shfl"))
     Inputs.push_back(Lane);
-  Value Computed = opaque(hashText(Asm.Name), Inputs);
+  Value Computed = opaque(hashText(Asm.Name), Inputs, Polls ? Polled : 0);
   Data.emit(Computed);
   if (Asm.Name.contains("%laneid"))
     Computed = Lane;
@@ -94,37 +102,47 @@ Value ToolkitModel::shuffle(const Node &Call, ArrayRef<Value> Operands) {
   });
 }
 
-Value ToolkitModel::atomic(const Node &Call, ArrayRef<Value> Operands) {
-  const Value &Where = Operands[1];
-  using enum Intrinsic::Operation;
-  const Intrinsic &Called = intrinsicNamed(Call.Name);
-  bool IsSwap = Called.overwrites();
-  bool IsLoad = Operands.size() == 3 && Operands[2]->constant() == 0 &&
-                (Called.Does == Add || Called.Does == Or);
-  Signal Event{&Call, Where, Flow.now().Active, Flow.arms(), IsSwap};
-  if (!IsLoad)
-    Run.Progress.store(Event);
-  if (IsSwap || IsLoad)
-    Run.Progress.poll(Event);
-  if (std::optional<Address> In = Shared.targetOf(Where);
-      In && In->In == Space::Shared) {
-    Shared.access(
-        Call, Where, sizeOf(typeOf(*Call[1])->Element), Access::Atomic,
-        Called.Does == Exchange ? Operands.back()->constant() : std::nullopt);
-    Data.clobber(In->Object);
-    if (!IsSwap && !IsLoad)
-      Data.countStore(In->Object);
-  } else if (!In) {
-    Shared.noteIfLost(Call, Where);
+/// A barrier for the lanes that \p Mask names, which must all call it together.
+void ToolkitModel::meet(const Node &Call, const Value &Mask) {
+  Run.Progress.meet(
+      {{&Call, Stack.calls()}, Mask, Flow.now().Active, Flow.arms()},
+      Flow.escapes());
+}
+
+/// The mask of each thread's tile.
+Value ToolkitModel::maskOfTiles(unsigned Size) const {
+  return Run.perThread([&](unsigned Lane) {
+    return Term{0, int64_t(maskTrailingOnes<uint32_t>(std::min(Size, 32U)))
+                       << (Lane % 32 / Size * Size)};
+  });
+}
+
+/// An mbarrier, a pipeline or a named barrier. It is trusted to order all
+/// threads, unless it is plainly for fewer.
+void ToolkitModel::waitAtOtherBarrier(const Node &Call,
+                                      ArrayRef<Value> Operands) {
+  constexpr int64_t ThreadScope = 3;
+  const Type *Object = Call[0] ? Call[0]->Of : nullptr;
+  if (Object && !Object->Arguments.empty() &&
+      Object->Arguments.front() == ThreadScope)
+    return;
+  std::optional<int64_t> Width;
+  if (Object && isObject(*Call[0]) && isHarmlessAddress(Code, Call[0])) {
+    Value Where = Evaluator.addressOf(*Call[0]);
+    Width = Where->isUniform() ? Threads : count(Where->Lanes, (*Where)[0]);
+    Run.Progress.waitAt(Store.signal(Call, unknown(0), known(0)),
+                        Flow.escapes());
+  } else if (Call.Name.ends_with("_count")) {
+    Width = Operands.back()->constant();
   }
-  Data.emit(Operands);
-  // A poll gives the same answer for as long as nobody else stores.
-  SmallVector<Value> Inputs(Operands);
-  if (!IsLoad)
-    Inputs.push_back(
-        Run.perThread([](unsigned Lane) { return Term{0, Lane}; }));
-  return opaque(IsSwap || IsLoad ? Shared.barriers() : Run.newSeed(), Inputs,
-                FromMemory);
+  waitInGroups(Width);
+}
+
+void ToolkitModel::waitInGroups(std::optional<int64_t> Width) {
+  if (Width > 0 && Width < Threads && Flow.now().Active->isUniform())
+    Run.Races.syncGroups(*Width, Flow.now().Active, Flow.now().Open);
+  else
+    Flow.now().Open.clear();
 }
 
 /// CUB's block classes write their storage, wait for the block, and read it.
@@ -136,9 +154,7 @@ Value ToolkitModel::collective(const Node &Call, ArrayRef<Value> Operands) {
   Shared.access(Call, Storage, 1, Access::Collective);
   Shared.barrier(Call);
   Shared.access(Call, Storage, 1, Access::Collective);
-  Value Own = Run.perThread([Seed = Run.newSeed()](unsigned Lane) {
-    return Term{mix(Seed, Lane), 0};
-  });
+  Value Own = Run.anything();
   Value All = acrossGroups(Threads, Call, opaque(0, Operands));
   Value Returned = opaque(0, {Own, All}, FromMemory);
   // A scan's third operand, if it is a plain variable, is the block's total.
@@ -167,8 +183,14 @@ std::optional<Value> ToolkitModel::callGroup(const Node &Call,
   auto Handle = [&](int64_t Size) {
     return withField(unknown(Size), 0, 0, known(Size));
   };
+  // The second field stands for the lanes of a coalesced group.
   if (std::optional<unsigned> Size = groupSizeOf(Call.Of))
-    return Handle(*Size);
+    return baseName(Call.Of->Name) != "coalesced_group"
+               ? Handle(*Size)
+               : withField(Handle(*Size), 8, 0,
+                           Name == "coalesced_threads"
+                               ? acrossGroups(32, Call, known(0))
+                               : opaque(Run.newSeed(), Operands));
   if (Name == "tiled_partition")
     return Handle(Operands.back()->constant().value_or(32));
   unsigned At = Call[0] || Call.Children.size() == 1 ? 0 : 1;
@@ -179,7 +201,8 @@ std::optional<Value> ToolkitModel::callGroup(const Node &Call,
     return std::nullopt;
   unsigned Size = groupSize(*Group, Operands[At]);
   StringRef Kind = baseName(Group->Of->Name);
-  if (primitiveOf(Code, Call) == Primitive::GroupBarrier) {
+  if (is_contained({Primitive::GroupBarrier, Primitive::OtherBarrier},
+                   primitiveOf(Code, Call))) {
     if (groupSizeOf(Group->Of) == 0U || (Size == Threads && Size > 32))
       Shared.barrier(Call);
     else
@@ -217,17 +240,23 @@ std::optional<Value> ToolkitModel::callGroup(const Node &Call,
 
 /// `min` and `max`, whose operands may come in either order.
 static Value extremeOf(bool IsMin, const Value &A, const Value &B) {
-  return generate(std::max(A->Lanes.size(), B->Lanes.size()),
-                  A->Origins | B->Origins | Scattered, [&](unsigned Lane) {
-                    auto [Low, High] = std::minmax((*A)[Lane], (*B)[Lane]);
-                    if (Low.Unknown == High.Unknown)
-                      return IsMin ? Low : High;
-                    // An index that is clamped to a bound is most often itself.
-                    int64_t Likely = Low.isKnown() && !IsMin ? Low.Offset : 0;
-                    if (A->isUniform() != B->isUniform())
-                      Likely = (*(A->isUniform() ? B : A))[Lane].Offset;
-                    return Term{mix(Low.hash() + IsMin, High.hash()), Likely};
-                  });
+  Value Extreme =
+      generate(std::max(A->Lanes.size(), B->Lanes.size()),
+               A->Origins | B->Origins | Scattered, [&](unsigned Lane) {
+                 auto [Low, High] = std::minmax((*A)[Lane], (*B)[Lane]);
+                 if (Low.Unknown == High.Unknown)
+                   return IsMin ? Low : High;
+                 // An index that is clamped to a bound is most often itself.
+                 int64_t Likely = Low.isKnown() && !IsMin ? Low.Offset : 0;
+                 if (A->isUniform() != B->isUniform())
+                   Likely = (*(A->isUniform() ? B : A))[Lane].Offset;
+                 return Term{mix(Low.hash() + IsMin, High.hash()), Likely};
+               });
+  std::optional<int64_t> Limit = A->constant() ? A->constant() : B->constant();
+  if (!Limit || Extreme->Stride == 0 || !isInt<32>(*Limit))
+    return Extreme;
+  return IsMin ? within(Extreme, -ValueData::Unbounded, *Limit)
+               : within(Extreme, *Limit, ValueData::Unbounded);
 }
 
 static std::optional<Value> callArithmetic(StringRef Name,
@@ -254,6 +283,38 @@ static std::optional<Value> callArithmetic(StringRef Name,
   return std::nullopt;
 }
 
+/// Tells the progress finder of a call that other lanes take part in.
+void ToolkitModel::noteCollective(const Node &Call, Primitive Kind,
+                                  ArrayRef<Value> Operands) {
+  StringRef Name = baseName(Call.Name);
+  unsigned At = Call[0] || Call.Children.size() == 1 ? 0 : 1;
+  const Type *Group = Call[At] ? Call[At]->Of : nullptr;
+  StringRef Class = Group ? baseName(Group->Name) : "";
+  bool Combines = Kind != Primitive::None || Name == "reduce" ||
+                  Name.ends_with("_scan") || Name.starts_with("match");
+  if (!Call[0] && (Kind == Primitive::Shuffle || Kind == Primitive::WarpVote) &&
+      intrinsicNamed(Name).Does != Intrinsic::Operation::ActiveMask)
+    Run.Races.converge(32, Flow.now().Active, Flow.now().Open);
+  if (Call[0] && Class.starts_with("Warp") && Group->Name.contains("cub::"))
+    meet(Call, maskOfTiles(Group->Arguments.empty() || Group->Arguments[0] < 1
+                               ? 32
+                               : Group->Arguments[0]));
+  else if (Combines && Class == "coalesced_group")
+    meet(Call, fieldOf(Operands[At], 8, 0));
+  else if (Combines && (Class.contains("tile") || Class == "thread_group") &&
+           groupSize(*Call[At], Operands[At]) <= 32)
+    meet(Call, maskOfTiles(groupSize(*Call[At], Operands[At])));
+  else if (intrinsicNamed(Name).Spelled == Intrinsic::Form::Masked)
+    meet(Call, Operands.size() > 1 ? Operands[1] : known(UINT32_MAX));
+  else if (is_contained({Primitive::Shuffle, Primitive::WarpVote,
+                         Primitive::WarpBarrier},
+                        Kind))
+    Run.Progress.converge(Flow.arms(), Flow.escapes());
+  else if (Call[0] && (Name.starts_with("arrive") ||
+                       Name == "producer_commit" || Name == "consumer_release"))
+    Run.Progress.store(Store.signal(Call, unknown(0), known(0)));
+}
+
 Value ToolkitModel::callToolkit(const Node &Call) {
   StringRef Name = baseName(Call.Name);
   // The constructor of a CUB class keeps the address of its storage.
@@ -273,7 +334,12 @@ Value ToolkitModel::callToolkit(const Node &Call) {
               ? std::nullopt
               : Library.callContainer(Call))
     return *V;
+  if (isAtomicObject(Call.Of) && Name.ends_with("_ref") &&
+      Call.arguments().size() == 1)
+    return withField(unknown(0), 0, 0, Evaluator.addressOf(*Call[1]));
   Primitive Kind = primitiveOf(Code, Call);
+  if (Kind == Primitive::Atomic)
+    return Atomics.call(Call);
   SmallVector<Value> Operands;
   for (auto [I, Child] : enumerate(Call.Children)) {
     // The project's function may change what it is given a reference to.
@@ -295,24 +361,22 @@ Value ToolkitModel::callToolkit(const Node &Call) {
   }
   if (Flow.isStopped())
     return known(0);
+  noteCollective(Call, Kind, Operands);
   if (Kind != Primitive::Shuffle)
     if (std::optional<Value> V = callGroup(Call, Operands))
       return *V;
-  if (Operands.size() > 1 && Kind != Primitive::None &&
-      intrinsicNamed(Name).Spelled == Intrinsic::Form::Masked)
-    Run.Progress.meet({&Call, Operands[1], Flow.now().Active, Flow.arms()});
 
   switch (Kind) {
   case Primitive::BlockBarrier:
   case Primitive::BlockVote:
     Shared.barrier(Call);
-    return acrossGroups(Threads, Call, Operands.back());
+    return withoutOrigins(acrossGroups(Threads, Call, Operands.back()), Polled);
   case Primitive::WarpBarrier:
     Run.Races.syncGroups(Setting.WarpSize, Flow.now().Active, Flow.now().Open);
     return known(0);
   case Primitive::GroupBarrier:
   case Primitive::OtherBarrier:
-    Flow.now().Open.clear();
+    waitAtOtherBarrier(Call, Operands);
     return unknown(Run.newSeed());
   case Primitive::BlockCollective:
     return collective(Call, Operands);
@@ -321,9 +385,12 @@ Value ToolkitModel::callToolkit(const Node &Call) {
   case Primitive::WarpVote:
     return acrossGroups(warpWidth(Call), Call, Operands.back());
   case Primitive::Atomic:
-    return atomic(Call, Operands);
   case Primitive::None:
     break;
+  }
+  if (Name == "ldcv" && Operands.size() == 2) {
+    Run.Progress.poll(Store.signal(Call, Operands[1], known(0)));
+    return withOrigins(contentsOf(Shared.barriers(), Operands[1]), Polled);
   }
   if (Name == "lane_id" || Name == "LaneId")
     return Run.perThread([Width = warpWidth(Call)](unsigned Lane) {

@@ -1,124 +1,131 @@
-#include "Prover.h"
+// Inlines helpers. Of the toolkit's functions it accepts barriers, atomics
+// whose result is not used, and those that only compute from their arguments.
+
+#include "Proof.h"
+#include "Width/WarpCalls.h"
+#include "wavelift/Analysis/Effects.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace wavelift::width {
 
-Calls::Calls(Prover &All)
-    : Code(All.Context.Code), Algebra(All.Context.Algebra),
-      Context(All.Context), Values(All.Values), Reducer(All.Reducer),
-      Store(All.Store), Branches(All.Branches), Evaluator(All.Evaluator),
-      Executor(All.Executor), Warp(All.Warp), Inlining{&All.Kernel} {}
-
-/// Whether a call is to what is always ported for 32-lane warps, or could be.
-static bool isPinnedLibrary(StringRef Name) {
-  if (Name.consume_front("cooperative_groups::"))
-    return !is_contained({"this_thread_block", "thread_block::sync"}, Name);
-  return Name.starts_with("__lane") ||
-         (Name.contains("::") && !Name.starts_with("std::") &&
-          !Name.starts_with("__")) ||
-         Name.starts_with("__builtin_amdgcn") || Name.starts_with("__pipeline");
+static bool isObject(const Node &N) {
+  return N.Kind == NodeKind::VariableRef || N.Kind == NodeKind::Member ||
+         N.Kind == NodeKind::Index || N.Op == Operator::Dereference;
 }
 
-Value Calls::inlined(const Node &N, const Function &F) {
-  if (N[0] && Evaluator.data(*N[0]).IsPartial)
-    Context.reject(N, "this object holds a partial result");
+static Value inlined(Proof &P, const Node &N, const Function &F) {
+  std::optional<Value> This;
+  if (N[0])
+    This = addressOf(P, *N[0]);
   std::vector<Value> Arguments;
   for (auto [Parameter, Argument] : zip(F.Parameters, N.arguments())) {
     bool IsReference = Parameter->Of->Kind == TypeKind::Reference;
-    Arguments.push_back(IsReference ? Evaluator.address(*Argument)
-                                    : Evaluator.evaluate(*Argument));
-    // A method could keep it in its object, which is not followed.
-    if (F.IsMethod && Values.settle(Arguments.back(), *Argument).Varies)
-      Context.reject(N, "this method is not followed");
+    Arguments.push_back(IsReference && isObject(*Argument)
+                            ? addressOf(P, *Argument)
+                            : evaluate(P, *Argument));
+    if (IsReference && !isObject(*Argument))
+      P.reject(*Argument, "this temporary is not followed");
   }
   for (auto [Parameter, Argument] : zip(F.Parameters, Arguments))
-    Context.Now.Variables[Parameter] = Argument;
-  Path Before = Context.Now.Known;
-  bool WasDead = Context.Now.IsDead;
-  Exit End{.Striding = Context.Sharing.Striding};
+    P.Now.set({Parameter}, std::move(Argument));
+
+  const Path Before = P.Now.Known;
+  Exit End{.Dealings = P.Dealt.size()};
   {
-    SaveAndRestore<Exit *> Inside(Context.Exits.Returns, &End),
-        NoBreak(Context.Exits.Breaks, nullptr),
-        NoContinue(Context.Exits.Continues, nullptr);
-    Inlining.push_back(&F);
-    Executor.execute(F.Body);
-    Inlining.pop_back();
+    SaveAndRestore Inside(P.Returns, &End);
+    SaveAndRestore Object(P.This, This);
+    P.Inlining.push_back(&F);
+    execute(P, F.Body);
+    P.Inlining.pop_back();
   }
-  Context.Now = Branches.join(std::move(Context.Now), End.Joined);
-  Context.Now.Known = std::move(Before);
-  Context.Now.IsDead = WasDead;
-  return End.Result.value_or(Values.fresh());
+  arrive(P, End, N);
+  P.Now.Known = Before;
+  for (const Variable *Each : F.Parameters)
+    P.Now.forget(Each);
+  Value Result = lookUp(P, P.Now, {}, N);
+  P.Now.Cells.erase(Cell());
+  return Result;
 }
 
-Value Calls::call(const Node &N) {
-  if (isWarpCall(N))
-    return Warp.warpCall(N);
-  const Function *F = Code.definitionOf(N.Callee);
-  if (F && !F->IsVirtual && !is_contained(Inlining, F) && Inlining.size() < 32)
-    return inlined(N, *F);
-  if (N.Callee || N.Name.empty())
-    Context.reject(N, "this call is not followed");
-  else if (isPinnedLibrary(N.Name))
-    Context.reject(N, "'" + N.Name + "' is always ported for 32 lanes");
-  else if (N.Name.contains_insensitive("atomic") && !N.arguments().empty())
-    return atomic(N);
-  Value All = Values.fresh();
-  SmallVector<Value> Operands;
-  SmallVector<std::pair<Value, const Node *>> Pointers;
-  for (const Node *Operand : N.Children) {
-    if (!Operand)
-      continue;
-    Value Each = Operands.emplace_back(Evaluator.data(*Operand));
-    All.absorb(Each);
-    if (Operand->Of->Element && Operand->Kind != NodeKind::Literal) {
-      All.absorb(Store.load(Each, *Operand));
-      if (!Operand->Of->Element->IsConst && !N.Name.starts_with("__ld"))
-        Pointers.emplace_back(Each, Operand);
-    }
-  }
-  Values.applyTo(All, N, Operands);
-  for (const auto &[Pointer, Where] : Pointers)
-    Store.store(Pointer, All, *Where);
-  if (intrinsicNamed(N.Name).Is == Primitive::BlockVote || N.Name == "printf")
-    Context.reject(N, "what '" + N.Name +
-                          "' does depends on the number of threads");
-  return All;
-}
-
-Value Calls::atomic(const Node &N) {
-  const Path &Known = Context.Now.Known;
-  Value Address = Evaluator.data(*N.arguments().front()),
-        Operand = Values.fresh();
-  for (const Node *Each : N.arguments().drop_front())
-    Operand.absorb(Evaluator.data(*Each));
-  Value All = Values.fresh(Operand);
-  All.absorb(Address);
-  All.absorb(Known.Control);
-  Reducer.checkTeam(All, N);
-  Reducer.checkMeaningful(All, ByLane | ByWarp, N);
-  Reducer.checkReduction(Operand, reductionOf(N.Name), N);
-  bool IsRight = false;
-  if (Operand.IsPartial) {
-    IsRight = Reducer.hasEachPartialOnce(Operand) &&
-              !intrinsicNamed(N.Name).overwrites();
-  } else if (All.Across != Team::None) {
-    IsRight = Known.Leads == Team::None && !Known.HasLowLane &&
-              (!Known.IsFirstWarp || All.Across == Team::Warp);
+static Value callAtomic(Proof &P, const Node &N) {
+  ArrayRef<const Node *> Arguments = N.arguments();
+  const Type *Of = Arguments[0]->Of->Element;
+  if (!Of || Arguments.size() != 2) {
+    P.reject(N, "the result of this depends on the order of the threads");
   } else {
-    IsRight = (Known.Leads != Team::None || Known.HasLowLane) &&
-              !Operand.IsSlot && !Context.Sharing.LanesTakeTurns;
+    Value Address = evaluate(P, *Arguments[0]);
+    Value Operand = evaluate(P, *Arguments[1]);
+    if (Operand.Is == Value::Share)
+      Operand = convertShare(P, Operand, N, *Arguments[1]->Of, *Of);
+    updateAtomically(P, Address, Operand, reductionOf(N.Name), N, *Of);
   }
-  Team Covered = std::max(All.Across, Context.Sharing.Striding);
-  if (!IsRight || All.IsPartial != Operand.IsPartial ||
-      !(Address.Base ? Algebra.Warps.constant() || Covered > Team::Warp
-                     : Reducer.runsEquallyOften(Covered)))
-    Context.reject(N, "how often this atomic runs depends on the warp size");
-  if (Address.Base)
-    Store.addToShared(*Address.Base, Reducer.completeBlock(All));
-  All.Varies = true;
-  return Values.fresh(All);
+  return junk(P, {.Uses = {Garbled}}, N,
+              "what this returns depends on the order of the threads");
+}
+
+static Value callPure(Proof &P, const Node &N) {
+  SmallVector<Value> Operands;
+  for (const Node *Each : N.arguments())
+    Operands.push_back(evaluate(P, *Each));
+  if (N.Name.starts_with("__popc") && Operands[0].IsBallot) {
+    Operands[0].IsBallot = false;
+    return Operands[0];
+  }
+  if (Reduction By = reductionOf(N.Name);
+      By != Reduction::None && Operands.size() == 2)
+    return combine(P, Operands[0], Operands[1], By, N, *N.Of);
+  if (Operands.size() == 3 &&
+      is_contained({"fma", "fmaf", "fmaf_rn"}, baseName(N.Name)))
+    return combine(P, Operands[2], functionOf(P, {Operands[0], Operands[1]}, N),
+                   Reduction::Sum, N, *N.Of);
+  bool Wraps = N.Name.starts_with("make_") || N.Name.starts_with("__float2");
+  if (Wraps &&
+      all_of(Operands, [](auto &Each) { return Each.constant() == 0; }))
+    return {};
+  Value Result = functionOf(P, Operands, N);
+  // Two tests against `min(end, n)` have one limit.
+  if (Operands.size() == 2 && Result.Is == Value::Data &&
+      N.Of->Kind == TypeKind::Integer)
+    Result.Number =
+        P.Where.unknownFor(N.Name, Operands[0].Number, Operands[1].Number);
+  return Result;
+}
+
+Value call(Proof &P, const Node &N) {
+  constexpr size_t MostCalls = 32;
+  if (isWarpCall(N))
+    return callWarpIntrinsic(P, N);
+  if (const Function *F = P.Code.definitionOf(N.Callee);
+      F && !F->IsVirtual && !F->IsConstructor && !F->IsLambda &&
+      F->Returns->Kind != TypeKind::Reference && !is_contained(P.Inlining, F) &&
+      P.Inlining.size() < MostCalls)
+    return inlined(P, N, *F);
+  Primitive Kind = N.Callee ? Primitive::None : primitiveOf(P.Code, N);
+  if (Kind == Primitive::Atomic)
+    return callAtomic(P, N);
+  if (!N.Callee && isPureCall(P.Code, N))
+    return callPure(P, N);
+
+  if (Kind == Primitive::BlockBarrier ||
+      N.Name == "cooperative_groups::thread_block::sync") {
+    passBarrier(P, N);
+  } else if (N.Name == "__ldg") {
+    return load(P, evaluate(P, *N[1]), N, *N.Of);
+  } else if (N.Name == "__assert_fail") {
+    observe(P, P.Now.Known.Control, N);
+  } else if (N.Name != "cooperative_groups::this_thread_block") {
+    P.reject(N,
+             N.Callee || N.Name.empty()
+                 ? "this call is not followed"
+                 : "what '" + N.Name.str() + "' does at 64 lanes is not known");
+    SmallVector<Value> Operands;
+    for (const Node *Each : N.arguments())
+      Operands.push_back(evaluate(P, *Each));
+    return functionOf(P, Operands, N);
+  }
+  return {P.Where.unknown()};
 }
 
 } // namespace wavelift::width

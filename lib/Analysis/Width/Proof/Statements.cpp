@@ -1,119 +1,101 @@
-#include "Prover.h"
+// Runs statements other than loops.
+
+#include "Proof.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace wavelift::width {
 
-Statements::Statements(Prover &All)
-    : Context(All.Context), Values(All.Values), Branches(All.Branches),
-      Evaluator(All.Evaluator), Looper(All.Looper) {}
-
-void Statements::branch(const Node &N) {
-  execute(N[0]);
-  Path Before = Context.Now.Known;
-  State Other = Branches.test(*N[1]);
-  execute(N[2]);
-  std::swap(Context.Now, Other);
-  execute(N[3]);
-  Context.Now = Branches.join(std::move(Context.Now), Other);
-  Branches.resume(Before);
+static void runSwitch(Proof &P, const Node &N) {
+  execute(P, N[0]);
+  const Path Before = P.Now.Known;
+  unsigned JumpsBefore = P.OpenJumps;
+  narrow(P, functionOf(P, evaluate(P, *N[1]), N), N);
+  const State Entry = P.Now;
+  Exit End{.Dealings = P.Dealt.size()};
+  SaveAndRestore Inside(P.Breaks, &End);
+  bool IsList = N[2]->Kind == NodeKind::Block;
+  for (const Node *Each : IsList ? N[2]->Children : N.Children.take_back()) {
+    if (Each->Kind == NodeKind::Case)
+      P.Now = join(P, std::move(P.Now), Entry, N);
+    while (Each->Kind == NodeKind::Case)
+      Each = (*Each)[1];
+    execute(P, Each);
+  }
+  P.Now = join(P, std::move(P.Now), Entry, N);
+  arrive(P, End, N);
+  if (P.OpenJumps == JumpsBefore)
+    P.Now.Known = Before;
 }
 
-void Statements::select(const Node &N) {
-  execute(N[0]);
-  Path Before = Context.Now.Known;
-  Context.Now.Known.Control.absorb(Evaluator.data(*N[1]));
-  State Entry = Context.Now;
-  Exit End;
-  {
-    SaveAndRestore Inside(Context.Exits.Breaks, &End);
-    bool IsList = N[2]->Kind == NodeKind::Block;
-    for (const Node *Each : IsList ? N[2]->Children : N.Children.take_back()) {
-      if (Each->Kind == NodeKind::Case)
-        Context.Now = Branches.join(std::move(Context.Now), Entry);
-      while (Each->Kind == NodeKind::Case)
-        Each = (*Each)[1];
-      execute(Each);
-    }
-  }
-  Context.Now =
-      Branches.join(Branches.join(std::move(Context.Now), Entry), End.Joined);
-  Branches.resume(Before);
+static void declare(Proof &P, const Node &N) {
+  const Variable &Var = *N.Var;
+  if (Var.Class > Storage::Local)
+    return;
+  const Node *Init = N[0];
+  Value Initial = !Init ? Value{P.Where.unknown()}
+                  : Var.Of->Kind == TypeKind::Reference ? addressOf(P, *Init)
+                                                        : evaluate(P, *Init);
+  P.Now.forget(&Var);
+  P.Now.set({&Var}, std::move(Initial));
 }
 
-void Statements::execute(const Node *N) {
-  SaveAndRestore Deeper = Context.deeper();
-  if (!N || Context.isTooLarge(*N))
+static void runBlock(Proof &P, const Node &Block) {
+  for (const Node *Each : Block.Children)
+    execute(P, Each);
+  for (const Node *Each : Block.Children)
+    if (Each && Each->Kind == NodeKind::DeclGroup)
+      for (const Node *Declare : Each->Children)
+        if (Declare->Var->Class == Storage::Local)
+          P.Now.forget(Declare->Var);
+}
+
+void execute(Proof &P, const Node *N) {
+  SaveAndRestore Deeper(P.Depth, P.Depth + 1);
+  if (!N || P.Now.IsDead || P.isOver(*N))
     return;
-  if (N->isExpression()) {
-    Evaluator.evaluate(*N);
-    return;
-  }
   if (N->HasErrors)
-    Context.reject(*N, "this code could not be parsed");
+    P.reject(*N, "this code could not be parsed");
+  if (N->isExpression()) {
+    evaluate(P, *N);
+    return;
+  }
   switch (N->Kind) {
   case NodeKind::Block:
+    return runBlock(P, *N);
   case NodeKind::DeclGroup:
     for (const Node *Each : N->Children)
-      execute(Each);
+      declare(P, *Each);
     return;
-  case NodeKind::Declare: {
-    const Node *Init = (*N)[0];
-    Value Initial = !Init ? Values.fresh()
-                    : N->Var->Of->Kind == TypeKind::Reference
-                        ? Evaluator.address(*Init)
-                        : Evaluator.evaluate(*Init);
-    Context.Now.Variables[N->Var] = std::move(Initial);
-    return;
-  }
   case NodeKind::If:
-    return branch(*N);
-  case NodeKind::Switch:
-    return select(*N);
-  case NodeKind::For:
-    execute((*N)[0]);
-    if (!Looper.reduceAcrossLanes(*N))
-      Looper.loop(*N, (*N)[1], (*N)[2], *(*N)[3]);
+    execute(P, (*N)[0]);
+    if (!keepExtreme(P, *N))
+      branch(
+          P, *(*N)[1], [&] { execute(P, (*N)[2]); },
+          [&] { execute(P, (*N)[3]); });
     return;
+  case NodeKind::Switch:
+    return runSwitch(P, *N);
+  case NodeKind::For:
   case NodeKind::While:
-    return Looper.loop(*N, (*N)[0], nullptr, *(*N)[1]);
   case NodeKind::DoWhile:
-    // As `do { ... } while (0)` in a macro.
-    if (const Node &Again = withoutCasts(*(*N)[0]);
-        Again.IsConstant && !Again.Value)
-      return Looper.loop(*N, nullptr, nullptr, *(*N)[1]);
-    break;
+    return runLoop(P, *N);
   case NodeKind::Return:
+    if (const Node *Result = (*N)[0])
+      P.Now.set({}, evaluate(P, *Result));
+    return jump(P, *P.Returns, *N);
   case NodeKind::Break:
+    return jump(P, *P.Breaks, *N);
   case NodeKind::Continue:
-    return jump(*N);
+    return jump(P, *P.Continues, *N);
   case NodeKind::Empty:
     return;
   default:
-    break;
+    P.reject(*N, N->Kind == NodeKind::Asm
+                     ? "this assembly is ported for 32 lanes"
+                     : "this statement is not followed");
   }
-  Context.reject(*N, N->Kind == NodeKind::Asm
-                         ? "this assembly is ported for 32 lanes"
-                         : "this statement is not followed");
-}
-
-void Statements::jump(const Node &N) {
-  Exit *To = N.Kind == NodeKind::Return  ? Context.Exits.Returns
-             : N.Kind == NodeKind::Break ? Context.Exits.Breaks
-                                         : Context.Exits.Continues;
-  if (N.Kind == NodeKind::Return && N[0]) {
-    Value Result = Evaluator.evaluate(*N[0]);
-    if (!To->Joined.IsDead)
-      Result.absorb(Context.Now.Known.Control);
-    if (!Context.Now.IsDead)
-      To->Result = To->Result ? Values.merge(*To->Result, Result) : Result;
-  }
-  if (To && (To->SkipsItems || (N.Kind == NodeKind::Return &&
-                                Context.Sharing.Striding > To->Striding)))
-    Context.reject(N, "which items are skipped here depends on the warp size");
-  if (To)
-    Branches.leave(*To);
 }
 
 } // namespace wavelift::width

@@ -3,99 +3,136 @@
 #ifndef WAVELIFT_LIB_ANALYSIS_WIDTH_PROOF_VALUE_H
 #define WAVELIFT_LIB_ANALYSIS_WIDTH_PROOF_VALUE_H
 
-#include "Width/LaneAlgebra.h"
+#include "Positions.h"
+#include <array>
+#include <memory>
 
 namespace wavelift::width {
 
-/// The 0 or 1 that a sum or a product may start from, as a floating-point
-/// literal; or the 0 of a vector or a list of zeros.
-std::optional<int64_t> neutralValue(const Program &Code, const Node &N);
+/// The operations that give one result in any order and grouping.
+enum class Reduction : uint8_t { None, Sum, Product, Xor, And, Or, Min, Max };
 
-/// The operations that can combine many values in any order, as a set.
-enum Reduction : uint8_t {
-  BySum = 1,
-  ByProduct = 2,
-  ByXor = 4,
-  ByAnd = 8,
-  ByOr = 16,
-  ByMin = 32,
-  ByMax = 64,
-  ByAnything = 127,
-};
-/// The Reduction that an operator or a function is, or 0.
-unsigned reductionOf(Operator Op);
-unsigned reductionOf(llvm::StringRef Name);
-
-/// The Depth of a pointer that no longer follows its array's subscripts.
-inline constexpr unsigned Adrift = 100;
+/// Whether it makes no difference how often a value takes part.
+inline bool ignoresRepeats(Reduction By) { return By >= Reduction::And; }
 
 struct Value {
-  Polynomial Number;
-  Team Across = Team::None;
-  bool IsPartial = false;
-  /// Whether lanes may disagree on it, for other reasons than Number shows.
-  bool Varies = false;
-  /// The Ranks that it depends on, other than through an item.
-  unsigned Ranks = 0;
-  /// The Ranks in which only the first member has a meaningful value.
-  unsigned OnlyFirst = 0;
-  /// Whether it was combined across lanes on each of their turns.
-  bool HasTurns = false;
-  /// Whether a block's warps still hold separate partial results of it.
-  bool IsPerWarp = false;
-  /// Whether it is, or points to, the slot of a warp that is picked by a
-  /// lane or by a loop over all of them.
-  bool IsSlot = false;
-  /// For a pointer into shared memory, whether it is to the warp's own slot.
-  bool IsOwnSlot = false;
-  /// What it points into, if that is shared or local; and how many of that
-  /// array's subscripts it has had.
-  const Variable *Base = nullptr;
-  unsigned Depth = 0;
-  /// Whether a loop or a reduction has combined several items into it, and
-  /// whether that loop is still at it.
-  bool IsGathered = false, IsGrowing = false;
-  /// Whether threads that have no item hold a stand-in for one.
-  bool IsPadded = false;
-  /// The Reductions that would combine such partial results differently at
-  /// another width.
-  unsigned RuledOut = 0;
+  enum Kind : uint8_t {
+    /// The same function of its items at both widths.
+    Data,
+    /// One thread's part of a reduction. All parts together are Data.
+    Share,
+    /// Anything else. It may be computed, but nothing may come of it.
+    Junk,
+  };
 
-  void absorb(const Value &Other);
-  bool isReducible() const { return IsGathered || IsPadded; }
-  void allowOnly(unsigned Reductions) { RuledOut |= ByAnything & ~Reductions; }
-  /// Records that any number of threads have this value in their \p Partial.
-  void repeatIn(Value &Partial) const;
+  /// Exact for integers and addresses, and else a name for the value.
+  Polynomial Number;
+  Kind Is = Data;
+  /// By digit, apart from what Number shows.
+  std::array<Use, DigitCount> Uses{};
+  /// The number of a floating-point constant.
+  std::optional<double> Real;
+
+  /// Beyond its limit, the members of the item Padded hold the constant Pad.
+  Use Padded = Unused;
+  double Pad = 0;
+
+  /// What combines the shares, and in which type.
+  Reduction By = Reduction::None;
+  const Type *Of = nullptr;
+  /// While a loop still adds to a share: the loop's item, and a number that
+  /// tells its gatherers apart.
+  Use GrowsOver = Unused;
+  unsigned Gatherer = 0;
+  /// A ballot stands for the count of its bits.
+  bool IsBallot = false;
+
+  /// The local or shared variable that it points into, if any.
+  const Variable *Base = nullptr;
+  /// Names for the arrays that it may point into; none if it may be any.
+  std::vector<Polynomial> Arrays;
+
+  /// Where and why it became Junk.
+  const Node *Blame = nullptr;
+  llvm::StringRef Why;
+
+  bool operator==(const Value &) const = default;
+  /// The digits that have this use.
+  unsigned digitsWith(Use Wanted) const;
+  /// The number, if all threads have the same constant.
+  std::optional<double> constant() const;
+  /// The constant that it is beyond the limit of an item, if any.
+  std::optional<double> padFor(Use Which) const {
+    return Padded == Which ? Pad : constant();
+  }
+};
+
+/// A variable, a scalar part of one, or the contents of a shared array.
+struct Cell {
+  enum : int64_t { Whole = -1, WarpSlots = -2, LaneSlots = -3 };
+  /// Null for the result of an expression or a call.
+  const Variable *In = nullptr;
+  /// In bytes.
+  int64_t Offset = Whole;
+  auto operator<=>(const Cell &) const = default;
 };
 
 /// What is known on the way to a statement.
-struct Path : Guards {
+struct Path {
   /// All that the conditions depended on.
   Value Control;
-  /// The team of which only the first member is here.
-  Team Leads = Team::None;
-  bool IsFirstWarp = false;
+  /// The same, but for limits on the GridWarp item. The warps that those leave
+  /// out are the last of the grid.
+  Value Filter;
+  /// For each item within a limit, `Factor * Index` is below the second.
+  struct Limit {
+    Use Of;
+    Polynomial Factor, Below;
+  };
+  std::vector<Limit> Limits;
+  /// Which members of the lane's and the warp's digit are here.
+  enum Members : uint8_t { All, First, BelowWarpCount };
+  std::array<Members, 2> Has{};
+  /// Whether the warps of a block make different numbers of turns.
+  bool PartsWarps = false;
+
+  const Limit *limitOf(Use Which) const;
+};
+
+/// A load, store or atomic update in memory that other threads can reach.
+struct Access {
+  std::vector<Polynomial> Arrays;
+  /// The address, with the innermost loop's item replaced by its Kind.
+  Polynomial Place;
+  uint64_t Size = 0;
+  bool Writes = false;
+  /// Accesses that agree in this may come in any order.
+  std::optional<Polynomial> Commutes;
+  /// The Kind of the innermost loop's item; 0 outside such loops.
+  Polynomial Kind;
+  /// How far the address moves with each item, and with all of them. The step
+  /// is 0 unless each item has an address of its own.
+  Polynomial Step, Span;
+  bool SpansBlocks = false;
+  /// Whether a barrier has followed that blocks of another size would change.
+  bool IsBeforeBarrier = false;
+
+  bool operator==(const Access &) const = default;
 };
 
 struct State {
-  llvm::DenseMap<const Variable *, Value> Variables;
+  std::map<Cell, std::shared_ptr<const Value>> Cells;
   Path Known;
+  /// Those that no barrier has followed.
+  std::vector<std::shared_ptr<const Access>> Open;
   bool IsDead = false;
-};
 
-/// Where the paths that leave a function, a loop or a switch come together.
-struct Exit {
-  State Joined = {llvm::DenseMap<const Variable *, Value>(), {}, true};
-  std::optional<Value> Result;
-  /// What decided which threads took it.
-  Value Control;
-  /// Whether it keeps a thread from some of its items.
-  bool SkipsItems = false;
-  Team Striding = Team::None;
+  void set(Cell Where, Value New) {
+    Cells[Where] = std::make_shared<const Value>(std::move(New));
+  }
+  /// Drops a variable with all its parts.
+  void forget(const Variable *Var);
 };
-
-/// Whether a path is that of the threads beyond the \p Other path's items.
-bool isPadding(const Path &Own, const Path &Other);
 
 } // namespace wavelift::width
 

@@ -19,18 +19,21 @@ KERNELS = [
     ("wraps", "unsigned char c = 0; EACH c += in[i]; int s = c;", SUM, "Add", True),
     ("otherAtomic", "int s = 0; EACH s += in[i];", SUM, "Max", True),
 ]
+REASONS = {"wraps": "this converts a partial result", "paddedWithOne": "the lanes that have no item"}
 
 for name, share, step, atomic, differs in KERNELS:
     if differs:
-        print(f"// CHECK: '{name}' is pinned to 32-lane warps: the threads' shares are combined")
+        reason = REASONS.get(name, "the threads' shares are combined")
+        print(f"// CHECK: '{name}' is pinned to 32-lane warps: {reason}")
+    result = "float" if "float" in share else "int"
     print(f"""\
-__global__ void {name}(const int *in, int n, int *out) {{
+__global__ void {name}(const int *in, int n, {result} *out) {{
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
   {share.replace("EACH", EACH)}
   for (int d = warpSize / 2; d > 0; d /= 2) {step};
   if (threadIdx.x == 0) atomic{atomic}(out, s);
 }}
-void run_{name}(const int *in, int n, int *out) {{
+void run_{name}(const int *in, int n, {result} *out) {{
   int lanes;
   cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, 0);
   {name}<<<{"3" if "EACH" in share else "(n + lanes - 1) / lanes"}, lanes>>>(in, n, out);

@@ -35,25 +35,40 @@ void ControlFlow::exitKernel() {
 
 void ControlFlow::passBarrier() {
   Now.Open.clear();
-  FollowsMaybeDivergentJump = false;
+  MaybeSkippedTo.clear();
 }
 
 void ControlFlow::inCall(Action Body) {
-  bool Followed = FollowsMaybeDivergentJump;
+  size_t Before = MaybeSkippedTo.size();
   Body();
-  FollowsMaybeDivergentJump &= Followed;
+  MaybeSkippedTo.truncate(std::min(Before, MaybeSkippedTo.size()));
 }
 
-void ControlFlow::inLoop(Action Body) {
+void ControlFlow::inLoop(const Node &Loop, Action Body) {
   SaveAndRestore Counting(MaybeDivergent);
   Body();
+  erase(MaybeSkippedTo, &Loop);
 }
 
 void ControlFlow::jump(State &To) {
   if (Now.isDead())
     return;
+  if (!Arms.empty())
+    Escapes.push_back({Arms.back().Branch, Arms.back().IsElse, &To});
   join(To, Now);
   Now.Active = known(0);
+}
+
+void ControlFlow::enterCase(size_t Depth, const Value &Selector) {
+  if (Arms.size() > Depth)
+    Arms.back().IsElse = true;
+  Arms.push_back(
+      {++BranchCount, false, truth(opaque(Run.newSeed(), Selector))});
+}
+
+void ControlFlow::arrive(State &Target) {
+  erase_if(Escapes, [&](const Escape &Each) { return Each.Target == &Target; });
+  join(Now, std::exchange(Target, {}));
 }
 
 /// The truth value, but known in the threads whose branches have tested it.
@@ -82,6 +97,7 @@ Value ControlFlow::test(const Node &Control, const Value &Condition) {
     StatementFacts &Facts = Run.Result.Facts.Statements[&Control];
     Facts.Diverges |= !Common;
     Facts.DivergesForAll |= !ForAll->isUniform();
+    PolledTests += (Truth->Origins & Polled) != 0;
   }
   for (const Term &Each : Truth->Lanes)
     Tested += Each.Unknown;
@@ -91,16 +107,26 @@ Value ControlFlow::test(const Node &Control, const Value &Condition) {
 }
 
 /// Whether threads that agree on a condition here might not in a block of
-/// another shape. An author who has put a barrier under it says that they do.
+/// another shape, or if they read a polled value at different times. An author
+/// who has put a barrier under it says that they do.
 bool ControlFlow::mayDiverge(const Node &Control, const Value &Truth) {
-  if (!Setting.ShapeIsGuess || Control.isExpression() ||
-      !(Truth->Origins & FromThreadIndex) || reachesBarrier(Code, &Control))
+  uint8_t Suspect = Polled | (Setting.ShapeIsGuess ? FromThreadIndex : 0);
+  if (Control.isExpression() || !(Truth->Origins & Suspect) ||
+      reachesBarrier(Code, &Control))
+    return false;
+  SmallVector<const Node *> Targets;
+  if (Control.Kind == NodeKind::If && commonTerm(Truth, Now.Active))
+    for (const Node *Jump : jumpsOutOf(Control))
+      Targets.push_back(targetOf(*Jump));
+  if ((Truth->Origins & Suspect) == Polled && any_of(Targets, [&](auto *To) {
+        return isLoop(*To) && reachesBarrier(Code, To);
+      }))
     return false;
   StatementFacts &Facts = Run.Result.Facts.Statements[&Control];
   Facts.Diverges = Facts.DivergesForAll = true;
-  if (Control.Kind == NodeKind::If && commonTerm(Truth, Now.Active) &&
-      anyNode(&Control, isJump))
-    FollowsMaybeDivergentJump = true;
+  for (const Node *To : Targets)
+    if (!is_contained(MaybeSkippedTo, To))
+      MaybeSkippedTo.push_back(To);
   return true;
 }
 
@@ -132,6 +158,7 @@ void ControlFlow::branch(const Node &Control, const Value &Condition,
   }
   if (!Parting)
     Parting = &Control;
+  Run.Progress.fork(Control, Truth);
   Arms.push_back({++BranchCount, false, Truth});
   Then();
   std::swap(Now, Other);
@@ -190,7 +217,7 @@ void ControlFlow::join(State &Into, State From, Value IsInto) {
 }
 
 void ControlFlow::leaveLoopUnless(const Node &Loop, const Value &Condition,
-                                  bool IsFirstTest, State &Left) {
+                                  State &Left) {
   Value Truth = test(Loop, Condition);
   MaybeDivergent += mayDiverge(Loop, Truth);
   std::optional<Term> Common = commonTerm(Truth, Now.Active);
@@ -205,9 +232,6 @@ void ControlFlow::leaveLoopUnless(const Node &Loop, const Value &Condition,
   if (Common) {
     Now.Known.push_back(*Common);
     Leaving.Known.push_back({-Common->Unknown, 1 - Common->Offset});
-    // Code that counts on a loop's barrier takes it that the loop runs.
-    if (IsFirstTest && reachesBarrier(Code, &Loop))
-      Leaving.Open.clear();
   } else if (!Parting) {
     Parting = &Loop;
   }
@@ -216,7 +240,7 @@ void ControlFlow::leaveLoopUnless(const Node &Loop, const Value &Condition,
 
 Arrival ControlFlow::arrival() const {
   Arrival Best = BestArrival;
-  if (MaybeDivergent != 0 || FollowsMaybeDivergentJump)
+  if (MaybeDivergent != 0 || !MaybeSkippedTo.empty())
     Best =
         std::max(Best, Setting.Root->IsKernel ? Arrival::Warps : Arrival::Some);
   const ValueData &Active = *Now.Active;

@@ -55,10 +55,12 @@ public:
   void passBarrier();
   /// A `return` that may part the threads does so only until the call ends.
   void inCall(Action Body);
-  /// A loop's test that may part the threads does so until the loop ends.
-  void inLoop(Action Body);
+  /// A loop's test or a `break` does so until the loop ends.
+  void inLoop(const Node &Loop, Action Body);
   /// Moves the active threads to a path that joins later.
   void jump(State &To);
+  /// The threads that have jumped to a target join those that are here.
+  void arrive(State &Target);
   /// Runs each arm with the threads that take it, and joins the two.
   void branch(const Node &Control, const Value &Condition, Action Then,
               Action Else);
@@ -67,8 +69,7 @@ public:
   void join(State &Into, State From, Value IsInto = nullptr);
   /// Moves the threads in which a loop's test fails to the path that has \p
   /// Left.
-  void leaveLoopUnless(const Node &Loop, const Value &Condition,
-                       bool IsFirstTest, State &Left);
+  void leaveLoopUnless(const Node &Loop, const Value &Condition, State &Left);
   /// Records who arrives at a place where a barrier could go.
   void pass(const Node &Statement, Point::Side Side);
   bool isStopped() const { return Run.hasGivenUp() || Now.isDead(); }
@@ -76,7 +77,14 @@ public:
   State &now() { return Now; }
   TripFacts &trip() { return Trip; }
   /// The divergent branches that the active threads are in.
+  /// The cases of a switch at which threads part are arms, as in a chain of
+  /// `else if`. \p Depth is the number of arms around the switch.
+  void enterCase(size_t Depth, const Value &Selector);
+  void leaveCases(size_t Depth) { Arms.truncate(Depth); }
   const ArmPath &arms() const { return Arms; }
+  llvm::ArrayRef<Escape> escapes() const { return Escapes; }
+  /// How often a statement has tested a polled value.
+  unsigned &polledTests() { return PolledTests; }
   /// The first branch or loop at which threads parted and have not yet met.
   const Node *parting() const { return Parting; }
   /// A hash of the unknown conditions that have been tested.
@@ -97,6 +105,8 @@ private:
   State Now{known(1)};
   TripFacts Trip;
   ArmPath Arms;
+  std::vector<Escape> Escapes;
+  unsigned PolledTests = 0;
   unsigned BranchCount = 0;
   const Node *Parting = nullptr;
   uint64_t Tested = 0;
@@ -104,10 +114,11 @@ private:
   /// have.
   Value Alive = known(1);
   LaneSet MayHaveExited;
-  /// How many enclosing branches, and whether an earlier jump, would diverge if
-  /// the block's shape were not as guessed.
+  /// How many enclosing branches would diverge if the block's shape were not as
+  /// guessed, or if a polled value changed; and the targets of the earlier
+  /// jumps that would.
   unsigned MaybeDivergent = 0;
-  bool FollowsMaybeDivergentJump = false;
+  llvm::SmallVector<const Node *, 2> MaybeSkippedTo;
 };
 
 } // namespace wavelift::lockstep

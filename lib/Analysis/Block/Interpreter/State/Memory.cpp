@@ -55,18 +55,41 @@ Value Memory::load(const Node &At, const Value &Pointer, const Type *Of) {
     return IsSet ? Part : Run.sampleOr(Part, Of);
   }
   if (Of->IsVolatile)
-    Run.Progress.poll({&At, Pointer, Flow.now().Active, Flow.arms()});
-  if (!From) {
-    Shared.noteIfLost(At, Pointer);
-    if (Value Entry = lookUp(Pointer, Of))
-      return Entry;
-    return Pointers.recall(
-        Pointer, Of,
-        Run.sampleOr(contentsOf(mix(Shared.barriers(), 5), Pointer), Of));
-  }
+    Run.Progress.poll(signal(At, Pointer, known(0)));
+  if (!From)
+    return loadGlobal(At, Pointer, Of);
   Shared.access(At, Pointer, sizeOf(Of), Access::Read);
+  return withOrigins(
+      Pointers.recall(Pointer, Of,
+                      Data.loadShared(Pointer, From->Object, sizeOf(Of))),
+      Of->IsVolatile ? Polled : 0);
+}
+
+Value Memory::loadGlobal(const Node &At, const Value &Pointer, const Type *Of) {
+  Shared.noteIfLost(At, Pointer);
+  if (Value Entry = lookUp(Pointer, Of))
+    return Entry;
+  Value Loaded = contentsOf(mix(Shared.barriers(), 5), Pointer);
+  if (Of->IsVolatile)
+    Shared.accessGlobal(At, Pointer, sizeOf(Of), Access::Read);
+  // What this kernel stores to at a fixed place, another block may change.
+  bool MayChange =
+      Of->IsVolatile ||
+      (Pointer->isUniform() && Written.contains((*Pointer)[0].hash() >> 1));
   return Pointers.recall(Pointer, Of,
-                         Data.loadShared(Pointer, From->Object, sizeOf(Of)));
+                         MayChange ? withOrigins(Loaded, Polled)
+                                   : Run.sampleOr(Loaded, Of));
+}
+
+Signal Memory::signal(const Node &At, const Value &Pointer,
+                      const Value &Stored) const {
+  return {
+      {&At, Stack.calls()}, Pointer, Flow.now().Active, Flow.arms(), Stored};
+}
+
+void Memory::noteGlobalStore(const Value &Pointer) {
+  if (Pointer->isUniform())
+    Written.insert((*Pointer)[0].hash() >> 1);
 }
 
 /// A store under an unknown index leaves alone the addresses that are kept
@@ -121,9 +144,12 @@ void Memory::store(const Node &At, const Value &Pointer, const Type *Of,
        (holdsAddress(New) &&
         (!isKind(Of, TypeKind::Integer) || isSharedAddress((*New)[0])))))
     Pointers.remember(Pointer, New);
-  if (To || Of->IsVolatile)
-    Run.Progress.store({&At, Pointer, Flow.now().Active, Flow.arms()});
+  Run.Progress.store(signal(At, Pointer, New));
   if (!To) {
+    noteGlobalStore(Pointer);
+    if (Of->IsVolatile)
+      Shared.accessGlobal(At, Pointer, sizeOf(Of), Access::Write,
+                          New->constant());
     Shared.noteIfLost(At, Pointer);
     return Data.emit({Pointer, New});
   }

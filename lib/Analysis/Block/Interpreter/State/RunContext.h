@@ -9,6 +9,7 @@
 namespace wavelift::lockstep {
 
 struct Interpreter;
+class AtomicModel;
 class CallStack;
 class Calls;
 class Contents;
@@ -35,6 +36,9 @@ struct RunResult {
   bool HasUnknownOffsets = false;
   /// Whether an unknown gave the size of each thread's part of an array.
   bool HasUnknownParts = false;
+  /// An unknown that divides the block into parts, and a number for it that
+  /// makes each part half of the block.
+  std::pair<uint64_t, int64_t> Divisor{};
   /// Whether a loop with a barrier made just one trip, and so hid its back
   /// edge.
   bool SkipsBackEdge = false;
@@ -63,6 +67,18 @@ public:
   /// Work is counted in threads visited.
   void charge(uint64_t Amount) { Work += Amount; }
   uint64_t work() const { return Work + Races.work(); }
+  /// Whether so much has been done that loops make as few trips as they can.
+  bool isLong() const { return work() > 30'000'000; }
+  /// Counts a run of a loop or a function, and tells whether it may be summed
+  /// up, since the run is long and has been through it \p Often.
+  bool isRoutine(const void *Part, unsigned Often) {
+    return Runs[Part]++ >= Often && isLong() && !Guards;
+  }
+  /// A new unknown for each thread.
+  Value anything() {
+    return perThread(
+        [Seed = newSeed()](unsigned Lane) { return Term{mix(Seed, Lane), 0}; });
+  }
   template <typename Callback> Value perThread(Callback &&Compute) const {
     return generate(Threads, FromThreadIndex, Compute);
   }
@@ -77,6 +93,7 @@ public:
   ProgressFinder Progress;
 
 private:
+  llvm::DenseMap<const void *, unsigned> Runs;
   uint64_t Seeds = 0;
   uint64_t Work = 0;
   bool HasGivenUp = false;

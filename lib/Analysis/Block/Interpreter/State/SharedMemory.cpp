@@ -16,7 +16,7 @@ void SharedMemory::noteGap(const Node &At, StringRef Reason) {
     return;
   std::vector<Unanalysed> &Gaps = Run.Result.Facts.Failures;
   if (none_of(Gaps, [&](auto &Gap) { return Gap.Reason == Reason; }))
-    Gaps.push_back({Setting.Root, &At, Reason, true});
+    Gaps.push_back({Setting.Root, &At, Reason});
 }
 
 void SharedMemory::noteIfLost(const Node &At, const Value &Pointer) {
@@ -91,15 +91,60 @@ void SharedMemory::noteFit(const Access &New, bool IsFirst) {
     Run.Result.Misfits += hasCollision(New);
 }
 
+void SharedMemory::trustOwnOrdering(bool CoversShared) {
+  IsGlobalOrdered = true;
+  IsSelfOrdered |= CoversShared;
+  if (CoversShared)
+    Run.Races.closeEverywhere();
+}
+
+bool SharedMemory::isAsAlways(const Node &At, const Value &Pointer) {
+  LaneSet Lanes = lanesOf(Flow.now().Active, Threads);
+  uint64_t Key = hash_combine(&At, hash_combine_range(Stack.calls()));
+  auto &[Usual, UsualLanes] =
+      Habits.try_emplace(Key >> 1, Pointer, Lanes).first->second;
+  if (UsualLanes != Lanes || !same(Usual, Pointer))
+    Usual = nullptr;
+  return Usual != nullptr;
+}
+
+void SharedMemory::accessGlobal(const Node &At, const Value &Pointer,
+                                unsigned Size, Access::Mode Does,
+                                std::optional<int64_t> Stored) {
+  if (IsGlobalOrdered || Flow.trip().Later != 0 || Flow.isStopped() ||
+      !Setting.Root->IsKernel)
+    return;
+  ++Events;
+  (Does == Access::Read ? Run.Result.Facts.SharedReads
+                        : Run.Result.Facts.SharedWrites)
+      .insert(&At);
+  Access New{{&At, Stack.calls()}, Does,       Pointer, Size,
+             Flow.now().Active,    Flow.arms()};
+  New.Stored = Stored;
+  New.IsGlobal = true;
+  anyNode(&At, [&](const Node &N) {
+    New.Buffer = N.Var ? N.Var->Name : N.Name;
+    return !New.Buffer.empty();
+  });
+  for (unsigned Lane = 0; Lane != Threads; ++Lane)
+    if (!(*New.Active)[Lane].isZero())
+      New.Touches.push_back({(*Pointer)[Lane], Lane});
+  Run.Races.add(std::move(New), Flow.now().Open, Flow.now().Known);
+}
+
 void SharedMemory::access(const Node &At, const Value &Pointer, unsigned Size,
                           Access::Mode Does, std::optional<int64_t> Stored) {
   ++Events;
-  if (Does == Access::Read)
-    Run.Result.Facts.SharedReads.insert(&At);
-  // The unknowns of a later trip would only blur what the first ones showed.
+  (Does == Access::Read ? Run.Result.Facts.SharedReads
+                        : Run.Result.Facts.SharedWrites)
+      .insert(&At);
+  // Where the unknowns of a later trip get into an access, they would only blur
+  // what the first trips showed.
+  bool IsSharp = isAsAlways(At, Pointer);
   auto [Seen, IsNew] = SeenAccesses.try_emplace(&At, Flow.trip().Later);
-  if (IsSelfOrdered ||
-      (Flow.trip().Later != 0 && Seen->second != Flow.trip().Later) ||
+  if (IsSelfOrdered || Run.Progress.holdsLock() ||
+      (Flow.trip().Later != 0 && Seen->second != Flow.trip().Later &&
+       !IsSharp) ||
       Flow.isStopped())
     return;
 
@@ -192,19 +237,24 @@ bool SharedMemory::addAccess(Access New, bool IsFirst) {
 
 void SharedMemory::notePartialBarrier(const Node &At) {
   PartialBarrier New{{&At, Stack.calls()}, Setting.Root, Flow.parting()};
-  for (const auto &[Other, OtherArms] : PartialBarriers)
-    if (inOppositeArms(OtherArms, Flow.arms()))
-      New.Rival = Other;
+  const Value &Active = Flow.now().Active;
+  for (const Passed &Other : PartialBarriers) {
+    if (!areApart(Other.Arms, Flow.arms(), Flow.escapes()) &&
+        !areComplements(Other.Active, Active, Threads))
+      continue;
+    New.Rival = Other.At;
+    New.SplitsWave |= !agreesInWaves(Other.Active);
+  }
   std::vector<PartialBarrier> &Found = Run.Result.Facts.PartialBarriers;
   auto Old = find_if(Found, [&](auto &B) { return B.Barrier == New.Barrier; });
   if (Old == Found.end())
     Found.push_back(New);
-  else if (New.Rival)
-    Old->Rival = New.Rival;
+  else if (New.Rival && !Old->SplitsWave)
+    *Old = New;
   if (Flow.arms().empty())
     PartialBarriers.clear();
-  else if (PartialBarriers.empty() || PartialBarriers.back().first != &At)
-    PartialBarriers.emplace_back(&At, Flow.arms());
+  else if (PartialBarriers.empty() || PartialBarriers.back().At != &At)
+    PartialBarriers.push_back({&At, Flow.arms(), Active});
 }
 
 void SharedMemory::barrier(const Node &At) {
@@ -215,15 +265,18 @@ void SharedMemory::barrier(const Node &At) {
   if (!Flow.now().Active->isUniform()) {
     notePartialBarrier(At);
     Run.Races.closeEverywhere();
+  } else if (Flow.arms().empty()) {
+    PartialBarriers.clear();
   }
   for (const OpenAccess &Open : Flow.now().Open)
     if (Open.What->Does == Access::Write && !Open.What->IsGuess &&
+        !Open.What->IsGlobal &&
         (!Open.What->Where->isUniform() || Open.What->Touches.size() == 1))
       Objects[Address::decode(Open.What->Touches[0].Where.Offset).Object]
           .IsExchanged = true;
   Flow.passBarrier();
   Run.Progress.barrier();
-  IsSelfOrdered = false;
+  IsSelfOrdered = IsGlobalOrdered = false;
 }
 
 } // namespace wavelift::lockstep

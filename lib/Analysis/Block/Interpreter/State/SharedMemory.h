@@ -38,10 +38,16 @@ public:
   /// constant that a write stores, if it is one.
   void access(const Node &At, const Value &Pointer, unsigned Size,
               Access::Mode Does, std::optional<int64_t> Stored = std::nullopt);
+  /// The same for volatile global memory, where only the lanes of a warp may
+  /// count on an order.
+  void accessGlobal(const Node &At, const Value &Pointer, unsigned Size,
+                    Access::Mode Does,
+                    std::optional<int64_t> Stored = std::nullopt);
   /// A barrier for the whole block.
   void barrier(const Node &At);
-  /// Ignores accesses until the next barrier, since threads spin on a flag.
-  void trustOwnOrdering() { IsSelfOrdered = true; }
+  /// Ignores accesses to global memory until the next barrier, since threads
+  /// spin on a flag, and if \p CoversShared those to shared memory too.
+  void trustOwnOrdering(bool CoversShared);
 
   llvm::ArrayRef<SharedObject> objects() const { return Objects; }
   /// How many barriers have been passed, and how many accesses and barriers.
@@ -51,6 +57,7 @@ public:
   size_t accessSites() const { return SeenAccesses.size(); }
 
 private:
+  bool isAsAlways(const Node &At, const Value &Pointer);
   void noteFit(const Access &New, bool IsFirst);
   bool addAccess(Access New, bool IsFirst);
   void notePartialBarrier(const Node &At);
@@ -64,10 +71,20 @@ private:
   llvm::DenseMap<const void *, unsigned> ObjectIds;
   /// The TripFacts::Later in which each was first made.
   llvm::DenseMap<const Node *, uint64_t> SeenAccesses;
-  std::vector<std::pair<const Node *, ArmPath>> PartialBarriers;
+  /// For each access with its calls, the address and the threads that it has
+  /// had every time; no address if those have changed.
+  llvm::DenseMap<uint64_t, std::pair<Value, LaneSet>> Habits;
+  /// The partial barriers in divergent branches, since the last one outside.
+  struct Passed {
+    const Node *At;
+    ArmPath Arms;
+    Value Active;
+  };
+  std::vector<Passed> PartialBarriers;
   uint64_t Events = 0;
   uint64_t Barriers = 0;
   bool IsSelfOrdered = false;
+  bool IsGlobalOrdered = false;
 };
 
 } // namespace wavelift::lockstep
