@@ -86,6 +86,15 @@ Words compileLine(const NvccCommand &Command, const NvccInput &Source,
     for (std::string &Each : NeedsClang ? translateHostFlag(Flag) : Words{Flag})
       if (IsDevice || Each != "-Xarch_host")
         Line.push_back(std::move(Each));
+  constexpr StringRef PerThread = "-fgpu-default-stream=per-thread";
+  bool HasFlag = is_contained(Command.DeviceFlags, PerThread);
+  bool HasMacro = any_of(Command.Preprocessor, [](StringRef Flag) {
+    return Flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+  });
+  if (IsDevice ? HasMacro && !HasFlag : HasMacro || HasFlag)
+    Line.emplace_back(IsDevice
+                          ? PerThread
+                          : StringRef("-DHIP_API_PER_THREAD_DEFAULT_STREAM"));
   if (IsDevice)
     addDeviceFlags(Line, Command, Tools);
   else if (!Command.Standard.empty() &&

@@ -6,6 +6,7 @@
 // It declines conditionals that already say what HIP gets.
 
 #include "wavelift/Analysis/Branches.h"
+#include "wavelift/Analysis/Linkage.h"
 #include "wavelift/Rules/RuleContext.h"
 
 using namespace llvm;
@@ -138,7 +139,18 @@ static void checkArchitectureArm(RuleContext &Ctx, const ProgramFile &File,
               any_of(Tokens.tokens(Test), isRecentArchitecture)) &&
              Tokens[Arm.Body.First].Enclosing != NoIndex &&
              Tokens[Arm.Body.First].InDirective == NoIndex) {
-    Ctx.report(Level::Error, Tokens.range(Test),
+    // A host that asks for the capability gets 9.0, and may keep away.
+    bool HostMayAvoid = any_of(
+        ArrayRef<StringRef>{"major", "cudaDevAttrComputeCapabilityMajor",
+                            "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"},
+        [&](StringRef Name) {
+          return any_of(Ctx.Code.occurrences(Name), [&](TokenRef At) {
+            const TokenFile &In = Ctx.Code.tokens(At.File);
+            return In[At.Index + 1].isOneOf({">", ">=", "<", "==", "*", ","}) &&
+                   mayShareProgram(Ctx.Code, File.id(), At.File);
+          });
+        });
+    Ctx.report(HostMayAvoid ? Level::Remark : Level::Error, Tokens.range(Test),
                "ported code counts as architecture 900, so AMD GPUs skip this "
                "code and get nothing in its place");
   }

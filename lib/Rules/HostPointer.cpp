@@ -70,14 +70,22 @@ void translate(RuleContext &Ctx, const Node &Argument, const Node &Call) {
 
 void mendRegistration(RuleContext &Ctx, const Registration &Memory) {
   for (const Node *Argument : Memory.Arguments)
-    translate(Ctx, *Argument, *Memory.Call);
+    if (is_contained(Memory.AlsoStored, Argument))
+      Ctx.report(
+             Level::Error, Argument->Site,
+             "the kernel stores this address of registered memory, and on AMD "
+             "the host and the device each "
+             "need their own; store offsets, or allocate with hipHostMalloc")
+          .note(Memory.Call->NameRange, "the memory is registered here");
+    else if (!is_contained(Memory.OnlyStored, Argument))
+      translate(Ctx, *Argument, *Memory.Call);
   for (const Note &Escape : Memory.Escapes)
     Ctx.report(Level::Error, Escape.Where,
                "a pointer to registered host memory " + Escape.Message +
                    "; on AMD, device code must get it through "
                    "hipHostGetDevicePointer")
         .note(Memory.Call->NameRange, "the memory is registered here");
-  if (!Memory.Arguments.empty())
+  if (Memory.Arguments.size() > Memory.OnlyStored.size())
     addMappedFlag(Ctx, *Memory.Call, Memory.Arguments.front()->Site);
   else if (!Memory.Escapes.empty() || Memory.IsTranslated)
     addMappedFlag(Ctx, *Memory.Call, {});

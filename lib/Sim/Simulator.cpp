@@ -39,7 +39,7 @@ Expected<std::unique_ptr<CodeObject>> Simulator::load(StringRef Elf) {
   Expected<StringRef> Bitcode = findBitcode(Elf);
   if (!Bitcode)
     return Bitcode.takeError();
-  return Program::load(*Bitcode, Gpu, Memory);
+  return Program::load(*Bitcode, countRegisters(Elf), Gpu, Memory);
 }
 
 static void numberThreads(LaunchContext &Context) {

@@ -23,7 +23,8 @@ import sys
 from pathlib import Path
 
 HARNESS = Path(__file__).parent
-TARGETS = ["gfx90a", "gfx1100"]
+HEADERS = ["check.h", "expect.h"]
+TARGETS = os.environ.get("WAVELIFT_TEST_TARGETS", "gfx90a gfx1100").split()
 KEYWORDS = set("""
     alignas alignof and asm auto bool break case catch char class const const_cast constexpr continue
     decltype default delete do double dynamic_cast else enum explicit extern false float for friend goto
@@ -64,8 +65,9 @@ def stage(test, folder):
         shutil.copytree(test.parent, folder, ignore=shutil.ignore_patterns("lit.local.cfg"))
     folder.mkdir(exist_ok=True)
     (folder / test.name).write_text(DIRECTIVE.sub("", test.read_text()))
-    if any('"check.h"' in (folder / name).read_text() for name in files_in(folder)):
-        shutil.copy(HARNESS / "check.h", folder)
+    for header in HEADERS:
+        if any(f'"{header}"' in (folder / name).read_text() for name in files_in(folder)):
+            shutil.copy(HARNESS / header, folder)
 
 
 def check_findings(test, options, source, output):
@@ -78,7 +80,7 @@ def check_findings(test, options, source, output):
 
 def check_text(test, style, output):
     others = [name for name in files_in(output)
-              if name.parts[0] not in (test.name, "check.h", "wavelift")]
+              if name.parts[0] not in (test.name, *HEADERS, "wavelift")]
     text = "".join((output / name).read_text() for name in [test.name, *others])
     file_check(test, "CHECK" if style == "hip" else "DUAL", text)
 
@@ -125,13 +127,14 @@ def check_program(options, style, output):
     flags = ["-std=c++17", f"-I{output}", *shlex.split(options.flags)]
     if style == "dual":
         flags += [f"-I{output}/wavelift/forward", f"--include={output}/wavelift/cuda_to_hip.h"]
+    targets = [target for target in TARGETS if target != "gfx942" or not options.textures]
     if options.compile_only:
         for source in sources:
             run("clang++", "-x", "hip", f"--rocm-path={os.environ['ROCM_PATH']}", *flags,
-                *(f"--offload-arch={target}" for target in TARGETS), "-c", source, "-o", output / "a.o")
+                *(f"--offload-arch={target}" for target in targets), "-c", source, "-o", output / "a.o")
         return
-    printed = run("wavelift", "run", *(f"--arch={target}" for target in TARGETS), *flags, *sources)
-    if len(re.findall(r"^PASS$", printed, re.M)) != len(TARGETS):
+    printed = run("wavelift", "run", *(f"--arch={target}" for target in targets), *flags, *sources)
+    if len(re.findall(r"^PASS$", printed, re.M)) != len(targets):
         sys.exit(f"{printed}the program did not print PASS at both widths")
 
 
@@ -143,6 +146,7 @@ def main():
                         choices=["hip", "dual", "both"])
     parser.add_argument("--compile-only", action="store_true", help="do not run the output")
     parser.add_argument("--text-only", action="store_true", help="do not compile the output")
+    parser.add_argument("--textures", action="store_true", help="leave out gfx942, which has none")
     parser.add_argument("--status", type=int, default=0, help="the exit status of `port`")
     parser.add_argument("--any-warning", action="store_true", help="for a generated program")
     parser.add_argument("--flags", default="", help="for the compiler or `run`, as --flags='...'")

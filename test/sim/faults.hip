@@ -176,7 +176,7 @@ __global__ void spins(int *out) {
 __global__ void assembly(int *out) { asm("v_not_b32 %0, %1" : "=v"(out[0]) : "v"(out[1])); }
 
 // RUN: not %{wide} %t interface %{check} INTERFACE
-// INTERFACE: wavelift: error: the simulator does not support hipIpcCloseMemHandle
+// INTERFACE: wavelift: error: the simulator does not support hipConfigureCall
 
 // RUN: %{wide} %t junk %{check} JUNK
 // JUNK: global dbdbdbdb shared dbdbdbdb private dbdbdbdb
@@ -199,7 +199,7 @@ int main(int, char **arguments) {
   if (chosen == "null") seven<<<1, 1>>>(nullptr);
   if (chosen == "registered") OK(hipHostRegister(plain, sizeof plain, hipHostRegisterDefault));
   if (chosen == "registered" || chosen == "host") seven<<<1, 256>>>(result = plain);
-  if (chosen == "interface") OK(hipIpcCloseMemHandle(out));
+  if (chosen == "interface") OK(hipConfigureCall(1, 1));
   if (chosen == "junk") OK(hipMalloc(&out, 4));
   if (chosen == "junk") junk<<<1, 1>>>(out);
   OK(hipDeviceSynchronize());

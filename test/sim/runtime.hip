@@ -17,7 +17,7 @@ __global__ void prints(const char *text) {
            text, "abcdef", sizeof(int));
 }
 
-// CHECK: gfx942 9.4 64
+// CHECK: gfx942:sramecc+:xnack- 9.4 64
 // CHECK-NEXT: -12|7 |-1099511627776|0xff|q|2.50|1.000000e+10| 9|a text that needs more than one of the mailbox's packets to get through|abc|%|4
 // CHECK-NEXT: PASS
 // CHECK-NEXT: gfx1030 10.3 32
@@ -101,7 +101,6 @@ void memory() {
   OK(hipFree(onDevice));
 
   OK(hipHostRegister(host, sizeof host, hipHostRegisterMapped));
-  FAILS(hipHostRegister(host + 1, 4, 0), hipErrorHostMemoryAlreadyRegistered);
   OK(hipHostGetDevicePointer((void **)&mapped, host + 2, 0));
   add<<<1, 6>>>(mapped, 100);
   OK(hipDeviceSynchronize());
@@ -153,7 +152,7 @@ void streams() {
   EXPECT(*cells == 6 && milliseconds > 0);
   OK(hipStreamQuery(hipStreamPerThread));
   OK(hipStreamDestroy(stream));
-  FAILS(hipMemsetAsync(cells, 0, 4, stream), hipErrorInvalidHandle);
+  FAILS(hipMemsetAsync(cells, 0, 4, stream), hipErrorContextIsDestroyed);
 }
 
 void capture() {

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <cuda_runtime.h>
 #include <cudnn.h>
 #include <vector>
@@ -113,8 +114,8 @@ void convolution(cudnnTensorFormat_t format, cudnnConvolutionMode_t mode, int gr
   DNN(cudnnDestroyFilterDescriptor(filter));
 }
 
-void pooling(cudnnPoolingMode_t mode) {
-  Tensor x(CUDNN_TENSOR_NCHW, 2, 3, 5, 6), dx = x.like();
+void pooling(cudnnTensorFormat_t format, cudnnPoolingMode_t mode) {
+  Tensor x(format, 2, 3, 5, 6), dx = x.like();
   cudnnPoolingDescriptor_t pool;
   DNN(cudnnCreatePoolingDescriptor(&pool));
   DNN(cudnnSetPooling2dDescriptor(pool, mode, CUDNN_NOT_PROPAGATE_NAN, 3, 2, 1, 0, 2, 2));
@@ -153,8 +154,11 @@ void activation(cudnnActivationMode_t mode, float (*value)(float), float (*slope
   DNN(cudnnDestroyActivationDescriptor(f));
 }
 
-void softmax() {
-  Tensor x(CUDNN_TENSOR_NCHW, 2, 3, 2, 2), y = x.like(), dy = x.like(), dx = x.like();
+// With `sizes`, the same elements are described with another rank.
+void softmax(cudnnTensorFormat_t format, std::vector<int> sizes = {2, 3, 2, 4}) {
+  Tensor x(format, 2, 3, 2, 4), y = x.like(), dy = x.like(), dx = x.like();
+  for (Tensor *each : {&x, &y, &dy, &dx})
+    DNN(cudnnSetTensorNdDescriptorEx(each->shape, format, CUDNN_DATA_FLOAT, sizes.size(), sizes.data()));
   EACH(x) {
     float total = 0, mean = 0;
     for (int other = 0; other < x.C; ++other) {
@@ -173,6 +177,19 @@ void softmax() {
   VERIFY(y, cudnnSoftmaxForward(dnn, CUDNN_SOFTMAX_LOG, mode, alpha, x.shape, x.data, beta, y.shape, y.data));
 }
 
+// Small integers are exact in bfloat16, which is the upper half of a float.
+void bfloat16Bias(cudnnTensorFormat_t format) {
+  Tensor x(format, 2, 3, 2, 2), bias(format, 1, 3, 1, 1);
+  auto narrow = [](float value) { unsigned bits; return memcpy(&bits, &value, 4), (unsigned short)(bits >> 16); };
+  for (Tensor *each : {&x, &bias}) {
+    DNN(cudnnSetTensor4dDescriptor(each->shape, format, CUDNN_DATA_BFLOAT16, each->N, each->C, each->H, each->W));
+    for (size_t i = 0; i < each->want.size(); ++i) ((unsigned short *)each->data)[i] = narrow(9.f * i - 40);
+  }
+  const float one = 1;
+  DNN(cudnnAddTensor(dnn, &one, bias.shape, bias.data, &one, x.shape, x.data));
+  EACH(x) REQUIRE(((unsigned short *)x.data)[x.at(n, c, h, w)] == narrow(9.f * (x.at(n, c, h, w) + c) - 80));
+}
+
 int main() {
   DNN(cudnnCreate(&dnn));
   for (cudnnTensorFormat_t format : {CUDNN_TENSOR_NCHW, CUDNN_TENSOR_NHWC})
@@ -180,16 +197,21 @@ int main() {
       convolution(format, mode, 1, 1);
       convolution(format, mode, 2, 2);
     }
-  pooling(CUDNN_POOLING_MAX);
-  pooling(CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING);
-  pooling(CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING);
+  for (cudnnTensorFormat_t format : {CUDNN_TENSOR_NCHW, CUDNN_TENSOR_NHWC}) {
+    pooling(format, CUDNN_POOLING_MAX);
+    pooling(format, CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING);
+    pooling(format, CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING);
+    softmax(format);
+    softmax(format, {2, 3, 8});
+    bfloat16Bias(format);
+  }
+  softmax(CUDNN_TENSOR_NCHW, {2, 3, 2, 2, 2});
 #define OF_X(expression) [](float x) -> float { return expression; }
   activation(CUDNN_ACTIVATION_RELU, OF_X(x > 0 ? x : 0), OF_X(x > 0));
   activation(CUDNN_ACTIVATION_CLIPPED_RELU, OF_X(std::fmin(std::fmax(x, 0), 0.5)), OF_X(x > 0 && x < 0.5));
   activation(CUDNN_ACTIVATION_TANH, OF_X(std::tanh(x)), OF_X(std::pow(std::cosh(x), -2)));
   activation(CUDNN_ACTIVATION_SIGMOID, OF_X(1 / (1 + std::exp(-x))), OF_X(1 / (2 + 2 * std::cosh(x))));
   activation(CUDNN_ACTIVATION_ELU, OF_X(x > 0 ? x : std::expm1(x) / 2), OF_X(x > 0 ? 1 : std::exp(x) / 2));
-  softmax();
   DNN(cudnnDestroy(dnn));
   puts("PASS");
 }

@@ -19,6 +19,9 @@ struct OversizedLaunch {
 
 std::vector<OversizedLaunch> findOversizedLaunches(const Program &Code);
 
+/// The one value that an expression of host code has, if it is known.
+std::optional<int64_t> hostConstantOf(const Program &Code, const Node &N);
+
 } // namespace wavelift
 
 #endif

@@ -34,6 +34,8 @@ struct Kernel {
   uint32_t ParameterBytes = 0;
   uint32_t StaticSharedBytes = 0;
   uint32_t PrivateBytes = 0;
+  /// The vector registers of its machine code.
+  uint32_t Registers = 0;
   /// From `__launch_bounds__`.
   uint32_t MaxThreads = MaxBlockThreads;
 

@@ -18,6 +18,10 @@ struct Target {
   unsigned Minor = 0;
   unsigned WaveSize = 0;
   unsigned SharedBytes = 0;
+  /// The vector registers of each lane of a SIMD unit, and how many are handed
+  /// out at a time.
+  unsigned Registers = 0, RegisterGranule = 0;
+  bool HasImages = true;
 };
 
 /// Accepts a gfx9 to gfx12 processor, with or without features

@@ -63,19 +63,25 @@ static std::vector<Scenario> variantsOf(const Program &Code,
       if (Threads != First.threads() &&
           (First.Root->MaxThreads == 0 || Threads <= First.Root->MaxThreads))
         Variants.emplace_back(First).Shape[0] = Threads;
-  // Code that asks for the length of its rows, and that has no warp code, may
-  // have rows of several warps.
+  // Code that asks for the length of its rows may have rows of several warps.
+  // Warp code speaks against that, unless it numbers the threads across rows.
   auto Reaches = [&](function_ref<bool(const Node &)> Test) {
     return anyNodeReached(Code, First.Root->Body, Test);
   };
+  auto IsLength = [](const Node &N) { return N.Name == "blockDim.x"; };
+  auto Flattens = [&](const Node &N) {
+    return N.Op == Operator::Mul && anyNode(&N, IsLength) &&
+           anyNode(&N,
+                   [](const Node &Part) { return Part.Name == "threadIdx.y"; });
+  };
+  auto IsWarpCode = [&](const Node &N) {
+    return is_contained(
+        {Primitive::WarpBarrier, Primitive::Shuffle, Primitive::WarpVote},
+        primitiveOf(Code, N));
+  };
   if (First.RowIsGuess && First.threads() != First.Shape[0] &&
-      First.Root->MaxThreads == 0 &&
-      Reaches([](const Node &N) { return N.Name == "blockDim.x"; }) &&
-      !Reaches([&](const Node &N) {
-        return is_contained(
-            {Primitive::WarpBarrier, Primitive::Shuffle, Primitive::WarpVote},
-            primitiveOf(Code, N));
-      }))
+      First.Root->MaxThreads == 0 && Reaches(IsLength) &&
+      (Reaches(Flattens) || !Reaches(IsWarpCode)))
     Variants.emplace_back(First).Shape = {64, std::min(First.Shape[1], 4U),
                                           std::min(First.Shape[2], 2U)};
   return Variants;

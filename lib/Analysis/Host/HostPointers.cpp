@@ -5,6 +5,7 @@
 
 #include "wavelift/Analysis/HostPointers.h"
 #include "HostFlow.h"
+#include "wavelift/Analysis/Effects.h"
 
 using namespace llvm;
 
@@ -62,6 +63,65 @@ bool runsOnDevice(StringRef Name) {
          !Name.contains("Set") && !Name.contains("Get");
 }
 
+/// What device code does with a pointer.
+struct Fate {
+  bool IsUsed = false;
+  bool IsStored = false;
+};
+
+void findFate(const Node *Body, const Variable &Pointer, Fate &Found,
+              DenseSet<const Variable *> &Seen) {
+  if (!Seen.insert(&Pointer).second)
+    return;
+  forEachNode(Body, [&](const Node &Use) {
+    if (Use.Kind != NodeKind::VariableRef || Use.Var != &Pointer)
+      return;
+    const Node *Value = &Use, *User = Use.Parent;
+    auto IsAddressOfElement = [&] {
+      return User->Kind == NodeKind::Index && User->Parent &&
+             User->Parent->Op == Operator::AddressOf;
+    };
+    for (; User; Value = User, User = User->Parent)
+      if (IsAddressOfElement())
+        User = User->Parent;
+      else if (!isPointer(*User) ||
+               !is_contained(
+                   {NodeKind::Cast, NodeKind::Binary, NodeKind::Conditional},
+                   User->Kind))
+        break;
+    bool IsAssigned =
+        User && User->Kind == NodeKind::Assign && (*User)[1] == Value;
+    const Variable *Into = IsAssigned ? (*User)[0]->Var
+                           : User && User->Kind == NodeKind::Declare ? User->Var
+                                                                     : nullptr;
+    if (Into && Into->Class <= Storage::Local)
+      return findFate(Body, *Into, Found, Seen);
+    const Node *Place = IsAssigned ? (*User)[0] : nullptr;
+    // A variable of the kernel's own, also a part of one, keeps it on the
+    // device.
+    while (
+        Place &&
+        (Place->Kind == NodeKind::Member || Place->Kind == NodeKind::Index) &&
+        (*Place)[0]->Of->Kind != TypeKind::Pointer)
+      Place = (*Place)[0];
+    (Place && !Place->Var ? Found.IsStored : Found.IsUsed) = true;
+  });
+}
+
+/// Whether device code reads or writes through a pointer that it has loaded.
+bool followsLoadedPointers(const Program &Code) {
+  return any_of(Code.functions(), [](const Function *F) {
+    return (F->IsDevice || F->IsKernel) && anyNode(F->Body, [](const Node &N) {
+             bool IsLoad = N.Kind == NodeKind::Index ||
+                           N.Kind == NodeKind::Member ||
+                           N.Op == Operator::Dereference;
+             return IsLoad && N.Of->Kind == TypeKind::Pointer &&
+                    !(N.Parent->Kind == NodeKind::Assign &&
+                      (*N.Parent)[0] == &N);
+           });
+  });
+}
+
 class Tracer {
 public:
   Tracer(const Program &Code, const Node &Call)
@@ -88,6 +148,7 @@ private:
   void traceBack(const Node &Pointer);
   void checkCallers(const Function &Wrapper);
   void follow(const Node &Read, const Function *In);
+  void launchWith(const Node &Launch, const Node &Pointer);
   void passTo(const Node &Call, const Node &Pointer);
 
   const Program &Code;
@@ -153,6 +214,21 @@ void Tracer::passTo(const Node &Call, const Node &Pointer) {
     escape(Pointer.Site, "is passed to '" + Name + "', which is out of view");
 }
 
+void Tracer::launchWith(const Node &Launch, const Node &Pointer) {
+  Result.Arguments.push_back(&Pointer);
+  const Function *Kernel = Code.definitionOf(Launch.Callee);
+  const Variable *Parameter = Flow.parameterOf(Pointer);
+  if (!Kernel || !Parameter)
+    return;
+  Fate Found;
+  DenseSet<const Variable *> Seen;
+  findFate(Kernel->Body, *Parameter, Found, Seen);
+  if (Found.IsStored)
+    (Found.IsUsed || Code.facts<followsLoadedPointers>() ? Result.AlsoStored
+                                                         : Result.OnlyStored)
+        .push_back(&Pointer);
+}
+
 void Tracer::follow(const Node &Read, const Function *In) {
   if (In && In->IsLambda && In->IsDevice &&
       Read.Kind == NodeKind::VariableRef && isPointer(Read))
@@ -174,7 +250,7 @@ void Tracer::follow(const Node &Read, const Function *In) {
   if (!User || !isPointer(*Pointer))
     return;
   if (User->Kind == NodeKind::Launch && positionOf(*Pointer) >= 5)
-    Result.Arguments.push_back(Pointer);
+    launchWith(*User, *Pointer);
   else if (User->Kind == NodeKind::Call && positionOf(*Pointer) > 0)
     passTo(*User, *Pointer);
   else if (User->Kind == NodeKind::InitList)
@@ -189,6 +265,20 @@ ArrayRef<StringRef> registrationFunctions() {
   static constexpr StringRef Names[] = {"cudaHostRegister", "hipHostRegister",
                                         "cuMemHostRegister"};
   return Names;
+}
+
+std::vector<FileId> filesThatShareHostMemory(const Program &Code) {
+  std::vector<FileId> Files;
+  for (StringRef Name :
+       {"cudaHostRegister", "cudaMallocHost", "cudaHostAlloc",
+        "cuMemHostRegister", "cuMemAllocHost", "cuMemHostAlloc"})
+    if (!Code.occurrences(Name).empty())
+      for (FunctionUse Call : Code.facts<findHostFlow>().callsOf(Name))
+        if (!Call.Site->arguments().empty())
+          if (Registration Memory = Tracer(Code, *Call.Site).run();
+              !Memory.Arguments.empty() || !Memory.Escapes.empty())
+            Files.push_back(Call.Site->Site.File);
+  return Files;
 }
 
 std::vector<Registration> findRegistrations(const Program &Code) {

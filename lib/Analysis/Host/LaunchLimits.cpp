@@ -30,6 +30,10 @@ static const Node *sharedBytesOf(const Node &Launch) {
              : nullptr;
 }
 
+std::optional<int64_t> hostConstantOf(const Program &Code, const Node &N) {
+  return HostValues::constantOf(Code, N);
+}
+
 std::vector<OversizedLaunch> findOversizedLaunches(const Program &Code) {
   const HostFlow &Flow = Code.facts<findHostFlow>();
   auto ValueOf = [&](const Node *N) {

@@ -52,6 +52,7 @@ else
 endif
 
 HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
+  $(addprefix -include ,$(wildcard $(hip_dir)/per_thread.h)) \
   $(if $(filter dual,$(hip_style)),-I$(hip_dir)/forward -include $(hip_dir)/cuda_to_hip.h) \
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
 hip_search := $(if $(filter /usr,$(hip_root)),,-L$(hip_root)/lib -Wl$(hip_comma)-rpath$(hip_comma)$(hip_root)/lib)

@@ -206,6 +206,7 @@ compile() {
   kind=$(language_of "$source")
   if [[ $kind != cu ]]; then
     [[ $kind == c || -z $standard ]] || flags=("-std=$standard")
+    [[ ${device[*]} != *-fgpu-default-stream=per-thread* ]] || flags+=(-DHIP_API_PER_THREAD_DEFAULT_STREAM)
     run "$host" "${support[@]}" "${flags[@]}" "${preprocessor[@]}" "${host_flags[@]}" "${depend[@]}" \
       "$@" -x "$kind" "$source"
     return
@@ -301,6 +302,7 @@ link() {
 }
 
 parse "$@"
+[[ ${preprocessor[*]} != *-DCUDA_API_PER_THREAD_DEFAULT_STREAM* ]] || add_option --default-stream per-thread
 if [[ $stage == --version ]]; then
   # Makefiles choose their flags by these lines.
   printf '%s\n' 'nvcc: stand-in that compiles HIP' 'Cuda compilation tools, release 12.9, V12.9.0'

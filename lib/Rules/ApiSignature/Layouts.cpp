@@ -4,6 +4,7 @@
 #include "ApiSignature.h"
 #include "wavelift/Analysis/Effects.h"
 #include "wavelift/ApiMap/ApiMap.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -45,7 +46,32 @@ static void checkList(RuleContext &Ctx, const Node &List, StringRef Change) {
                    "); assign them by name");
 }
 
+/// The built-in declarations give most fields no type, but one that is a struct
+/// is named after it: `accessPolicyWindow` is a `cudaAccessPolicyWindow`.
+static void checkFields(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  for (StringRef Name : Code.identifiers()) {
+    if (!isLower(Name[0]))
+      continue;
+    std::string Type =
+        "cuda" + Name.take_front().upper() + Name.substr(1).str();
+    StringRef Change = findLayoutChange(Type);
+    for (TokenRef At :
+         Change.empty() ? ArrayRef<TokenRef>() : Code.occurrences(Name)) {
+      const TokenFile &File = Code.tokens(At.File);
+      if (File.before(At.Index).isOneOf({".", "->"}) &&
+          File[At.Index + 1].is("=") && File[At.Index + 2].is("{") &&
+          !File[At.Index + 3].isOneOf({".", "}", "0"}) && !Code.isHipCode(At) &&
+          Code.declarationsOf(Name).empty())
+        Ctx.report(Level::Error, Code.range(At),
+                   "'" + Type + "' has its fields in another order in HIP (" +
+                       Change + "); assign them by name");
+    }
+  }
+}
+
 void reportLayoutReliance(RuleContext &Ctx) {
+  checkFields(Ctx);
   forEachCudaNode(Ctx.Code, [&](const Node &N, const Function *) {
     bool IsCast = N.Kind == NodeKind::Cast && !N.IsImplicit &&
                   N.Of->Kind == TypeKind::Integer;

@@ -66,6 +66,44 @@ static void reportIdsAsIndices(RuleContext &Ctx, ArrayRef<FunctionUse> Ids) {
   });
 }
 
+/// The files that read a field of one of these names, in CUDA code or in HIP
+/// code.
+static std::vector<FileId> readersOf(const Program &Code,
+                                     ArrayRef<StringRef> Fields, bool InHip) {
+  std::vector<FileId> Files;
+  for (StringRef Name : Fields)
+    for (TokenRef At : Code.occurrences(Name))
+      if (Code.isHipCode(At) == InHip &&
+          Code.tokens(At.File).before(At.Index).isOneOf({".", "->"}) &&
+          (Files.empty() || Files.back() != At.File))
+        Files.push_back(At.File);
+  return Files;
+}
+
+/// Has the host see the capability that device code counts as. Returns false if
+/// the project's own code for AMD wants the real one.
+static bool pinCapability(RuleContext &Ctx) {
+  constexpr StringLiteral Header = "wavelift/capability.h";
+  const Program &Code = Ctx.Code;
+  if (any_of(readersOf(Code, {"major"}, true),
+             [&](FileId Id) { return !Code.file(Id).IsHip; }))
+    return false;
+  wrapCalls(Ctx, {"cudaGetDeviceProperties"},
+            readersOf(Code, {"major", "minor", "unifiedAddressing"}, false),
+            Header);
+  wrapCalls(Ctx, {"cudaFuncGetAttributes"},
+            readersOf(Code, {"ptxVersion", "binaryVersion"}, false), Header);
+  // A macro may paste any attribute's name onto one of the two stems.
+  wrapCalls(Ctx, {"cudaDeviceGetAttribute", "cuDeviceGetAttribute"},
+            filesWith(Code, {"cudaDevAttr", "CU_DEVICE_ATTRIBUTE_",
+                             "cudaDevAttrComputeCapabilityMajor",
+                             "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"}),
+            Header);
+  for (TokenRef At : Code.toolkitUses("cuDeviceComputeCapability"))
+    wrapCall(Ctx, At, Header);
+  return true;
+}
+
 void reportHardwareNumbers(RuleContext &Ctx) {
   std::vector<FunctionUse> Capabilities, Ids;
   forEachCudaNode(Ctx.Code, [&](const Node &N, const Function *In) {
@@ -84,7 +122,8 @@ void reportHardwareNumbers(RuleContext &Ctx) {
     if (N.Kind == NodeKind::Asm && N.Value != 0 && N.Name.contains("%smid"))
       Ids.push_back({N[0], In});
   });
-  reportCapabilityTests(Ctx, Capabilities);
+  if (!pinCapability(Ctx))
+    reportCapabilityTests(Ctx, Capabilities);
   reportIdsAsIndices(Ctx, Ids);
 }
 

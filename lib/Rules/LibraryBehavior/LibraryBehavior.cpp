@@ -1,4 +1,4 @@
-// Reports calls that build under ROCm and do something else there.
+// Mends or reports calls that build under ROCm and do something else there.
 
 #include "LibraryBehavior.h"
 #include "wavelift/Analysis/ValueFlow.h"
@@ -55,33 +55,6 @@ static void reportHalfProducts(RuleContext &Ctx) {
     }
 }
 
-static bool isFraction(const Token &T) {
-  return T.Kind == TokenKind::Number && T.Text.contains('.') &&
-         T.Text.split('.').second.size() >= 4;
-}
-
-/// Only a program that holds many exact numbers is likely to expect some.
-static void reportRandomStreams(RuleContext &Ctx) {
-  constexpr int ManyNumbers = 3;
-  const Program &Code = Ctx.Code;
-  FileId Last = NoFile;
-  for (TokenRef At :
-       usesOfAny(Code, {"curandSetPseudoRandomGeneratorSeed", "curand_init"})) {
-    if (std::exchange(Last, At.File) == At.File)
-      continue;
-    ArrayRef<Token> Tokens = Code.tokens(At.File).tokens();
-    bool HasValues = count_if(Tokens, isFraction) >= ManyNumbers;
-    Finding &Found = Ctx.report(
-        HasValues ? Level::Error : Level::Remark, Code.range(At),
-        "hipRAND gives other numbers than cuRAND for the same seed; record "
-        "any expected values again, or compare statistics");
-    if (HasValues)
-      Found.note(Code.range({At.File, TokenIndex(find_if(Tokens, isFraction) -
-                                                 Tokens.begin())}),
-                 "this may be such a value");
-  }
-}
-
 /// The notes that the tables have on names with a counterpart.
 static void reportCaveats(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
@@ -99,32 +72,13 @@ static void reportCaveats(RuleContext &Ctx) {
                "MIOpen has no such option, and its maxima may drop a NaN");
 }
 
-static void reportImageLimits(RuleContext &Ctx) {
-  const Program &Code = Ctx.Code;
-  for (TokenRef At : Code.toolkitUses("cudaBoundaryModeClamp"))
-    Ctx.report(Level::Error, Code.range(At),
-               "HIP's surfaces have no boundary modes, and read zero outside; "
-               "clamp the coordinates in the kernel");
-  for (TokenRef At : Code.toolkitUses("cudaResourceTypePitch2D"))
-    Ctx.report(Level::Remark, Code.range(At),
-               "a texture's pitch must be a multiple of 256 bytes on AMD "
-               "GPUs; take it from hipMallocPitch");
-  FileId Last = NoFile;
-  for (TokenRef At :
-       usesOfAny(Code, {"cudaCreateTextureObject", "cudaCreateSurfaceObject",
-                        "cuTexObjectCreate"}))
-    if (std::exchange(Last, At.File) != At.File)
-      Ctx.report(Level::Remark, Code.range(At),
-                 "gfx942 and later data-centre GPUs have no textures or "
-                 "surfaces; to build for them, read plain memory");
-}
-
 void runLibraryBehavior(RuleContext &Ctx) {
   mendSkippedCalls(Ctx);
   reportHalfProducts(Ctx);
-  reportRandomStreams(Ctx);
+  wrapRuntime(Ctx);
+  mendLibraryCalls(Ctx);
   reportCaveats(Ctx);
-  reportImageLimits(Ctx);
+  reportRefusals(Ctx);
   reportHardwareNumbers(Ctx);
   reportLoadedCode(Ctx);
   reportLookups(Ctx);

@@ -1,6 +1,8 @@
 #include "Bundle.h"
 #include "wavelift/Sim/Simulator.h"
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/BinaryFormat/MsgPackDocument.h"
+#include "llvm/Object/ELF.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Endian.h"
 #include <cstring>
@@ -64,6 +66,26 @@ Expected<StringRef> findBitcode(StringRef Elf) {
   return createStringError(
       "the device code has no embedded bitcode; build it with the flags that "
       "`wavelift run --print-flags` prints");
+}
+
+StringMap<uint32_t> countRegisters(StringRef Elf) {
+  StringMap<uint32_t> Counts;
+  auto File = cantFail(object::ELF64LEFile::create(Elf));
+  for (const auto &Section : cantFail(File.sections())) {
+    if (Section.sh_type != ELF::SHT_NOTE)
+      continue;
+    Error Problem = Error::success();
+    for (const auto &Note : File.notes(Section, Problem))
+      if (msgpack::Document Metadata;
+          Note.getType() == ELF::NT_AMDGPU_METADATA &&
+          Metadata.readFromBlob(Note.getDescAsStringRef(4), false))
+        for (auto &Each :
+             Metadata.getRoot().getMap(true)["amdhsa.kernels"].getArray(true))
+          Counts[Each.getMap()[".name"].getString()] =
+              Each.getMap()[".vgpr_count"].getUInt();
+    consumeError(std::move(Problem));
+  }
+  return Counts;
 }
 
 } // namespace wavelift::sim

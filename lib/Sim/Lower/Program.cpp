@@ -19,8 +19,10 @@ static const Function *findOtherWidth(const Module &Source, unsigned WaveSize) {
 }
 
 Expected<std::unique_ptr<CodeObject>>
-Program::load(StringRef Bitcode, const Target &Gpu, DeviceMemory &Memory) {
+Program::load(StringRef Bitcode, StringMap<uint32_t> Registers,
+              const Target &Gpu, DeviceMemory &Memory) {
   auto Result = std::make_unique<Program>(Gpu, Memory);
+  Result->Registers = std::move(Registers);
   if (Error Problem =
           parseBitcodeFile({Bitcode, "device code"}, Result->Context)
               .moveInto(Result->Source))
@@ -154,6 +156,7 @@ const Kernel *Program::findKernel(StringRef Name) {
 
   Result.Name = demangle(Name);
   Result.Owner = this;
+  Result.Registers = Registers.lookup(Name);
   Result.Parameters = layOutParameters(*F);
   if (!Result.Parameters.empty())
     Result.ParameterBytes =

@@ -23,7 +23,8 @@ std::vector<Slice> layOutParameters(const llvm::Function &Kernel);
 class Program final : public CodeObject {
 public:
   static llvm::Expected<std::unique_ptr<CodeObject>>
-  load(llvm::StringRef Bitcode, const Target &Gpu, DeviceMemory &Memory);
+  load(llvm::StringRef Bitcode, llvm::StringMap<uint32_t> Registers,
+       const Target &Gpu, DeviceMemory &Memory);
   Program(const Target &Gpu, DeviceMemory &Memory) : Gpu(Gpu), Memory(Memory) {}
   ~Program() override;
 
@@ -63,6 +64,7 @@ private:
   uint64_t FirstFunction = 0;
   std::vector<std::unique_ptr<FunctionCode>> Functions;
   llvm::StringMap<Kernel> Kernels;
+  llvm::StringMap<uint32_t> Registers;
 };
 
 } // namespace wavelift::sim

@@ -37,9 +37,12 @@ Lowering::Lowered Lowering::lowerImage(const IntrinsicInst &I) {
   Regs In(ArrayRef(valueOf(I.getArgOperand(Descriptor))).take_front(2));
   for (const Use &Each : ArrayRef(I.arg_begin() + FirstCoordinate,
                                   How.Dimensions + How.Layered)) {
-    if (Each->getType()->getScalarSizeInBits() != 32)
-      return std::nullopt;
-    In.append(valueOf(Each));
+    // The optimiser narrows coordinates that fit in 16 bits.
+    Reg Coordinate = valueOf(Each).front();
+    In.push_back(Each->getType()->isHalfTy()
+                     ? convertFloat(Coordinate, Each->getType(),
+                                    Type::getFloatTy(F.getContext()))
+                     : Coordinate);
   }
   if (Stores)
     In.append(valueOf(I.getArgOperand(0)));

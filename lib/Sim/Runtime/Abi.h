@@ -9,7 +9,7 @@
 
 namespace wavelift::sim::hip {
 
-constexpr int Version = 70200000;
+constexpr int Version = 70253211;
 constexpr size_t DevicePropertiesSize = 1472;
 
 enum Status : int {
@@ -26,7 +26,14 @@ enum class CopyKind {
   Default,
   DeviceToDeviceNoCU = 1024
 };
-enum class MemoryType { Unregistered, Host, Device, Managed };
+enum class MemoryType {
+  Unregistered,
+  Host,
+  Device,
+  Managed,
+  Array = 10,
+  Unified
+};
 enum class CaptureMode { Global, ThreadLocal, Relaxed };
 enum class CaptureStatus { None, Active, Invalidated };
 enum class NodeType {
@@ -41,7 +48,13 @@ enum class NodeType {
   MemAlloc = 10,
   MemFree
 };
-enum class UpdateResult { Success, Error, TopologyChanged, NodeTypeChanged };
+enum class UpdateResult {
+  Success,
+  Error,
+  TopologyChanged,
+  NodeTypeChanged,
+  ParametersChanged = 5
+};
 enum class ChannelKind { Signed, Unsigned, Float };
 enum class ResourceType { Array, MipmappedArray, Linear, Pitched };
 
@@ -119,8 +132,32 @@ struct HostParameters {
   void *Data;
 };
 
+struct MemoryLocation {
+  static constexpr int OnDevice = 1;
+  int Type, Id;
+
+  bool isTheDevice() const { return Type == OnDevice && Id == 0; }
+};
+
+struct PoolProperties {
+  static constexpr int Pinned = 1;
+  int Type;
+  int HandleTypes;
+  MemoryLocation Where;
+  void *Security;
+  size_t MostBytes;
+  char Reserved[56];
+
+  bool isValid() const { return Type == Pinned && Where.isTheDevice(); }
+};
+
+struct PoolAccess {
+  MemoryLocation Where;
+  unsigned Flags;
+};
+
 struct AllocationParameters {
-  alignas(8) char PoolProperties[88];
+  PoolProperties From;
   const void *Access;
   size_t AccessCount;
   size_t Size;
@@ -128,7 +165,7 @@ struct AllocationParameters {
 };
 
 struct LaunchAttribute {
-  static constexpr int Cooperative = 2;
+  static constexpr int Window = 1, Cooperative = 2, Waiting = 3, Priority = 8;
   int Id;
   alignas(8) int Value[16];
 };
@@ -164,8 +201,74 @@ struct Sampling {
   int Levels[5];
 };
 
-struct MemoryLocation {
-  int Type, Id;
+/// HIP_ARRAY3D_DESCRIPTOR, and the same without depth and flags.
+struct ArrayDescription {
+  Extent Size;
+  unsigned Format, Channels, Flags;
+};
+struct FlatArrayDescription {
+  size_t Width, Height;
+  unsigned Format, Channels;
+};
+
+/// HIP_RESOURCE_DESC.
+struct DriverResource {
+  ResourceType Type;
+  void *Data;
+  unsigned Format, Channels;
+  size_t Width, Height, Pitch;
+  int Reserved[22];
+  unsigned Flags;
+};
+
+/// HIP_TEXTURE_DESC.
+struct DriverSampling {
+  static constexpr unsigned ReadsIntegers = 1, Normalizes = 2, IsSrgb = 16;
+  int Edges[3];
+  int Interpolates;
+  unsigned Flags;
+  int Levels[5];
+  int Border[4];
+  int Reserved[12];
+};
+
+/// One end of a HIP_MEMCPY3D, and of a hip_Memcpy2D.
+struct DriverSide {
+  Extent Position;
+  size_t Level;
+  MemoryType Type;
+  void *Host, *Device;
+  Array *Image;
+  size_t Pitch, Height;
+};
+struct FlatDriverSide {
+  size_t X, Y;
+  MemoryType Type;
+  void *Host, *Device;
+  Array *Image;
+  size_t Pitch;
+};
+struct DriverCopy {
+  DriverSide From, To;
+  Extent Size;
+};
+struct FlatDriverCopy {
+  FlatDriverSide From, To;
+  size_t Width, Height;
+};
+
+/// hipGraphNodeParams.
+struct NodeParameters {
+  NodeType Type;
+  int Reserved[3];
+  alignas(8) char Value[240];
+};
+
+struct Instantiation {
+  void *Culprit;
+  uint64_t Flags;
+  int Result;
+  Stream *Uploader;
 };
 
 } // namespace wavelift::sim::hip

@@ -16,6 +16,9 @@ static char *bytesOf(const Runtime &R, void *Pointer, size_t Offset,
   if (std::optional<Allocation> Found = R.Memory.find(Start))
     return Size <= Found->Address + Found->Size - Start ? Found->bytesAt(Start)
                                                         : nullptr;
+  if (std::optional<Allocation> Own = R.Memory.findRegistered(Start);
+      Own && Size > Own->Size - (Start - addressOf(Own->Bytes)))
+    return nullptr;
   if (!Pointer || R.Memory.findNearest(Start))
     return nullptr;
   return static_cast<char *>(Pointer) + Offset;
@@ -61,14 +64,18 @@ Work copyWork(Runtime &R, const CopyParameters &Copy) {
   Extent Size = Copy.Size;
   if (!Size.X || !Size.Y || !Size.Z)
     return Task;
+  for (const CopySide &Side : {Copy.From, Copy.To})
+    if (Side.Image && Side.Linear.Pointer)
+      return InvalidValue;
   // An array's width is counted in elements.
   if (Array *Image = Copy.From.Image ? Copy.From.Image : Copy.To.Image;
       R.Arrays.has(Image))
     Size.X *= Image->ElementBytes;
   Box From = locate(R, Copy.From, Size), To = locate(R, Copy.To, Size);
-  if (Size.Y > 1 && Size.X > std::min(From.RowPitch, To.RowPitch))
-    return InvalidPitchValue;
-  if (!From.Bytes || !To.Bytes)
+  if (!From.Bytes || !To.Bytes ||
+      ((Size.Y > 1 || Size.Z > 1) &&
+       (Size.X + Copy.From.Position.X > From.RowPitch ||
+        Size.X + Copy.To.Position.X > To.RowPitch)))
     return InvalidValue;
   Task.Run = [=, &R] {
     for (size_t Z = 0; Z < Size.Z; ++Z)
@@ -85,8 +92,28 @@ static CopySide linear(const void *Pointer, size_t Pitch) {
 
 Work copyWork(Runtime &R, void *To, const void *From, size_t Size,
               CopyKind Kind) {
-  return copyWork(R,
-                  {linear(From, Size), linear(To, Size), {Size, 1, 1}, Kind});
+  if (Size && Kind != CopyKind::HostToHost && Kind < CopyKind::Default &&
+      Kind >= CopyKind::HostToHost && !R.findMemory(To) && !R.findMemory(From))
+    return InvalidValue;
+  Work Task =
+      copyWork(R, {linear(From, Size), linear(To, Size), {Size, 1, 1}, Kind});
+  Task.IsEmpty = Size == 0;
+  return Task;
+}
+
+Work describedWork(Runtime &R, const CopyParameters *Copy) {
+  if (!Copy)
+    return InvalidValue;
+  for (const CopySide &Side : {Copy->From, Copy->To}) {
+    if (!Side.Image == !Side.Linear.Pointer || Side.Linear.Pitch >= INT32_MAX)
+      return InvalidValue;
+    if (Side.Linear.Pitch < Side.Linear.Width)
+      return InvalidPitchValue;
+  }
+  if (R.Arrays.has(Copy->From.Image) && R.Arrays.has(Copy->To.Image) &&
+      Copy->From.Image->ElementBytes != Copy->To.Image->ElementBytes)
+    return InvalidValue;
+  return copyWork(R, *Copy);
 }
 
 Work symbolWork(Runtime &R, bool ToSymbol, const void *Variable,
@@ -110,7 +137,8 @@ Work fillWork(Runtime &R, const FillParameters &Fill) {
   size_t Row = Fill.Width * Fill.ElementSize;
   if (!is_contained({1U, 2U, 4U}, Fill.ElementSize))
     return InvalidValue;
-  if (!Row || !Fill.Height)
+  Task.IsEmpty = !Row || !Fill.Height;
+  if (Task.IsEmpty)
     return Task;
   char *Bytes = bytesOf(R, Fill.To, 0, (Fill.Height - 1) * Fill.Pitch + Row);
   if (!Bytes || !R.findMemory(Fill.To) || (Fill.Height > 1 && Row > Fill.Pitch))
@@ -127,158 +155,93 @@ Work fillWork(Runtime &R, const FillParameters &Fill) {
   return Task;
 }
 
-WAVELIFT_API Status hipMemcpyAsync(void *To, const void *From, size_t Size,
-                                   CopyKind Kind, Stream *Queue) {
-  return enter([&](Runtime &R) {
-    return R.submit(Queue, copyWork(R, To, From, Size, Kind));
-  });
+DEFINE_TRANSFER(hipMemcpy, copyWork(R, To, From, Size, Kind), void *To,
+                const void *From, size_t Size, CopyKind Kind)
+DEFINE_TRANSFER(hipMemcpyHtoD,
+                copyWork(R, To, From, Size, CopyKind::HostToDevice), void *To,
+                const void *From, size_t Size)
+DEFINE_TRANSFER(hipMemcpyDtoH,
+                copyWork(R, To, From, Size, CopyKind::DeviceToHost), void *To,
+                const void *From, size_t Size)
+DEFINE_TRANSFER(hipMemcpyDtoD,
+                copyWork(R, To, From, Size, CopyKind::DeviceToDevice), void *To,
+                const void *From, size_t Size)
+DEFINE_TRANSFER(hipMemcpyPeer,
+                ToDevice || FromDevice
+                    ? InvalidDevice
+                    : copyWork(R, To, From, Size, CopyKind::DeviceToDevice),
+                void *To, int ToDevice, const void *From, int FromDevice,
+                size_t Size)
+DEFINE_TRANSFER(hipMemcpy3D, describedWork(R, Copy), const CopyParameters *Copy)
+DEFINE_TRANSFER(hipMemcpy2D,
+                Height &&Width > std::min(ToPitch, FromPitch)
+                    ? InvalidPitchValue
+                    : copyWork(R, {linear(From, FromPitch),
+                                   linear(To, ToPitch),
+                                   {Width, Height, 1},
+                                   Kind}),
+                void *To, size_t ToPitch, const void *From, size_t FromPitch,
+                size_t Width, size_t Height, CopyKind Kind)
+
+// Unlike a graph's nodes, these must be told the direction.
+DEFINE_TRANSFER(hipMemcpyToSymbol,
+                Kind == CopyKind::Default
+                    ? InvalidMemcpyDirection
+                    : symbolWork(R, true, Variable, From, Size, Offset, Kind),
+                const void *Variable, const void *From, size_t Size,
+                size_t Offset, CopyKind Kind)
+DEFINE_TRANSFER(hipMemcpyFromSymbol,
+                Kind == CopyKind::Default
+                    ? InvalidMemcpyDirection
+                    : symbolWork(R, false, Variable, To, Size, Offset, Kind),
+                void *To, const void *Variable, size_t Size, size_t Offset,
+                CopyKind Kind)
+
+static Work boxWork(Runtime &R, PitchedPointer To, int Value, Extent Size) {
+  FillParameters Slice{To.Pointer,     1,     Size.Z ? Size.Y : 0, To.Pitch,
+                       uint8_t(Value), Size.X};
+  Work Task = fillWork(R, Slice);
+  std::vector<std::function<void()>> Slices = {Task.Run};
+  for (size_t Z = 1; Z < Size.Z && !Task.Problem && !Task.IsEmpty; ++Z) {
+    Slice.To = static_cast<char *>(Slice.To) + To.Pitch * To.Height;
+    Work Next = fillWork(R, Slice);
+    Task.Problem = Next.Problem;
+    Slices.push_back(std::move(Next.Run));
+  }
+  Task.Run = [Slices] {
+    for (const auto &Each : Slices)
+      Each();
+  };
+  return Task;
 }
 
-WAVELIFT_API Status hipMemcpy(void *To, const void *From, size_t Size,
-                              CopyKind Kind) {
-  return hipMemcpyAsync(To, From, Size, Kind, nullptr);
-}
-
-WAVELIFT_API Status hipMemcpyDtoDAsync(void *To, const void *From, size_t Size,
-                                       Stream *Queue) {
-  return hipMemcpyAsync(To, From, Size, CopyKind::Default, Queue);
-}
-
-WAVELIFT_API Status hipMemcpyDtoD(void *To, const void *From, size_t Size) {
-  return hipMemcpyDtoDAsync(To, From, Size, nullptr);
-}
-
-WAVELIFT_API Status hipMemcpyPeerAsync(void *To, int ToDevice, const void *From,
-                                       int FromDevice, size_t Size,
-                                       Stream *Queue) {
-  return ToDevice || FromDevice ? finish(InvalidDevice)
-                                : hipMemcpyDtoDAsync(To, From, Size, Queue);
-}
-
-WAVELIFT_API Status hipMemcpyPeer(void *To, int ToDevice, const void *From,
-                                  int FromDevice, size_t Size) {
-  return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr);
-}
-
-WAVELIFT_API Status hipMemcpy3DAsync(const CopyParameters *Copy,
-                                     Stream *Queue) {
-  return enter([&](Runtime &R) {
-    return Copy ? R.submit(Queue, copyWork(R, *Copy)) : InvalidValue;
-  });
-}
-
-WAVELIFT_API Status hipMemcpy3D(const CopyParameters *Copy) {
-  return hipMemcpy3DAsync(Copy, nullptr);
-}
-
-WAVELIFT_API Status hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
-                                     size_t FromPitch, size_t Width,
-                                     size_t Height, CopyKind Kind,
-                                     Stream *Queue) {
-  if (Width > std::min(ToPitch, FromPitch))
-    return finish(InvalidPitchValue);
-  CopyParameters Copy{
-      linear(From, FromPitch), linear(To, ToPitch), {Width, Height, 1}, Kind};
-  return hipMemcpy3DAsync(&Copy, Queue);
-}
-
-WAVELIFT_API Status hipMemcpy2D(void *To, size_t ToPitch, const void *From,
-                                size_t FromPitch, size_t Width, size_t Height,
-                                CopyKind Kind) {
-  return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Kind,
-                          nullptr);
-}
-
-WAVELIFT_API Status hipMemcpyToSymbolAsync(const void *Variable,
-                                           const void *From, size_t Size,
-                                           size_t Offset, CopyKind Kind,
-                                           Stream *Queue) {
-  return enter([&](Runtime &R) {
-    return R.submit(Queue,
-                    symbolWork(R, true, Variable, From, Size, Offset, Kind));
-  });
-}
-
-WAVELIFT_API Status hipMemcpyToSymbol(const void *Variable, const void *From,
-                                      size_t Size, size_t Offset,
-                                      CopyKind Kind) {
-  return hipMemcpyToSymbolAsync(Variable, From, Size, Offset, Kind, nullptr);
-}
-
-WAVELIFT_API Status hipMemcpyFromSymbolAsync(void *To, const void *Variable,
-                                             size_t Size, size_t Offset,
-                                             CopyKind Kind, Stream *Queue) {
-  return enter([&](Runtime &R) {
-    return R.submit(Queue,
-                    symbolWork(R, false, Variable, To, Size, Offset, Kind));
-  });
-}
-
-WAVELIFT_API Status hipMemcpyFromSymbol(void *To, const void *Variable,
-                                        size_t Size, size_t Offset,
-                                        CopyKind Kind) {
-  return hipMemcpyFromSymbolAsync(To, Variable, Size, Offset, Kind, nullptr);
-}
-
-static Status fill(const FillParameters &Fill, Stream *Queue) {
-  return enter([&](Runtime &R) { return R.submit(Queue, fillWork(R, Fill)); });
-}
-
-WAVELIFT_API Status hipMemset2DAsync(void *To, size_t Pitch, int Value,
-                                     size_t Width, size_t Height,
-                                     Stream *Queue) {
-  return fill({To, 1, Height, Pitch, uint8_t(Value), Width}, Queue);
-}
-
-WAVELIFT_API Status hipMemset2D(void *To, size_t Pitch, int Value, size_t Width,
-                                size_t Height) {
-  return hipMemset2DAsync(To, Pitch, Value, Width, Height, nullptr);
-}
-
-WAVELIFT_API Status hipMemset3DAsync(PitchedPointer To, int Value, Extent Size,
-                                     Stream *Queue) {
-  for (size_t Z = 0; Z < Size.Z; ++Z)
-    if (Status Problem = hipMemset2DAsync(
-            static_cast<char *>(To.Pointer) + Z * To.Pitch * To.Height,
-            To.Pitch, Value, Size.X, Size.Y, Queue))
-      return Problem;
-  return Success;
-}
-
-WAVELIFT_API Status hipMemset3D(PitchedPointer To, int Value, Extent Size) {
-  return hipMemset3DAsync(To, Value, Size, nullptr);
-}
-
-WAVELIFT_API Status hipMemsetAsync(void *To, int Value, size_t Size,
-                                   Stream *Queue) {
-  return hipMemset2DAsync(To, Size, Value, Size, 1, Queue);
-}
-
-WAVELIFT_API Status hipMemset(void *To, int Value, size_t Size) {
-  return hipMemsetAsync(To, Value, Size, nullptr);
-}
-
-WAVELIFT_API Status hipMemsetD16Async(void *To, uint16_t Value, size_t Count,
-                                      Stream *Queue) {
-  return fill({To, 2, 1, 0, Value, Count}, Queue);
-}
-
-WAVELIFT_API Status hipMemsetD16(void *To, uint16_t Value, size_t Count) {
-  return hipMemsetD16Async(To, Value, Count, nullptr);
-}
-
-WAVELIFT_API Status hipMemsetD32Async(void *To, unsigned Value, size_t Count,
-                                      Stream *Queue) {
-  return fill({To, 4, 1, 0, Value, Count}, Queue);
-}
-
-WAVELIFT_API Status hipMemsetD32(void *To, unsigned Value, size_t Count) {
-  return hipMemsetD32Async(To, Value, Count, nullptr);
-}
+DEFINE_TRANSFER(hipMemset, fillWork(R, {To, 1, 1, Size, uint8_t(Value), Size}),
+                void *To, int Value, size_t Size)
+DEFINE_TRANSFER(hipMemsetD16, fillWork(R, {To, 2, 1, 0, Value, Count}),
+                void *To, uint16_t Value, size_t Count)
+DEFINE_TRANSFER(hipMemsetD32, fillWork(R, {To, 4, 1, 0, Value, Count}),
+                void *To, unsigned Value, size_t Count)
+DEFINE_TRANSFER(hipMemset2D,
+                fillWork(R, {To, 1, Height, Pitch, uint8_t(Value), Width}),
+                void *To, size_t Pitch, int Value, size_t Width, size_t Height)
+DEFINE_TRANSFER(hipMemsetD2D16,
+                fillWork(R, {To, 2, Height, Pitch, Value, Width}), void *To,
+                size_t Pitch, uint16_t Value, size_t Width, size_t Height)
+DEFINE_TRANSFER(hipMemsetD2D32,
+                fillWork(R, {To, 4, Height, Pitch, Value, Width}), void *To,
+                size_t Pitch, unsigned Value, size_t Width, size_t Height)
+DEFINE_TRANSFER(hipMemset3D, boxWork(R, To, Value, Size), PitchedPointer To,
+                int Value, Extent Size)
 
 WAVELIFT_API Status hipStreamWriteValue32(Stream *Queue, void *To,
                                           uint32_t Value) {
   return hipMemsetD32Async(To, Value, 1, Queue);
+}
+
+WAVELIFT_API Status hipStreamWriteValue64(Stream *Queue, uint32_t *To,
+                                          uint64_t Value) {
+  Status Problem = hipStreamWriteValue32(Queue, To, Lo_32(Value));
+  return Problem ? Problem : hipStreamWriteValue32(Queue, To + 1, Hi_32(Value));
 }
 
 } // namespace wavelift::sim::hip

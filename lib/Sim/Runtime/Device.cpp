@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <dlfcn.h>
 
 using namespace llvm;
 
@@ -14,8 +15,18 @@ static constexpr uint32_t ArchFeatures = 0xbfff;
 static constexpr int LastCommonAttribute = 92, FirstAmdAttribute = 10000,
                      LastAmdAttribute = 10020;
 
+/// The common attributes that ROCm refuses: most limits of images among them.
+static constexpr int RefusedAttributes[] = {
+    21, 33, 34, 35, 36, 37, 38, 40, 45, 46, 47, 48, 52, 54, 55, 64, 77, 80, 86};
+static constexpr char Uuid[] = "wavelift-device";
+static constexpr char BusId[] = "0000:00:00.0";
+
 static std::string modelName(const Target &Gpu) {
   return "wavelift simulator (" + Gpu.Name + ")";
+}
+
+static std::string archName(const Target &Gpu) {
+  return Gpu.Name + (Gpu.Major == 9 ? ":sramecc+:xnack-" : "");
 }
 
 static void put(char *Field, size_t Size, uint64_t Value) {
@@ -60,7 +71,8 @@ WAVELIFT_API Status hipDeviceGetAttribute(int *Into, int Attribute,
     bool Exists =
         (Attribute >= 0 && Attribute <= LastCommonAttribute) ||
         (Attribute >= FirstAmdAttribute && Attribute <= LastAmdAttribute);
-    return Exists ? give(Into, 0) : InvalidValue;
+    return Exists && !is_contained(RefusedAttributes, Attribute) ? give(Into, 0)
+                                                                 : InvalidValue;
   });
 }
 
@@ -101,13 +113,37 @@ WAVELIFT_API Status hipDeviceGetPCIBusId(char *Name, int Size, int Device) {
   return onDevice(Device, [&](Runtime &) {
     if (!Name || Size <= 0)
       return InvalidValue;
-    put(Name, Size, "0000:00:00.0");
-    return Success;
+    put(Name, Size, BusId);
+    return size_t(Size) < sizeof(BusId) ? InvalidValue : Success;
   });
 }
 
+WAVELIFT_API Status hipDeviceGetByPCIBusId(int *Device, const char *Name) {
+  return finish(Name && StringRef(Name) == BusId ? give(Device, 0)
+                                                 : InvalidValue);
+}
+
+WAVELIFT_API Status hipChooseDeviceR0600(int *Device, const void *Wanted) {
+  return finish(Wanted ? give(Device, 0) : InvalidValue);
+}
+
+WAVELIFT_API Status hipGetProcAddress(const char *Name, void **Into,
+                                      int Release, uint64_t, int *Result) {
+  if (!Name || !Into)
+    return finish(InvalidValue);
+  Dl_info Own;
+  dladdr(reinterpret_cast<void *>(&hipGetProcAddress), &Own);
+  void *Library = dlopen(Own.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  void *Revised = Release >= 600
+                      ? dlsym(Library, (Name + std::string("R0600")).c_str())
+                      : nullptr;
+  *Into = Revised ? Revised : dlsym(Library, Name);
+  give(Result, !*Into);
+  return finish(*Into ? Success : InvalidValue);
+}
+
 WAVELIFT_API Status hipDeviceGetUuid(std::array<char, 16> *Id, int Device) {
-  return finish(Device ? InvalidDevice : give(Id, std::array<char, 16>()));
+  return finish(Device ? InvalidDevice : give(Id, std::to_array(Uuid)));
 }
 
 WAVELIFT_API Status hipDeviceComputeCapability(int *Major, int *Minor,
@@ -123,20 +159,25 @@ WAVELIFT_API Status hipDeviceTotalMem(size_t *Bytes, int Device) {
 }
 
 WAVELIFT_API Status hipDeviceSynchronize() {
-  return enter([](Runtime &R) { return R.checkNotCapturing(); });
+  return enter(
+      [](Runtime &R) { return R.refuseCaptures(StreamCaptureUnsupported); });
 }
 
 WAVELIFT_API Status hipDeviceReset() {
   return enter([](Runtime &R) {
     R.Memory.reset();
     R.Pooled.clear();
+    R.DeviceFlags = 0;
     return Success;
   });
 }
 
 WAVELIFT_API Status hipSetDeviceFlags(unsigned Flags) {
   return enter([&](Runtime &R) {
-    return Flags > 0x1f ? InvalidValue : give(&R.DeviceFlags, Flags);
+    constexpr unsigned Schedule = 7;
+    return Flags > 0x1f || popcount(Flags & Schedule) > 1
+               ? InvalidValue
+               : give(&R.DeviceFlags, Flags & Schedule);
   });
 }
 
@@ -144,17 +185,33 @@ WAVELIFT_API Status hipGetDeviceFlags(unsigned *Flags) {
   return enter([&](Runtime &R) { return give(Flags, R.DeviceFlags); });
 }
 
-WAVELIFT_API Status hipDeviceSetLimit(unsigned Limit, size_t Value) {
+enum Limit : unsigned { StackSize, PrintfSize, HeapSize, LimitCount };
+
+/// The limits of scratch memory start at 0x1000.
+static Status checkLimit(unsigned Which) {
+  return Which > 0x1002                               ? InvalidValue
+         : Which == PrintfSize || Which >= LimitCount ? UnsupportedLimit
+                                                      : Success;
+}
+
+WAVELIFT_API Status hipDeviceSetLimit(unsigned Which, size_t Value) {
   return enter([&](Runtime &R) {
-    return Limit < R.Limits.size() ? give(&R.Limits[Limit], Value)
-                                   : UnsupportedLimit;
+    size_t StackKiB = R.gpu().Major == 9   ? 128
+                      : R.gpu().Major < 12 ? 256
+                                           : 2048;
+    if (Status Problem = checkLimit(Which))
+      return Problem;
+    return Value >= (Which == StackSize ? StackKiB * 1024
+                                        : DeviceMemory::Capacity)
+               ? InvalidValue
+               : give(&R.Limits[Which], Value);
   });
 }
 
-WAVELIFT_API Status hipDeviceGetLimit(size_t *Value, unsigned Limit) {
+WAVELIFT_API Status hipDeviceGetLimit(size_t *Value, unsigned Which) {
   return enter([&](Runtime &R) {
-    return Limit < R.Limits.size() ? give(Value, R.Limits[Limit])
-                                   : UnsupportedLimit;
+    Status Problem = Value ? checkLimit(Which) : InvalidValue;
+    return Problem ? Problem : give(Value, R.Limits[Which]);
   });
 }
 
@@ -201,6 +258,8 @@ WAVELIFT_API Status hipCtxSetCurrent(void *Context) {
     return !Context || Context == &R ? Success : InvalidContext;
   });
 }
+
+WAVELIFT_API Status hipCtxSynchronize() { return finish(NotSupported); }
 
 WAVELIFT_API Status hipCtxPopCurrent(void **Context) {
   return Context ? hipCtxGetCurrent(Context) : finish(Success);

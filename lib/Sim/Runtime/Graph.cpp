@@ -4,8 +4,13 @@ using namespace llvm;
 
 namespace wavelift::sim::hip {
 
+Graph::~Graph() {
+  for (auto [Object, Count] : Held)
+    releaseUserObject(Object, Count);
+}
+
 Node *Graph::add(Work Task, ArrayRef<Node *> After) {
-  Nodes.push_back(std::make_unique<Node>(Node{this, std::move(Task), After}));
+  Nodes.push_back(std::make_unique<Node>(this, std::move(Task), After));
   return Nodes.back().get();
 }
 
@@ -15,16 +20,20 @@ std::unique_ptr<Graph> Graph::clone() const {
   for (const std::unique_ptr<Node> &Each : Nodes) {
     Node *Clone = Clones[Each.get()] = Copy->add(Each->Task, Each->After);
     Clone->Original = Each.get();
+    Clone->Attributes = Each->Attributes;
   }
   for (const std::unique_ptr<Node> &Each : Copy->Nodes)
     for (Node *&Earlier : Each->After)
       Earlier = Clones.lookup(Earlier);
+  for (auto [Object, Count] : Held)
+    if (Runtime::get().UserObjects.has(Object))
+      Object->References += Copy->Held[Object] = Count;
   return Copy;
 }
 
 Node *Graph::findClone(const Node *Original) const {
   for (const std::unique_ptr<Node> &Each : Nodes)
-    if (Original && Each->Original == Original)
+    if (Node::isLive(Original) && Each->Original == Original)
       return Each.get();
   return nullptr;
 }

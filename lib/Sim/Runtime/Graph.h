@@ -5,7 +5,9 @@
 
 #include "Abi.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -23,23 +25,53 @@ struct Work {
 
   Status Problem = Success;
   NodeType Type = NodeType::Empty;
+  /// A copy or a fill of nothing, which cannot be a graph's node.
+  bool IsEmpty = false;
   std::function<void()> Run;
   /// For the functions that read a node's parameters back.
   std::variant<std::monostate, KernelParameters, CopyParameters, FillParameters,
-               HostParameters, Event *, Graph *>
+               HostParameters, AllocationParameters, Event *, Graph *, void *>
       Parameters;
 };
 
-struct Node {
+/// Lets a handle be checked, whoever owns its object.
+template <class T> class Tracked {
+public:
+  Tracked() { live().insert(this); }
+  Tracked(const Tracked &) : Tracked() {}
+  ~Tracked() { live().erase(this); }
+  static bool isLive(const T *Handle) { return live().contains(Handle); }
+
+private:
+  static llvm::DenseSet<const Tracked *> &live() {
+    static auto *All = new llvm::DenseSet<const Tracked *>;
+    return *All;
+  }
+};
+
+/// The program's own, to be destroyed with the last reference to it.
+struct UserObject {
+  HostParameters Destroy;
+  uint64_t References = 0;
+};
+void releaseUserObject(UserObject *Object, uint64_t Count);
+
+struct Node : Tracked<Node> {
+  Node(Graph *Owner, Work Task, llvm::ArrayRef<Node *> After)
+      : Owner(Owner), Task(std::move(Task)), After(After) {}
+
   Graph *Owner;
   Work Task;
   std::vector<Node *> After;
   /// The node that it was cloned from.
   const Node *Original = nullptr;
   bool Enabled = true;
+  /// A kernel's, by their identifiers.
+  std::map<int, std::array<int, 16>> Attributes;
 };
 
-struct Graph {
+struct Graph : Tracked<Graph> {
+  ~Graph();
   Node *add(Work Task, llvm::ArrayRef<Node *> After);
   std::unique_ptr<Graph> clone() const;
   Node *findClone(const Node *Original) const;
@@ -48,6 +80,11 @@ struct Graph {
   void run() const;
 
   std::vector<std::unique_ptr<Node>> Nodes;
+  /// How many references it holds to each.
+  std::map<UserObject *, uint64_t> Held;
+  /// An executable graph's flags, and whether a graph has had one made from it.
+  uint64_t Flags = 0;
+  bool IsInstantiated = false;
 };
 
 } // namespace wavelift::sim::hip

@@ -1,6 +1,7 @@
 // Graphs as a whole: their shape, and their executable copies.
 
 #include "Runtime.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 
@@ -8,7 +9,9 @@ namespace wavelift::sim::hip {
 
 template <class Fn>
 static Status withGraph(const Graph *Handle, const Fn &Body) {
-  return enter([&](Runtime &R) { return Handle ? Body(R) : InvalidValue; });
+  return enter([&](Runtime &R) {
+    return Graph::isLive(Handle) ? Body(R) : InvalidValue;
+  });
 }
 
 template <class Fn>
@@ -41,6 +44,12 @@ static Status listNodes(const Graph *Within, Node **Into, size_t *Count,
   });
 }
 
+static bool hasMemoryNodes(const Graph &Within) {
+  return any_of(Within.Nodes, [](const auto &Each) {
+    return Each->Task.Type >= NodeType::MemAlloc;
+  });
+}
+
 WAVELIFT_API Status hipGraphCreate(Graph **Into, unsigned Flags) {
   return enter([&](Runtime &R) {
     return Into && !Flags ? give(Into, R.Graphs.add()) : InvalidValue;
@@ -55,7 +64,9 @@ WAVELIFT_API Status hipGraphDestroy(Graph *Gone) {
 
 WAVELIFT_API Status hipGraphClone(Graph **Into, const Graph *Original) {
   return withGraph(Original, [&](Runtime &R) {
-    return give(Into, R.Graphs.add(Original->clone()));
+    if (Into && hasMemoryNodes(*Original))
+      return NotSupported;
+    return Into ? give(Into, R.Graphs.add(Original->clone())) : InvalidValue;
   });
 }
 
@@ -80,13 +91,14 @@ WAVELIFT_API Status hipGraphGetRootNodes(const Graph *Within, Node **Into,
 
 WAVELIFT_API Status hipGraphNodeGetDependencies(const Node *Of, Node **Into,
                                                 size_t *Count) {
-  return finish(Of ? giveNodes(Of->After, Into, Count) : InvalidValue);
+  return finish(Node::isLive(Of) ? giveNodes(Of->After, Into, Count)
+                                 : InvalidValue);
 }
 
 WAVELIFT_API Status hipGraphNodeGetDependentNodes(Node *Of, Node **Into,
                                                   size_t *Count) {
   return listNodes(
-      Of ? Of->Owner : nullptr, Into, Count,
+      Node::isLive(Of) ? Of->Owner : nullptr, Into, Count,
       [&](const Node &Each) { return is_contained(Each.After, Of); });
 }
 
@@ -110,8 +122,9 @@ static Status changeEdges(const Graph *Within, ArrayRef<Node *> From,
     if (!From.empty() && (!From.data() || !To))
       return InvalidValue;
     for (auto [Start, End] : zip(From, ArrayRef(To, From.size()))) {
-      if (!Start || !End || Start == End || Start->Owner != Within ||
-          End->Owner != Within || is_contained(End->After, Start) == Adds)
+      if (!Node::isLive(Start) || !Node::isLive(End) || Start == End ||
+          Start->Owner != Within || End->Owner != Within ||
+          is_contained(End->After, Start) == Adds)
         return InvalidValue;
       if (Adds)
         End->After.push_back(Start);
@@ -133,7 +146,9 @@ WAVELIFT_API Status hipGraphRemoveDependencies(Graph *Within, Node *const *From,
 }
 
 WAVELIFT_API Status hipGraphDestroyNode(Node *Gone) {
-  return withGraph(Gone ? Gone->Owner : nullptr, [&](Runtime &) {
+  return withGraph(Node::isLive(Gone) ? Gone->Owner : nullptr, [&](Runtime &) {
+    if (Gone->Task.Type >= NodeType::MemAlloc)
+      return NotSupported;
     auto &Nodes = Gone->Owner->Nodes;
     for (const std::unique_ptr<Node> &Each : Nodes)
       erase(Each->After, Gone);
@@ -142,11 +157,61 @@ WAVELIFT_API Status hipGraphDestroyNode(Node *Gone) {
   });
 }
 
-WAVELIFT_API Status hipGraphInstantiate(Graph **Into, const Graph *Source) {
+static Status instantiate(Graph **Into, Graph *Source, uint64_t Flags,
+                          bool AreFlagsValid) {
   return withGraph(Source, [&](Runtime &R) {
-    return Into && Source->order()
-               ? give(Into, R.Executables.add(Source->clone()))
-               : InvalidValue;
+    if (!Into || !AreFlagsValid || !Source->order())
+      return InvalidValue;
+    if (std::exchange(Source->IsInstantiated, true) && hasMemoryNodes(*Source))
+      return NotSupported;
+    (*Into = R.Executables.add(Source->clone()))->Flags = Flags;
+    return Success;
+  });
+}
+
+WAVELIFT_API Status hipGraphInstantiate(Graph **Into, Graph *Source) {
+  return instantiate(Into, Source, 0, true);
+}
+
+// ROCm takes one flag at a time.
+WAVELIFT_API Status hipGraphInstantiateWithFlags(Graph **Into, Graph *Source,
+                                                 uint64_t Flags) {
+  return instantiate(Into, Source, Flags, Flags <= 1 || Flags == 8);
+}
+
+WAVELIFT_API Status hipGraphInstantiateWithParams(Graph **Into, Graph *Source,
+                                                  Instantiation *How) {
+  if (!How)
+    return finish(InvalidValue);
+  Status Result = instantiate(Into, Source, How->Flags,
+                              How->Flags <= 8 && popcount(How->Flags) <= 1);
+  How->Result = Result != Success;
+  How->Culprit = nullptr;
+  return Result;
+}
+
+WAVELIFT_API Status hipGraphExecGetFlags(const Graph *Executable,
+                                         uint64_t *Flags) {
+  return withExecutable(
+      Executable, [&](Runtime &) { return give(Flags, Executable->Flags); });
+}
+
+WAVELIFT_API Status hipGraphDebugDotPrint(const Graph *Shown,
+                                          const char *Path) {
+  return withGraph(Path ? Shown : nullptr, [&](Runtime &) {
+    std::error_code Problem;
+    raw_fd_ostream File(Path, Problem);
+    if (Problem)
+      return OperatingSystem;
+    File << "digraph dot {\n";
+    for (const std::unique_ptr<Node> &Each : Shown->Nodes) {
+      File << '"' << Each.get() << "\" [label=\"type " << int(Each->Task.Type)
+           << "\"];\n";
+      for (const Node *Earlier : Each->After)
+        File << '"' << Earlier << "\" -> \"" << Each.get() << "\";\n";
+    }
+    File << "}\n";
+    return Success;
   });
 }
 
@@ -158,35 +223,53 @@ WAVELIFT_API Status hipGraphExecDestroy(Graph *Gone) {
 
 WAVELIFT_API Status hipGraphLaunch(const Graph *Executable, Stream *Queue) {
   return withExecutable(Executable, [&](Runtime &R) {
+    constexpr uint64_t FreesOnLaunch = 1;
+    for (const std::unique_ptr<Node> &Each : Executable->Nodes)
+      if (auto *Made =
+              std::get_if<AllocationParameters>(&Each->Task.Parameters);
+          Made && R.Pooled.contains(Made->Pointer) &&
+          !(Executable->Flags & FreesOnLaunch))
+        return InvalidValue;
     return R.submit(Queue, graphWork(*Executable));
   });
 }
 
-WAVELIFT_API Status hipGraphUpload(const Graph *Executable) {
-  return withExecutable(Executable, [](Runtime &) { return Success; });
+WAVELIFT_API Status hipGraphUpload(const Graph *Executable, Stream *Queue) {
+  return withExecutable(Executable, [&](Runtime &R) {
+    return R.findStream(Queue) ? Success : ContextIsDestroyed;
+  });
 }
 
 WAVELIFT_API Status hipGraphExecUpdate(Graph *Executable, const Graph *Source,
                                        Node **Culprit, UpdateResult *Result) {
-  return withExecutable(Source ? Executable : nullptr, [&](Runtime &) {
-    auto Conclude = [&](UpdateResult Verdict, Node *At) {
-      give(Culprit, At);
-      give(Result, Verdict);
-      return Verdict == UpdateResult::Success ? Success
-                                              : GraphExecUpdateFailure;
-    };
-    if (Executable->Nodes.size() != Source->Nodes.size())
-      return Conclude(UpdateResult::TopologyChanged, nullptr);
-    for (auto [Old, New] : zip(Executable->Nodes, Source->Nodes)) {
-      if (Old->Task.Type != New->Task.Type)
-        return Conclude(UpdateResult::NodeTypeChanged, New.get());
-      if (Old->After.size() != New->After.size())
-        return Conclude(UpdateResult::TopologyChanged, New.get());
-    }
-    for (auto [Old, New] : zip(Executable->Nodes, Source->Nodes))
-      Old->Task = New->Task;
-    return Conclude(UpdateResult::Success, nullptr);
-  });
+  return withExecutable(
+      Source && Culprit && Result ? Executable : nullptr, [&](Runtime &) {
+        auto Conclude = [&](UpdateResult Verdict, Node *At) {
+          give(Culprit, At);
+          give(Result, Verdict);
+          return Verdict == UpdateResult::Success ? Success
+                                                  : GraphExecUpdateFailure;
+        };
+        if (Executable->Nodes.size() != Source->Nodes.size())
+          return Conclude(UpdateResult::TopologyChanged, nullptr);
+        for (auto [Old, New] : zip(Executable->Nodes, Source->Nodes)) {
+          if (Old->Task.Type != New->Task.Type)
+            return Conclude(UpdateResult::NodeTypeChanged, New.get());
+          if (auto *Copy = std::get_if<CopyParameters>(&Old->Task.Parameters);
+              Copy &&
+              Copy->Kind != std::get<CopyParameters>(New->Task.Parameters).Kind)
+            return Conclude(UpdateResult::ParametersChanged, New.get());
+          if (Old->After.size() != New->After.size())
+            return Conclude(UpdateResult::TopologyChanged, New.get());
+        }
+        for (auto [Old, New] : zip(Executable->Nodes, Source->Nodes))
+          Old->Task = New->Task;
+        return Conclude(UpdateResult::Success, nullptr);
+      });
+}
+
+static bool canBeDisabled(const Node *Found) {
+  return Found && Found->Task.Type <= NodeType::Memset;
 }
 
 WAVELIFT_API Status hipGraphNodeSetEnabled(Graph *Executable,
@@ -194,7 +277,7 @@ WAVELIFT_API Status hipGraphNodeSetEnabled(Graph *Executable,
                                            unsigned Enabled) {
   return withExecutable(Executable, [&](Runtime &) {
     Node *Found = Executable->findClone(Original);
-    return Found ? give(&Found->Enabled, Enabled) : InvalidValue;
+    return canBeDisabled(Found) ? give(&Found->Enabled, Enabled) : InvalidValue;
   });
 }
 
@@ -203,7 +286,7 @@ WAVELIFT_API Status hipGraphNodeGetEnabled(Graph *Executable,
                                            unsigned *Enabled) {
   return withExecutable(Executable, [&](Runtime &) {
     Node *Found = Executable->findClone(Original);
-    return Found ? give(Enabled, Found->Enabled) : InvalidValue;
+    return canBeDisabled(Found) ? give(Enabled, Found->Enabled) : InvalidValue;
   });
 }
 

@@ -13,7 +13,12 @@ unsigned blocksPerUnit(const Target &Gpu, const Kernel &Function,
   if (Threads > Function.MaxThreads)
     return 0;
   uint64_t Shared = Function.StaticSharedBytes + DynamicSharedBytes;
-  return std::min(ThreadsPerUnit / alignTo(Threads, Gpu.WaveSize),
+  constexpr unsigned SimdsPerUnit = 4;
+  uint64_t Waves = Gpu.Registers / alignTo(std::max(Function.Registers, 1U),
+                                           Gpu.RegisterGranule);
+  uint64_t Lanes =
+      std::min<uint64_t>(ThreadsPerUnit, SimdsPerUnit * Waves * Gpu.WaveSize);
+  return std::min(Lanes / alignTo(Threads, Gpu.WaveSize),
                   Gpu.SharedBytes / std::max<uint64_t>(Shared, 1));
 }
 
@@ -79,6 +84,7 @@ Work launchWork(Runtime &R, const KernelParameters &Call, bool Cooperative) {
              Cooperative};
   if (!Request.Function)
     return InvalidDeviceFunction;
+  R.HasLaunched = true;
   if (Status Problem = validate(R.gpu(), Request))
     return Problem;
   if (Status Problem = packArguments(Call, Request))
@@ -142,12 +148,14 @@ WAVELIFT_API Status hipLaunchKernelExC(const LaunchConfiguration *Setup,
                                        const void *Function, void **Arguments) {
   if (!Setup)
     return finish(InvalidValue);
-  // The other attributes are hints.
+  // ROCm refuses attributes unless one of them asks for a cooperative launch.
   bool Cooperative =
       any_of(ArrayRef(Setup->Attributes, Setup->AttributeCount),
              [](const LaunchAttribute &Each) {
                return Each.Id == LaunchAttribute::Cooperative && Each.Value[0];
              });
+  if (Setup->AttributeCount && !Cooperative)
+    return finish(InvalidConfiguration);
   return launch({Setup->Block, nullptr, Function, Setup->Grid, Arguments,
                  narrow(Setup->SharedBytes)},
                 Setup->Queue, Cooperative);
@@ -209,15 +217,17 @@ WAVELIFT_API Status hipFuncGetAttributes(FunctionAttributes *Into,
                                          const void *Function) {
   return withKernel(Function, [&](const Target &Gpu, const Kernel &K) {
     int Capability = Gpu.Major * 10 + Gpu.Minor;
-    return give(
-        Into, FunctionAttributes{.BinaryVersion = Capability,
-                                 .LocalBytes = K.PrivateBytes,
-                                 .MaxDynamicSharedBytes =
-                                     int(Gpu.SharedBytes - K.StaticSharedBytes),
-                                 .MaxThreads = int(K.MaxThreads),
-                                 .Registers = 32,
-                                 .PtxVersion = Capability,
-                                 .SharedBytes = K.StaticSharedBytes});
+    return give(Into,
+                FunctionAttributes{
+                    .BinaryVersion = Capability,
+                    .LocalBytes = K.PrivateBytes,
+                    .MaxDynamicSharedBytes =
+                        Runtime::get().DynamicSharedLimits.lookup_or(
+                            &K, int(Gpu.SharedBytes - K.StaticSharedBytes)),
+                    .MaxThreads = int(K.MaxThreads),
+                    .Registers = int(K.Registers),
+                    .PtxVersion = Capability,
+                    .SharedBytes = K.StaticSharedBytes});
   });
 }
 
@@ -242,6 +252,8 @@ WAVELIFT_API Status hipFuncSetAttribute(const void *Function, int Attribute,
     bool Valid = Attribute == MaxDynamicShared
                      ? unsigned(Value) <= Gpu.SharedBytes - K.StaticSharedBytes
                      : Attribute == Carveout && Value >= -1 && Value <= 100;
+    if (Valid && Attribute == MaxDynamicShared)
+      Runtime::get().DynamicSharedLimits[&K] = Value;
     return Valid ? Success : InvalidValue;
   });
 }
@@ -274,8 +286,11 @@ WAVELIFT_API Status hipOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads,
                                                       size_t Shared,
                                                       int Limit) {
   return withKernel(Function, [&](const Target &Gpu, const Kernel &K) {
+    // The largest of the sizes that fit.
     unsigned Best =
         Limit > 0 ? std::min<unsigned>(Limit, K.MaxThreads) : K.MaxThreads;
+    while (Best > Gpu.WaveSize && blocksPerUnit(Gpu, K, Best, 0) == 0)
+      Best = alignDown(Best - 1, Gpu.WaveSize);
     Status Problem = give(Threads, Best);
     return Problem ? Problem
                    : give(Blocks,

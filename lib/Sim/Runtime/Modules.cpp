@@ -131,14 +131,18 @@ WAVELIFT_API Status hipModuleGetGlobal(void **Pointer, size_t *Size,
 WAVELIFT_API Status hipGetSymbolAddress(void **Pointer, const void *Variable) {
   return enter([&](Runtime &R) {
     std::optional<Allocation> Found = R.findVariable(Variable);
-    return Found ? give(Pointer, Found->Bytes) : InvalidSymbol;
+    return Found     ? give(Pointer, Found->Bytes)
+           : Pointer ? InvalidSymbol
+                     : InvalidValue;
   });
 }
 
 WAVELIFT_API Status hipGetSymbolSize(size_t *Size, const void *Variable) {
   return enter([&](Runtime &R) {
     std::optional<Allocation> Found = R.findVariable(Variable);
-    return Found ? give(Size, Found->Size) : InvalidSymbol;
+    return Found  ? give(Size, Found->Size)
+           : Size ? InvalidSymbol
+                  : InvalidValue;
   });
 }
 

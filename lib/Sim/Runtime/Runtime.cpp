@@ -89,18 +89,17 @@ const Kernel *Runtime::findKernel(const void *Function) {
 
 std::optional<Allocation> Runtime::findVariable(const void *HostAddress) {
   auto Found = Variables.find(HostAddress);
-  if (Found != Variables.end())
-    return load(*Found->second.Home).findVariable(Found->second.Name);
-  std::optional<Allocation> Managed = Memory.find(addressOf(HostAddress));
-  if (Managed && Managed->Kind == MemoryKind::Managed && !Managed->Name.empty())
-    return Managed;
-  return std::nullopt;
+  if (Found == Variables.end())
+    return std::nullopt;
+  return load(*Found->second.Home).findVariable(Found->second.Name);
 }
 
 std::optional<Allocation> Runtime::findMemory(const void *Pointer) const {
-  if (std::optional<Allocation> Found = Memory.find(addressOf(Pointer)))
-    return Found;
-  return Memory.findRegistered(addressOf(Pointer));
+  std::optional<Allocation> Found = Memory.find(addressOf(Pointer));
+  if (Found && Found->Kind == MemoryKind::Managed && !Found->Name.empty() &&
+      !HasLaunched)
+    return std::nullopt;
+  return Found ? Found : Memory.findRegistered(addressOf(Pointer));
 }
 
 Stream *Runtime::findStream(Stream *Handle) {
@@ -116,28 +115,47 @@ Stream *Runtime::findStream(Stream *Handle) {
 Status Runtime::submit(Stream *Handle, Work Task) {
   Stream *Queue = findStream(Handle);
   if (!Queue)
-    return InvalidHandle;
+    return Task.Type == NodeType::Kernel ? InvalidValue : ContextIsDestroyed;
   if (Task.Problem)
     return Task.Problem;
   if (CapturePoint &Point = Queue->Point; Point.isActive()) {
     if (Point.Within->Invalidated)
       return StreamCaptureInvalidated;
+    if (Task.IsEmpty)
+      return InvalidValue;
     Point.After = {Point.Within->Recorded->add(std::move(Task), Point.After)};
     return Success;
   }
   // The null stream would have to wait for a stream that is not running.
-  for (const std::unique_ptr<Stream> &Other : Streams.all()) {
-    if (Queue == &NullStream && Other->Point.isActive() &&
-        !(Other->Flags & Stream::NonBlocking)) {
-      Other->Point.Within->Invalidated = true;
-      return StreamCaptureImplicit;
-    }
-  }
+  if (Queue == &NullStream && Task.Type != NodeType::Kernel &&
+      isCapturingBlockingStream())
+    return refuseCaptures(StreamCaptureImplicit);
   Task.Run();
   return Success;
 }
 
-Status Runtime::checkNotCapturing() {
+Status Runtime::refuseCaptures(Status Refusal) {
+  Status Result = Success;
+  for (const std::unique_ptr<Stream> &Each : Streams.all())
+    if (Each->Point.isActive()) {
+      Each->Point.Within->Invalidated = true;
+      Result = Refusal;
+    }
+  return Result;
+}
+
+bool Runtime::isCapturingBlockingStream() const {
+  return any_of(Streams.all(), [](const std::unique_ptr<Stream> &Each) {
+    return Each->Point.isActive() && !(Each->Flags & Stream::NonBlocking);
+  });
+}
+
+Status Runtime::submitNow(Work Task) {
+  Status Problem = refuseCaptures(StreamCaptureImplicit);
+  return Problem ? Problem : submit(nullptr, std::move(Task));
+}
+
+Status Runtime::checkNotCapturing(bool Spoils) {
   CaptureMode Mine = ThreadState::get().Mode;
   Status Result = Success;
   for (const std::unique_ptr<Stream> &Each : Streams.all()) {
@@ -147,7 +165,7 @@ Status Runtime::checkNotCapturing() {
     if (Open.Thread == std::this_thread::get_id()
             ? Open.Mode != CaptureMode::Relaxed
             : Open.Mode == CaptureMode::Global && Mine == CaptureMode::Global) {
-      Open.Invalidated = true;
+      Open.Invalidated |= Spoils;
       Result = StreamCaptureUnsupported;
     }
   }

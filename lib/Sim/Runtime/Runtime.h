@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
 #include <mutex>
+#include <set>
 #include <thread>
 
 #define WAVELIFT_API extern "C" __attribute__((visibility("default")))
@@ -55,6 +56,11 @@ struct CapturePoint {
   std::vector<Node *> After;
 
   bool isActive() const { return Within && !Within->Ended; }
+  void add(llvm::ArrayRef<Node *> More) {
+    for (Node *Each : More)
+      if (!llvm::is_contained(After, Each))
+        After.push_back(Each);
+  }
 };
 
 struct Stream {
@@ -63,18 +69,24 @@ struct Stream {
   int Priority = 0;
   uint64_t Id = 0;
   CapturePoint Point;
+  uint32_t Units = (1 << ComputeUnits) - 1;
+  int Waiting = 1;
 };
 
 struct Event {
   static constexpr unsigned DisableTiming = 2;
   unsigned Flags = 0;
   std::optional<uint64_t> Nanoseconds;
+  /// Whether it was last recorded on hipStreamLegacy, by that name.
+  bool IsOnLegacy = false;
   CapturePoint Point;
 };
 
 struct Pool {
   /// By hipMemPoolAttr.
   std::array<uint64_t, 9> Attributes = {0, 1, 1, 1};
+  int HandleTypes = 0;
+  unsigned Access = 3;
 };
 
 struct Array {
@@ -84,6 +96,22 @@ struct Array {
   unsigned Flags;
   size_t ElementBytes;
   char *Bytes;
+};
+
+/// What a texture or surface object was made from.
+struct TextureSource {
+  Resource Source;
+  Sampling How;
+  /// hipResourceViewDesc.
+  std::array<uint64_t, 6> View{};
+};
+
+/// What the program has said of an allocation, which changes nothing here.
+struct Advice {
+  static constexpr int Nowhere = -2;
+  bool IsMostlyRead = false, SyncsCopies = false;
+  int Preferred = Nowhere, Prefetched = Nowhere;
+  std::set<int> Users;
 };
 
 /// The device code of a translation unit or of a module.
@@ -118,9 +146,14 @@ public:
   Stream *findStream(Stream *Handle);
   /// Runs the work, or adds it to the stream's capture.
   Status submit(Stream *Handle, Work Task);
+  /// The same for a synchronous copy or fill, which any capture forbids.
+  Status submitNow(Work Task);
   /// Refuses, and spoils the captures, if a call that waits for the device is
   /// made while one forbids that.
-  Status checkNotCapturing();
+  Status checkNotCapturing(bool Spoils = true);
+  /// Returns \p Refusal, and spoils the captures, if there are any.
+  Status refuseCaptures(Status Refusal);
+  bool isCapturingBlockingStream() const;
   /// Prints what the kernel says, and ends the program after a fatal fault.
   void run(Launch Request);
 
@@ -135,7 +168,17 @@ public:
   Handles<Event> Events;
   Handles<Graph> Graphs, Executables;
   Handles<Array> Arrays;
+  Handles<UserObject> UserObjects;
+  llvm::DenseMap<uint64_t, TextureSource> Textures;
+  llvm::DenseMap<uint64_t, Advice> Advised;
+  /// What hipFuncSetAttribute has set, which launches ignore.
+  llvm::DenseMap<const Kernel *, int> DynamicSharedLimits;
+  /// ROCm comes to know the managed variables at the first launch.
+  bool HasLaunched = false;
   Handles<Pool> Pools;
+  Pool *GraphPool = Pools.add();
+  /// The allocations of graphs that have no node yet to free them.
+  std::set<void *> Unfreed;
   Pool *DefaultPool = Pools.add();
   Pool *CurrentPool = DefaultPool;
   llvm::DenseMap<const void *, Pool *> Pooled;
@@ -179,9 +222,43 @@ template <class Fn> Status enter(const Fn &Body) {
   return Result;
 }
 
+template <class Fn> Status withStream(Stream *Handle, const Fn &Body) {
+  return enter([&](Runtime &R) {
+    Stream *Found = R.findStream(Handle);
+    return Found ? Body(R, *Found) : ContextIsDestroyed;
+  });
+}
+
+/// Runs work that the host waits for, or submits it to a stream.
+template <class Fn> Status runNow(const Fn &Describe) {
+  return enter([&](Runtime &R) { return R.submitNow(Describe(R)); });
+}
+template <class Fn> Status runOn(Stream *Queue, const Fn &Describe) {
+  return enter([&](Runtime &R) { return R.submit(Queue, Describe(R)); });
+}
+
+/// Defines a copy or a fill, and the one of the same name with `Async` after
+/// it.
+#define DEFINE_TRANSFER(Name, Description, ...)                                \
+  WAVELIFT_API Status Name(__VA_ARGS__) {                                      \
+    return runNow([&](Runtime &R) -> Work { return Description; });            \
+  }                                                                            \
+  WAVELIFT_API Status Name##Async(__VA_ARGS__, Stream *Queue) {                \
+    return runOn(Queue, [&](Runtime &R) -> Work { return Description; });      \
+  }
+
 /// For a function that only has to check its arguments.
 inline Status finish(Status Result) {
   return enter([&](Runtime &) { return Result; });
+}
+
+/// For a handle that is not, or no longer, one of the runtime's.
+inline Status staleStatus(const void *Handle, Status IfNull = InvalidHandle) {
+  return Handle ? ContextIsDestroyed : IfNull;
+}
+
+inline bool isLegacy(const Stream *Handle) {
+  return reinterpret_cast<uint64_t>(Handle) == 1;
 }
 
 /// Stores a result where the caller asks for it.
@@ -201,6 +278,8 @@ inline uint64_t addressOf(const void *Pointer) {
 Work launchWork(Runtime &R, const KernelParameters &Call,
                 bool Cooperative = false);
 Work copyWork(Runtime &R, const CopyParameters &Copy);
+/// With the checks of a copy that the program describes in full.
+Work describedWork(Runtime &R, const CopyParameters *Copy);
 Work copyWork(Runtime &R, void *To, const void *From, size_t Size,
               CopyKind Kind);
 /// Copies between Other and a device variable.
@@ -210,7 +289,24 @@ Work fillWork(Runtime &R, const FillParameters &Fill);
 Work hostWork(const HostParameters &Call);
 Work eventWork(Runtime &R, NodeType Type, Event *Marker);
 Work allocationWork(Runtime &R, size_t Size, void **Pointer);
+Work freeingWork(Runtime &R, void *Pointer);
 Work graphWork(const Graph &Child);
+
+/// Frees what hipMalloc or one of its kin has given.
+Status release(Runtime &R, void *Pointer);
+/// Notes that memory has been freed, if it is from a pool.
+void leavePool(Runtime &R, const Allocation &Freed);
+
+/// Zero unless it has one, two or four channels of one size.
+size_t elementBytesOf(const ChannelFormat &Format);
+/// Between the runtime's formats and the driver's, with its count of channels.
+ChannelFormat formatOf(unsigned Driver, unsigned Channels);
+std::pair<unsigned, unsigned> driverFormatOf(const ChannelFormat &Format);
+
+/// The most elements along one side of an array or a texture.
+inline unsigned imageSize(const Target &Gpu) {
+  return Gpu.HasImages ? 16384 : 0;
+}
 
 /// How many blocks fit on one compute unit.
 unsigned blocksPerUnit(const Target &Gpu, const Kernel &Function,

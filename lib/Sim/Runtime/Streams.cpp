@@ -1,17 +1,14 @@
-// Streams, events, and capturing a stream's work in a graph.
+// Streams and events.
 
 #include "Runtime.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace wavelift::sim::hip {
 
-template <class Fn> static Status withStream(Stream *Handle, const Fn &Body) {
-  return enter([&](Runtime &R) {
-    Stream *Found = R.findStream(Handle);
-    return Found ? Body(R, *Found) : InvalidHandle;
-  });
+static void crashIf(bool Condition, StringRef Call) {
+  if (Condition)
+    Runtime::stop("ROCm 7.2 crashes in " + Call + "; use the null stream");
 }
 
 template <class Fn> static Status withEvent(Event *Handle, const Fn &Body) {
@@ -47,32 +44,37 @@ WAVELIFT_API Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 
 WAVELIFT_API Status hipStreamDestroy(Stream *Gone) {
   return enter([&](Runtime &R) {
-    return R.Streams.remove(Gone) ? Success : InvalidHandle;
+    return R.Streams.remove(Gone) ? Success
+           : addressOf(Gone) <= 2 ? InvalidHandle
+                                  : ContextIsDestroyed;
   });
 }
 
 WAVELIFT_API Status hipStreamSynchronize(Stream *Handle) {
-  return withStream(Handle, [](Runtime &, Stream &Queue) {
+  return withStream(Handle, [](Runtime &R, Stream &Queue) {
     if (!Queue.Point.isActive())
-      return Success;
+      return R.checkNotCapturing();
     Queue.Point.Within->Invalidated = true;
     return StreamCaptureUnsupported;
   });
 }
 
 WAVELIFT_API Status hipStreamGetFlags(Stream *Handle, unsigned *Flags) {
+  crashIf(isLegacy(Handle), "hipStreamGetFlags on hipStreamLegacy");
   return withStream(Handle, [&](Runtime &, Stream &Queue) {
-    return give(Flags, Queue.Flags);
+    return Handle ? give(Flags, Queue.Flags) : InvalidValue;
   });
 }
 
 WAVELIFT_API Status hipStreamGetPriority(Stream *Handle, int *Priority) {
+  crashIf(isLegacy(Handle), "hipStreamGetPriority on hipStreamLegacy");
   return withStream(Handle, [&](Runtime &, Stream &Queue) {
     return give(Priority, Queue.Priority);
   });
 }
 
 WAVELIFT_API Status hipStreamGetDevice(Stream *Handle, int *Device) {
+  crashIf(isLegacy(Handle), "hipStreamGetDevice on hipStreamLegacy");
   return withStream(Handle,
                     [&](Runtime &, Stream &) { return give(Device, 0); });
 }
@@ -82,11 +84,38 @@ WAVELIFT_API Status hipStreamGetId(Stream *Handle, uint64_t *Id) {
       Handle, [&](Runtime &, Stream &Queue) { return give(Id, Queue.Id); });
 }
 
-/// A stream's attributes are hints on caching and waiting.
-WAVELIFT_API Status hipStreamSetAttribute(Stream *Handle, int,
-                                          const void *Value) {
-  return withStream(Handle, [&](Runtime &, Stream &) {
-    return Value ? Success : InvalidValue;
+/// The one attribute that ROCm has for a stream is how the host waits for it.
+WAVELIFT_API Status hipStreamSetAttribute(Stream *Handle, int Id,
+                                          const int *Value) {
+  return withStream(Handle, [&](Runtime &, Stream &Queue) {
+    return Value && Id == LaunchAttribute::Waiting && *Value >= 1 && *Value <= 4
+               ? give(&Queue.Waiting, *Value)
+               : InvalidValue;
+  });
+}
+
+WAVELIFT_API Status hipStreamGetAttribute(Stream *Handle, int Id, int *Value) {
+  return withStream(Handle, [&](Runtime &, Stream &Queue) {
+    return Id == LaunchAttribute::Waiting    ? give(Value, Queue.Waiting)
+           : Id == LaunchAttribute::Priority ? give(Value, Queue.Priority)
+                                             : InvalidValue;
+  });
+}
+
+WAVELIFT_API Status hipExtStreamCreateWithCUMask(Stream **Into, uint32_t Words,
+                                                 const uint32_t *Mask) {
+  if (!Into || !Words || !Mask)
+    return finish(Into ? InvalidValue : InvalidHandle);
+  Status Problem = hipStreamCreate(Into);
+  if (!Problem && (*Into)->Units & *Mask)
+    (*Into)->Units &= *Mask;
+  return Problem;
+}
+
+WAVELIFT_API Status hipExtStreamGetCUMask(Stream *Handle, uint32_t Words,
+                                          uint32_t *Mask) {
+  return withStream(Handle, [&](Runtime &, Stream &Queue) {
+    return Words ? give(Mask, Queue.Units) : InvalidValue;
   });
 }
 
@@ -117,6 +146,8 @@ WAVELIFT_API Status hipStreamAddCallback(Stream *Queue,
   return enter([&](Runtime &R) {
     if (!Function || Flags)
       return InvalidValue;
+    if (Stream *Own = R.findStream(Queue); Own && Own->Point.isActive())
+      return R.refuseCaptures(StreamCaptureUnsupported);
     return R.submit(Queue,
                     {NodeType::Host, [=] { Function(Queue, Success, Data); }});
   });
@@ -124,7 +155,9 @@ WAVELIFT_API Status hipStreamAddCallback(Stream *Queue,
 
 WAVELIFT_API Status hipEventCreateWithFlags(Event **Into, unsigned Flags) {
   return enter([&](Runtime &R) {
-    if (!Into)
+    constexpr unsigned Interprocess = 4, Releases = 0xe0000000;
+    if (!Into || (Flags & ~Releases) > 7 || popcount(Flags & Releases) > 1 ||
+        (Flags & (Interprocess | Event::DisableTiming)) == Interprocess)
       return InvalidValue;
     (*Into = R.Events.add())->Flags = Flags;
     return Success;
@@ -137,7 +170,7 @@ WAVELIFT_API Status hipEventCreate(Event **Into) {
 
 WAVELIFT_API Status hipEventDestroy(Event *Gone) {
   return enter([&](Runtime &R) {
-    return R.Events.remove(Gone) ? Success : InvalidHandle;
+    return R.Events.remove(Gone) ? Success : staleStatus(Gone);
   });
 }
 
@@ -158,6 +191,7 @@ WAVELIFT_API Status hipEventRecordWithFlags(Event *Marker, Stream *Handle,
   return withStream(Handle, [&](Runtime &R, Stream &Queue) {
     if (!R.Events.has(Marker))
       return InvalidHandle;
+    Marker->IsOnLegacy = isLegacy(Handle);
     Marker->Point = External ? CapturePoint() : Queue.Point;
     return Marker->Point.isActive()
                ? Success
@@ -170,14 +204,19 @@ WAVELIFT_API Status hipEventRecord(Event *Marker, Stream *Handle) {
 }
 
 WAVELIFT_API Status hipEventSynchronize(Event *Marker) {
-  return withEvent(Marker, [&](Runtime &) {
-    return Marker->Point.isActive() ? CapturedEvent : Success;
+  return withEvent(Marker, [&](Runtime &R) {
+    if (!Marker->Point.isActive())
+      return R.checkNotCapturing();
+    Marker->Point.Within->Invalidated = true;
+    return CapturedEvent;
   });
 }
 
 WAVELIFT_API Status hipEventElapsedTime(float *Milliseconds, Event *Start,
                                         Event *Stop) {
   return enter([&](Runtime &R) {
+    if (!Milliseconds)
+      return InvalidValue;
     for (const Event *Each : {Start, Stop})
       if (!R.Events.has(Each) || !Each->Nanoseconds ||
           Each->Flags & Event::DisableTiming)
@@ -187,16 +226,15 @@ WAVELIFT_API Status hipEventElapsedTime(float *Milliseconds, Event *Start,
   });
 }
 
-static void addDependencies(CapturePoint &Point, ArrayRef<Node *> More) {
-  for (Node *Each : More)
-    if (!is_contained(Point.After, Each))
-      Point.After.push_back(Each);
-}
-
-WAVELIFT_API Status hipStreamWaitEvent(Stream *Handle, Event *Marker) {
+WAVELIFT_API Status hipStreamWaitEvent(Stream *Handle, Event *Marker,
+                                       unsigned External) {
   return withStream(Handle, [&](Runtime &R, Stream &Queue) {
     if (!R.Events.has(Marker))
       return InvalidHandle;
+    if (External > 1)
+      return InvalidValue;
+    crashIf(Marker->IsOnLegacy,
+            "a wait for an event that was recorded on hipStreamLegacy");
     if (!Marker->Point.isActive())
       return Success;
     if (&Queue == R.findStream(nullptr))
@@ -206,121 +244,9 @@ WAVELIFT_API Status hipStreamWaitEvent(Stream *Handle, Event *Marker) {
       Queue.Point = Marker->Point;
     if (Queue.Point.Within != Marker->Point.Within)
       return StreamCaptureMerge;
-    addDependencies(Queue.Point, Marker->Point.After);
+    Queue.Point.add(Marker->Point.After);
     return Success;
   });
-}
-
-/// Records into a new graph if Into is null.
-static Status beginCapture(Stream *Handle, Graph *Into, ArrayRef<Node *> After,
-                           CaptureMode Mode) {
-  return withStream(Handle, [&](Runtime &R, Stream &Queue) {
-    if (&Queue == R.findStream(nullptr))
-      return StreamCaptureUnsupported;
-    if (Queue.Point.isActive())
-      return IllegalState;
-    if (Into && !R.Graphs.has(Into))
-      return InvalidValue;
-    Queue.Point = {std::make_shared<Capture>(Capture{
-                       Into ? Into : R.Graphs.add(), &Queue, Mode, ++R.LastId}),
-                   After};
-    return Success;
-  });
-}
-
-WAVELIFT_API Status hipStreamBeginCapture(Stream *Handle, CaptureMode Mode) {
-  return beginCapture(Handle, nullptr, {}, Mode);
-}
-
-WAVELIFT_API Status hipStreamBeginCaptureToGraph(Stream *Handle, Graph *Into,
-                                                 Node *const *After,
-                                                 const void *, size_t Count,
-                                                 CaptureMode Mode) {
-  return Into ? beginCapture(Handle, Into, {After, Count}, Mode)
-              : finish(InvalidValue);
-}
-
-/// Whether the stream that began the capture waits for all of its work.
-static bool isJoined(const CapturePoint &End) {
-  DenseSet<const Node *> Awaited(End.After.begin(), End.After.end());
-  const auto &Nodes = End.Within->Recorded->Nodes;
-  for (const std::unique_ptr<Node> &Each : Nodes)
-    Awaited.insert_range(Each->After);
-  return all_of(Runtime::get().Streams.all(), [&](const auto &Other) {
-    return Other->Point.Within != End.Within ||
-           all_of(Other->Point.After,
-                  [&](const Node *Last) { return Awaited.contains(Last); });
-  });
-}
-
-WAVELIFT_API Status hipStreamEndCapture(Stream *Handle, Graph **Into) {
-  return withStream(Handle, [&](Runtime &, Stream &Queue) {
-    if (!Queue.Point.isActive())
-      return IllegalState;
-    Capture &Open = *Queue.Point.Within;
-    if (Open.Origin != &Queue)
-      return StreamCaptureUnmatched;
-    if (Open.Mode != CaptureMode::Relaxed &&
-        Open.Thread != std::this_thread::get_id())
-      return StreamCaptureWrongThread;
-    Open.Ended = true;
-    Status Result = Open.Invalidated        ? StreamCaptureInvalidated
-                    : isJoined(Queue.Point) ? Success
-                                            : StreamCaptureUnjoined;
-    give(Into, Result ? nullptr : Open.Recorded);
-    return Result;
-  });
-}
-
-// NOLINTNEXTLINE(readability-identifier-naming): HIP's name.
-WAVELIFT_API Status hipStreamGetCaptureInfo_v2(Stream *Handle,
-                                               CaptureStatus *State,
-                                               uint64_t *Id, Graph **Recorded,
-                                               Node *const **After,
-                                               size_t *Count) {
-  return withStream(Handle, [&](Runtime &, Stream &Queue) {
-    const CapturePoint &Point = Queue.Point;
-    if (!Point.isActive())
-      return give(State, CaptureStatus::None);
-    give(Id, Point.Within->Id);
-    give(Recorded, Point.Within->Recorded);
-    give(After, Point.After.data());
-    give(Count, Point.After.size());
-    return give(State, Point.Within->Invalidated ? CaptureStatus::Invalidated
-                                                 : CaptureStatus::Active);
-  });
-}
-
-WAVELIFT_API Status hipStreamGetCaptureInfo(Stream *Handle,
-                                            CaptureStatus *State,
-                                            uint64_t *Id) {
-  return hipStreamGetCaptureInfo_v2(Handle, State, Id, nullptr, nullptr,
-                                    nullptr);
-}
-
-WAVELIFT_API Status hipStreamIsCapturing(Stream *Handle, CaptureStatus *State) {
-  return hipStreamGetCaptureInfo(Handle, State, nullptr);
-}
-
-WAVELIFT_API Status hipStreamUpdateCaptureDependencies(Stream *Handle,
-                                                       Node *const *After,
-                                                       size_t Count,
-                                                       unsigned Replaces) {
-  return withStream(Handle, [&](Runtime &, Stream &Queue) {
-    if (!Queue.Point.isActive())
-      return IllegalState;
-    std::vector<Node *> Given(After, After + Count);
-    if (Replaces)
-      Queue.Point.After.clear();
-    addDependencies(Queue.Point, Given);
-    return Success;
-  });
-}
-
-WAVELIFT_API Status hipThreadExchangeStreamCaptureMode(CaptureMode *Mode) {
-  if (Mode)
-    std::swap(*Mode, ThreadState::get().Mode);
-  return finish(Mode ? Success : InvalidValue);
 }
 
 } // namespace wavelift::sim::hip

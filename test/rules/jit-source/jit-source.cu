@@ -1,12 +1,12 @@
 // RUN: %fixture --style=both --compile-only
 // REQUIRES: rocm
-// What hipRTC would be given compiles with no include path, and is right at both widths.
-// RUN: for style in hip dual; do \
+// What hipRTC would be given compiles with no other headers, and is right at both widths.
+// RUN: cd %t && for style in hip dual; do \
 // RUN:   g++ -x c++ %host-flags -I%t/$style -I%t/$style/wavelift/forward \
 // RUN:     $(test $style = hip || echo -include %t/dual/wavelift/cuda_to_hip.h) \
 // RUN:     %t/$style/jit-source.cu %S/Inputs/jit-source-printer.cpp -o %t/print && \
 // RUN:   %t/print > %t/$style.hip && \
-// RUN:   wavelift run --arch gfx90a --arch gfx1100 %t/$style.hip | grep -c '^496 1520$' | grep 2 || exit 1; done
+// RUN:   wavelift run --arch gfx90a --arch gfx1100 -iquotegiven %t/$style.hip | grep -c '^496 1520$' | grep 2 || exit 1; done
 #include <nvrtc.h>
 #include <cstdio>
 #include <string>

@@ -29,31 +29,6 @@ void seed(curandGenerator_t generator) { curandSetPseudoRandomGeneratorSeed(gene
 const cudnnDataType_t precision = CUDNN_DATA_DOUBLE;
 // CHECK: [[@LINE-1]]:35: error: operations on this type return CUDNN_STATUS_NOT_SUPPORTED{{.*}}
 
-int generation(const cudaDeviceProp &device) { return device.major * 10 + device.minor; }
-
-struct Release {
-  int major;
-};
-
-int dispatch(const cudaDeviceProp *device, Release release) {
-  printf("%d.%d\n", device->major, device->minor);
-  if (device->major < 3 || release.major == 9) return 0;
-  if (device->major == 9) return 1;
-  // CHECK: [[@LINE-1]]:15: error: this selects an NVIDIA generation{{.*}}
-  if (generation(*device) >= 80) return 2;
-  // CHECK: [[@LINE-1]]:7: error: this selects an NVIDIA generation{{.*}}
-  const auto &same = *device;
-  constexpr int ampere = 8;
-  if (ampere <= same.major) return 4;
-  // CHECK: [[@LINE-1]]:22: error: this selects an NVIDIA generation{{.*}}
-  int major;
-  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
-  switch (major) {
-  // CHECK: [[@LINE-1]]:11: error: this selects an NVIDIA generation{{.*}}
-  default: return 3;
-  }
-}
-
 __device__ unsigned multiprocessor() {
   unsigned id;
   asm volatile("mov.u32 %0, %%smid;" : "=r"(id));

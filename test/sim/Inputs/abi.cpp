@@ -56,6 +56,16 @@ SAME(hipTextureDesc, Sampling,
      AT(addressMode, Edges) && AT(filterMode, Interpolates) && AT(readMode, NormalizesValues) &&
          AT(normalizedCoords, NormalizesCoordinates));
 SAME(hipMemLocation, MemoryLocation, AT(type, Type) && AT(id, Id));
+SAME(hipMemPoolProps, PoolProperties, AT(allocType, Type) && AT(handleTypes, HandleTypes) && AT(location, Where));
+SAME(hipMemAccessDesc, PoolAccess, AT(location, Where) && AT(flags, Flags));
+SAME(HIP_ARRAY3D_DESCRIPTOR, ArrayDescription, AT(Depth, Size.Z) && AT(NumChannels, Channels) && AT(Flags, Flags));
+SAME(HIP_ARRAY_DESCRIPTOR, FlatArrayDescription, AT(Format, Format) && AT(NumChannels, Channels));
+SAME(HIP_RESOURCE_DESC, DriverResource, AT(res.pitch2D.numChannels, Channels) && AT(res.pitch2D.pitchInBytes, Pitch));
+SAME(HIP_TEXTURE_DESC, DriverSampling, AT(flags, Flags) && AT(maxAnisotropy, Levels[0]) && AT(borderColor, Border));
+SAME(HIP_MEMCPY3D, DriverCopy, AT(srcArray, From.Image) && AT(dstHeight, To.Height) && AT(Depth, Size.Z));
+SAME(hip_Memcpy2D, FlatDriverCopy, AT(srcArray, From.Image) && AT(dstPitch, To.Pitch) && AT(Height, Height));
+SAME(hipGraphNodeParams, NodeParameters, AT(type, Type) && offsetof(A, kernel) == offsetof(B, Value));
+SAME(hipGraphInstantiateParams, Instantiation, AT(flags, Flags) && AT(result_out, Result));
 
 #define EQUAL(Theirs, Ours) static_assert(int(Theirs) == int(Ours))
 EQUAL(hipMemcpyDefault, CopyKind::Default);

@@ -1,6 +1,7 @@
 // MIOpen on the host, for 4-D float tensors, with the limits that it documents: it ignores alpha
 // and beta, only cross-correlates, needs its workspace and a search that spoils the output, and
-// finds a pooled maximum only in what the forward pass has kept.
+// finds a pooled maximum only in what the forward pass has kept. As the real one does, it takes
+// every tensor for a packed one with the channels first, except in convolutions and transforms.
 #include <algorithm>
 #include <array>
 #include <cassert>
@@ -15,6 +16,7 @@ using Index = std::array<int, 4>;
 
 struct Tensor : miopenTensorDescriptor {
   Index size, stride;
+  int rank;
 };
 struct Window {
   int size[2], pad[2], stride[2], dilation[2] = {1, 1};
@@ -52,9 +54,20 @@ struct View {
   miopenStatus_t fill(float value) const {
     return each([&](Index at) { (*this)[at] = value; });
   }
+  View packed() const {
+    View same = *this;
+    same.stride = {size[1] * size[2] * size[3], size[2] * size[3], size[3], 1};
+    return same;
+  }
   int count() const { return size[0] * size[1] * size[2] * size[3]; }
   Index size, stride;
   float *data;
+};
+
+struct Packed : View {
+  Packed(miopenTensorDescriptor_t tensor, const void *data) : View(View(tensor, data).packed()) {
+    assert(static_cast<Tensor *>(tensor)->rank == 4);
+  }
 };
 
 template <class Visit> void eachTap(const Window &w, const View &x, Index out, Visit visit) {
@@ -142,6 +155,7 @@ hipError_t hipMalloc(void **memory, size_t bytes) {
 hipError_t hipMallocManaged(void **memory, size_t bytes, unsigned) { return hipMalloc(memory, bytes); }
 hipError_t hipFree(void *memory) { return free(memory), hipSuccess; }
 hipError_t hipDeviceSynchronize() { return hipSuccess; }
+hipError_t hipMemsetAsync(void *to, int value, size_t bytes, hipStream_t) { return memset(to, value, bytes), hipSuccess; }
 hipError_t hipMemcpy2DAsync(void *to, size_t toPitch, In from, size_t fromPitch, size_t width,
                             size_t height, hipMemcpyKind, hipStream_t) {
   for (size_t row = 0; row < height; ++row)
@@ -163,17 +177,27 @@ miopenStatus_t miopenDestroy(miopenHandle_t h) { return delete static_cast<Handl
 
 miopenStatus_t miopenSetTensorDescriptor(Shape t, miopenDataType_t type, int rank, const int *sizes,
                                          const int *strides) {
-  assert(type == miopenFloat && rank == 4);
-  std::copy_n(sizes, 4, static_cast<Tensor *>(t)->size.begin());
-  std::copy_n(strides, 4, static_cast<Tensor *>(t)->stride.begin());
+  assert(type == miopenFloat && rank <= 4);
+  Tensor &tensor = *static_cast<Tensor *>(t);
+  tensor.rank = rank, tensor.size = tensor.stride = {1, 1, 1, 1};
+  std::copy_n(sizes, rank, tensor.size.begin());
+  std::copy_n(strides, rank, tensor.stride.begin());
   return Ok;
+}
+miopenStatus_t miopenTransformTensor(miopenHandle_t, In p, Shape xT, In xData, In q, Shape yT, void *yData) {
+  View x(xT, xData), y(yT, yData);
+  return y.each([&](Index i) { y[i] = *(float *)p * x[i] + *(float *)q * y[i]; });
+}
+miopenStatus_t miopenScaleTensor(miopenHandle_t, Shape t, void *data, In factor) {
+  View y(t, data);
+  return y.each([&](Index i) { y[i] *= *(float *)factor; });
 }
 miopenStatus_t miopenSetTensor(miopenHandle_t, Shape t, void *y, In value) {
   return View(t, y).fill(*(const float *)value);
 }
 miopenStatus_t miopenOpTensor(miopenHandle_t, miopenTensorOp_t op, In p, Shape aT, In a, In q,
                               Shape bT, In b, In r, Shape cT, void *c) {
-  View A(aT, a), B(bT, b), C(cT, c);
+  Packed A(aT, a), B(bT, b), C(cT, c);
   if (op != miopenTensorOpAdd || A.size != C.size) return miopenStatusBadParm;
   return C.each([&](Index i) { C[i] = *(float *)p * A[i] + *(float *)q * B[i] + *(float *)r * C[i]; });
 }
@@ -210,7 +234,7 @@ PASS(BackwardWeights, Weights, miopenConvBwdWeightsAlgorithm_t, y, x, w)
 
 miopenStatus_t miopenConvolutionBackwardBias(miopenHandle_t, In, Shape dyT, In dy, In, Shape dbT,
                                              void *db) {
-  View from(dyT, dy), to(dbT, db);
+  Packed from(dyT, dy), to(dbT, db);
   to.fill(0);
   return from.each([&](Index i) { to[i] += from[i]; });
 }
@@ -228,7 +252,7 @@ miopenStatus_t miopenPoolingGetWorkSpaceSizeV2(Pool, Shape yT, size_t *bytes) {
 miopenStatus_t miopenPoolingForward(miopenHandle_t, Pool d, In, Shape xT, In xData, In, Shape yT,
                                     void *yData, bool keeps, void *workspace, size_t) {
   const auto &pool = *static_cast<Pooling *>(d);
-  View x(xT, xData), y(yT, yData);
+  Packed x(xT, xData), y(yT, yData);
   Index *kept = (Index *)workspace;
   return y.each([&](Index out) {
     float sum = 0, best = -INFINITY;
@@ -245,7 +269,7 @@ miopenStatus_t miopenPoolingForward(miopenHandle_t, Pool d, In, Shape xT, In xDa
 miopenStatus_t miopenPoolingBackward(miopenHandle_t, Pool d, In, Shape, In, Shape dyT, In dyData,
                                      Shape, In, In, Shape dxT, void *dxData, void *workspace) {
   const auto &pool = *static_cast<Pooling *>(d);
-  View dy(dyT, dyData), dx(dxT, dxData);
+  Packed dy(dyT, dyData), dx(dxT, dxData);
   const Index *kept = (Index *)workspace;
   dx.fill(0);
   return dy.each([&](Index out) {
@@ -264,14 +288,14 @@ miopenStatus_t miopenSetActivationDescriptor(miopenActivationDescriptor_t d,
 }
 miopenStatus_t miopenActivationForward(miopenHandle_t, miopenActivationDescriptor_t f, In, Shape xT,
                                        In xData, In, Shape yT, void *yData) {
-  View x(xT, xData), y(yT, yData);
+  Packed x(xT, xData), y(yT, yData);
   return y.each([&](Index i) { y[i] = activate(*static_cast<Activation *>(f), x[i]); });
 }
 miopenStatus_t miopenActivationBackward(miopenHandle_t, miopenActivationDescriptor_t d, In, Shape, In,
                                         Shape dyT, In dyData, Shape xT, In xData, In, Shape dxT,
                                         void *dxData) {
   const auto &f = *static_cast<Activation *>(d);
-  View x(xT, xData), dy(dyT, dyData), dx(dxT, dxData);
+  Packed x(xT, xData), dy(dyT, dyData), dx(dxT, dxData);
   const float step = 1. / 128;
   return dx.each([&](Index i) {
     dx[i] = dy[i] * (activate(f, x[i] + step) - activate(f, x[i] - step)) / (2 * step);
@@ -281,7 +305,7 @@ miopenStatus_t miopenActivationBackward(miopenHandle_t, miopenActivationDescript
 miopenStatus_t miopenSoftmaxForward_V2(miopenHandle_t, In, Shape xT, In xData, In, Shape yT,
                                        void *yData, miopenSoftmaxAlgorithm_t algorithm,
                                        miopenSoftmaxMode_t mode) {
-  View x(xT, xData), y(yT, yData);
+  Packed x(xT, xData), y(yT, yData);
   return y.each([&](Index at) {
     y[at] = std::exp(x[at]) / sumAround(x, at, mode, [&](Index i) { return std::exp(x[i]); });
     if (algorithm == MIOPEN_SOFTMAX_LOG) y[at] = std::log(y[at]);
@@ -291,7 +315,7 @@ miopenStatus_t miopenSoftmaxBackward_V2(miopenHandle_t, In, Shape yT, In yData, 
                                         In, Shape dxT, void *dxData, miopenSoftmaxAlgorithm_t algorithm,
                                         miopenSoftmaxMode_t mode) {
   assert(algorithm != MIOPEN_SOFTMAX_LOG);
-  View y(yT, yData), dy(dyT, dyData), dx(dxT, dxData);
+  Packed y(yT, yData), dy(dyT, dyData), dx(dxT, dxData);
   return dx.each([&](Index at) {
     dx[at] = y[at] * (dy[at] - sumAround(y, at, mode, [&](Index i) { return y[i] * dy[i]; }));
   });

@@ -5,6 +5,10 @@
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char *const *options) {
   for (int i = 0; i < count; ++i) printf("[%s]", options[i]);
   puts("");
+  // The first option names the file that has the macros.
+  FILE *macros = fopen(strchr(options[0], '=') + 1, "r");
+  for (int c; (c = getc(macros)) != EOF;) putchar(c);
+  fclose(macros);
   return HIPRTC_SUCCESS;
 }
 

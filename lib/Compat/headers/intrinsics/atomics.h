@@ -33,7 +33,10 @@ WAVELIFT_DEVICE T atomic_update(T *address, Update update) {
 #define WAVELIFT_BLOCK_ATOMIC(name, builtin)                                                       \
   template <class T, wavelift::detail::only_if<std::is_arithmetic<T>::value> = 0>                  \
   WAVELIFT_DEVICE T name(T *address, wavelift::detail::same<T> value) {                            \
-    return __hip_atomic_##builtin(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP); \
+    WAVELIFT_IN_ANY_MEMORY {                                                                       \
+      return __hip_atomic_##builtin(address, value, __ATOMIC_RELAXED,                              \
+                                    __HIP_MEMORY_SCOPE_WORKGROUP);                                 \
+    }                                                                                              \
   }
 
 WAVELIFT_BLOCK_ATOMIC(atomicAdd_block, fetch_add)

@@ -27,7 +27,9 @@ enum {
   template <class T>                                                                               \
   WAVELIFT_DEVICE Result __nv_atomic_##name(WAVELIFT_LIST Parameters, int order,                   \
                                             int scope = __NV_THREAD_SCOPE_SYSTEM) {                \
-    return Result(__scoped_atomic_##builtin(__VA_ARGS__, order, scope));                           \
+    WAVELIFT_IN_ANY_MEMORY {                                                                       \
+      return Result(__scoped_atomic_##builtin(__VA_ARGS__, order, scope));                         \
+    }                                                                                              \
   }
 #define WAVELIFT_LIST(...) __VA_ARGS__
 #define WAVELIFT_WITH_VALUE(Result, name, builtin)                                                 \

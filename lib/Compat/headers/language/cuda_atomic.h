@@ -7,6 +7,7 @@
 
 #if defined(__cplusplus) && (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__))
 
+#include "fallback.h"
 #include <atomic>
 
 namespace cuda {
@@ -98,7 +99,9 @@ public:
   }
 #define WAVELIFT_BITWISE(name)                                                                     \
   WAVELIFT_STD T name(T value, WAVELIFT_ORDER) const {                                             \
-    return T(WAVELIFT_ATOMIC(name, name, bits_, Bits(value), int(order)));                         \
+    WAVELIFT_IN_ANY_MEMORY {                                                                       \
+      return T(WAVELIFT_ATOMIC(name, name, bits_, Bits(value), int(order)));                       \
+    }                                                                                              \
   }
   WAVELIFT_BITWISE(fetch_and)
   WAVELIFT_BITWISE(fetch_or)

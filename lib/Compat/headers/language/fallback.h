@@ -7,6 +7,15 @@
 #ifndef WAVELIFT_FALLBACK_H
 #define WAVELIFT_FALLBACK_H
 
+// Goes before a block whose atomics may reach managed or mapped memory.
+#define WAVELIFT_IN_ANY_MEMORY
+#if defined(__HIP__)
+#if __has_extension(clang_atomic_attributes)
+#undef WAVELIFT_IN_ANY_MEMORY
+#define WAVELIFT_IN_ANY_MEMORY [[clang::atomic(fine_grained_memory, remote_memory)]]
+#endif
+#endif
+
 #if defined(__cplusplus) && (defined(__HIP__) || defined(__CUDACC__))
 
 #if defined(__HIP__)

@@ -1,4 +1,4 @@
-// The forms of cuBLAS's functions that hipBLAS lacks.
+// The forms of cuBLAS's functions that hipBLAS lacks or refuses.
 
 #ifndef WAVELIFT_BLAS_H
 #define WAVELIFT_BLAS_H
@@ -22,6 +22,66 @@ static inline hipblasComputeType_t waveliftComputeType(hipDataType type) {
   }
 }
 
+// hipBLAS refuses the types that allow less precision, or that forbid shortcuts. The plain ones
+// are as exact as either asks. Its functions are wrapped for the rest of the file.
+static inline hipblasComputeType_t waveliftPlainPrecision(hipblasComputeType_t type) {
+  switch (type) {
+  case HIPBLAS_COMPUTE_16F_PEDANTIC:
+    return HIPBLAS_COMPUTE_16F;
+  case HIPBLAS_COMPUTE_32F_PEDANTIC:
+  case HIPBLAS_COMPUTE_32F_FAST_16F:
+  case HIPBLAS_COMPUTE_32F_FAST_16BF:
+  case HIPBLAS_COMPUTE_32F_FAST_TF32:
+    return HIPBLAS_COMPUTE_32F;
+  case HIPBLAS_COMPUTE_64F_PEDANTIC:
+    return HIPBLAS_COMPUTE_64F;
+  case HIPBLAS_COMPUTE_32I_PEDANTIC:
+    return HIPBLAS_COMPUTE_32I;
+  default:
+    return type;
+  }
+}
+
+#define WAVELIFT_GEMM_EX(suffix, Size)                                                             \
+  static inline hipblasStatus_t wavelift_hipblasGemmEx##suffix(                                    \
+      hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, Size m, Size n,      \
+      Size k, const void *alpha, const void *a, hipDataType typeA, Size lda, const void *b,        \
+      hipDataType typeB, Size ldb, const void *beta, void *c, hipDataType typeC, Size ldc,         \
+      hipblasComputeType_t precision, hipblasGemmAlgo_t algorithm) {                               \
+    return hipblasGemmEx##suffix(handle, opA, opB, m, n, k, alpha, a, typeA, lda, b, typeB, ldb,   \
+                                 beta, c, typeC, ldc, waveliftPlainPrecision(precision),           \
+                                 algorithm);                                                       \
+  }                                                                                                \
+  static inline hipblasStatus_t wavelift_hipblasGemmBatchedEx##suffix(                             \
+      hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, Size m, Size n,      \
+      Size k, const void *alpha, const void *const a[], hipDataType typeA, Size lda,               \
+      const void *const b[], hipDataType typeB, Size ldb, const void *beta, void *const c[],       \
+      hipDataType typeC, Size ldc, Size count, hipblasComputeType_t precision,                     \
+      hipblasGemmAlgo_t algorithm) {                                                               \
+    return hipblasGemmBatchedEx##suffix(                                                           \
+        handle, opA, opB, m, n, k, alpha, (const void **)a, typeA, lda, (const void **)b, typeB,   \
+        ldb, beta, (void **)c, typeC, ldc, count, waveliftPlainPrecision(precision), algorithm);   \
+  }                                                                                                \
+  static inline hipblasStatus_t wavelift_hipblasGemmStridedBatchedEx##suffix(                      \
+      hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, Size m, Size n,      \
+      Size k, const void *alpha, const void *a, hipDataType typeA, Size lda,                       \
+      hipblasStride strideA, const void *b, hipDataType typeB, Size ldb, hipblasStride strideB,    \
+      const void *beta, void *c, hipDataType typeC, Size ldc, hipblasStride strideC, Size count,   \
+      hipblasComputeType_t precision, hipblasGemmAlgo_t algorithm) {                               \
+    return hipblasGemmStridedBatchedEx##suffix(                                                    \
+        handle, opA, opB, m, n, k, alpha, a, typeA, lda, strideA, b, typeB, ldb, strideB, beta, c, \
+        typeC, ldc, strideC, count, waveliftPlainPrecision(precision), algorithm);                 \
+  }
+WAVELIFT_GEMM_EX(, int)
+WAVELIFT_GEMM_EX(_64, int64_t)
+#undef WAVELIFT_GEMM_EX
+#define hipblasGemmEx wavelift_hipblasGemmEx
+#define hipblasGemmEx_64 wavelift_hipblasGemmEx_64
+#define hipblasGemmBatchedEx wavelift_hipblasGemmBatchedEx
+#define hipblasGemmBatchedEx_64 wavelift_hipblasGemmBatchedEx_64
+#define hipblasGemmStridedBatchedEx wavelift_hipblasGemmStridedBatchedEx
+#define hipblasGemmStridedBatchedEx_64 wavelift_hipblasGemmStridedBatchedEx_64
+
 static inline hipblasStatus_t waveliftSgemmEx(hipblasHandle_t handle, hipblasOperation_t opA,
                                               hipblasOperation_t opB, int m, int n, int k,
                                               const float *alpha, const void *a, hipDataType typeA,
@@ -44,43 +104,32 @@ static inline hipblasStatus_t waveliftBlasGetVersion(hipblasHandle_t handle, int
 
 extern "C++" {
 
-inline hipblasStatus_t hipblasGemmEx(hipblasHandle_t handle, hipblasOperation_t opA,
-                                     hipblasOperation_t opB, int m, int n, int k, const void *alpha,
-                                     const void *a, hipDataType typeA, int lda, const void *b,
-                                     hipDataType typeB, int ldb, const void *beta, void *c,
-                                     hipDataType typeC, int ldc, hipDataType precision,
-                                     hipblasGemmAlgo_t algorithm) {
+// The forms that take a data type for the precision. As templates, they yield to the ones above.
+template <class = void>
+static hipblasStatus_t
+hipblasGemmEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, int m, int n,
+              int k, const void *alpha, const void *a, hipDataType typeA, int lda, const void *b,
+              hipDataType typeB, int ldb, const void *beta, void *c, hipDataType typeC, int ldc,
+              hipDataType precision, hipblasGemmAlgo_t algorithm) {
   return hipblasGemmEx(handle, opA, opB, m, n, k, alpha, a, typeA, lda, b, typeB, ldb, beta, c,
                        typeC, ldc, waveliftComputeType(precision), algorithm);
 }
 
-inline hipblasStatus_t hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA,
-                                            hipblasOperation_t opB, int m, int n, int k,
-                                            const void *alpha, const void *const a[],
-                                            hipDataType typeA, int lda, const void *const b[],
-                                            hipDataType typeB, int ldb, const void *beta,
-                                            void *const c[], hipDataType typeC, int ldc, int count,
-                                            hipDataType precision, hipblasGemmAlgo_t algorithm) {
+template <class = void>
+static hipblasStatus_t
+hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, int m,
+                     int n, int k, const void *alpha, const void *const a[], hipDataType typeA,
+                     int lda, const void *const b[], hipDataType typeB, int ldb, const void *beta,
+                     void *const c[], hipDataType typeC, int ldc, int count, hipDataType precision,
+                     hipblasGemmAlgo_t algorithm) {
   return hipblasGemmBatchedEx(handle, opA, opB, m, n, k, alpha, const_cast<const void **>(a), typeA,
                               lda, const_cast<const void **>(b), typeB, ldb, beta,
                               const_cast<void **>(c), typeC, ldc, count,
                               waveliftComputeType(precision), algorithm);
 }
 
-// hipBLAS's own form takes no constant arrays. As a template, this one yields to it.
 template <class = void>
-hipblasStatus_t
-hipblasGemmBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB, int m,
-                     int n, int k, const void *alpha, const void *const a[], hipDataType typeA,
-                     int lda, const void *const b[], hipDataType typeB, int ldb, const void *beta,
-                     void *const c[], hipDataType typeC, int ldc, int count,
-                     hipblasComputeType_t precision, hipblasGemmAlgo_t algorithm) {
-  return hipblasGemmBatchedEx(handle, opA, opB, m, n, k, alpha, const_cast<const void **>(a), typeA,
-                              lda, const_cast<const void **>(b), typeB, ldb, beta,
-                              const_cast<void **>(c), typeC, ldc, count, precision, algorithm);
-}
-
-inline hipblasStatus_t
+static hipblasStatus_t
 hipblasGemmStridedBatchedEx(hipblasHandle_t handle, hipblasOperation_t opA, hipblasOperation_t opB,
                             int m, int n, int k, const void *alpha, const void *a,
                             hipDataType typeA, int lda, hipblasStride strideA, const void *b,

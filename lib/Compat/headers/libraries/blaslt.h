@@ -39,10 +39,22 @@ inline hipblasStatus_t waveliftLtSetPreference(hipblasLtMatmulPreference_t prefe
   return hipblasLtMatmulPreferenceSetAttribute(preference, attribute, value, bytes);
 }
 
+// cuBLAS's handle may be cast to cuBLASLt's, and ROCm's two are unrelated. This gives one that is
+// kept for the thread and its current device.
+inline hipblasLtHandle_t waveliftLtHandle(const void *) {
+  static thread_local hipblasLtHandle_t handles[256];
+  int device = 0;
+  if (hipGetDevice(&device) != hipSuccess || device >= 256) return nullptr;
+  if (!handles[device]) hipblasLtCreate(&handles[device]);
+  return handles[device];
+}
+
 #define hipblasLtMatmulDescSetAttribute waveliftLtSetDescAttribute
 #define hipblasLtMatmulPreferenceSetAttribute waveliftLtSetPreference
 
 #endif
 
+#else
+#define waveliftLtHandle(handle) (handle)
 #endif
 #endif

@@ -7,8 +7,13 @@
 #if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) ||       \
     defined(__HIP_PLATFORM_SPIRV__)
 #include <hip/hiprtc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if defined(__linux__) && !defined(__cplusplus)
+int fileno(FILE *); // Strict C leaves it out.
+#endif
 
 // An option by its long and its short name. One that ends in '=' takes a value, which may also be
 // the next argument, and the value is appended to a replacement that ends in '*'.
@@ -22,12 +27,15 @@ static const waveliftRtcOption waveliftRtcOptions[] = {
     {"--define-macro=", "-D=", "-D*"},
     {"--undefine-macro=", "-U=", "-U*"},
     {"--pre-include=", "-include=", "--include=*"},
+    // The support headers need C++17.
+    {"--std=c++03", "-std=c++03", ""},
+    {"--std=c++11", "-std=c++11", ""},
+    {"--std=c++14", "-std=c++14", ""},
     {"--std=", "-std=", "-std=*"},
     {"--use_fast_math", "-use_fast_math", "-fgpu-approx-transcendentals"},
     {"--fmad=false", "-fmad=false", "-ffp-contract=off"},
     {"--ftz=true", "-ftz=true", "-fgpu-flush-denormals-to-zero"},
-    {"--relocatable-device-code=true", "-rdc=true", "-fgpu-rdc"},
-    {"--device-c", "-dc", "-fgpu-rdc"},
+    {"--device-as-default-execution-space", "-default-device", "-default-device"},
     {"--device-debug", "-G", "-g"},
     {"--generate-line-info", "-lineinfo", "-gline-tables-only"},
     {"--disable-warnings", "-w", "-w"},
@@ -38,9 +46,18 @@ static const waveliftRtcOption waveliftRtcOptions[] = {
     {"--ftz=", "-ftz=", ""},
     {"--prec-div=", "-prec-div=", ""},
     {"--prec-sqrt=", "-prec-sqrt=", ""},
+    {"--pch", "-pch", ""},
+    {"--pch-dir=", "-pch-dir=", ""},
+    {"--diag-warn=", "-diag-warn=", ""},
+    {"--diag-error=", "-diag-error=", ""},
+    {"--display-error-number", "-err-no", ""},
+    {"--no-display-error-number", "-no-err-no", ""},
+    {"--no-source-include", "-no-source-include", ""},
+    {"--dlink-time-opt", "-dlto", ""},
+    // With -fgpu-rdc there would be only bitcode, and no code to load.
     {"--relocatable-device-code=", "-rdc=", ""},
+    {"--device-c", "-dc", ""},
     {"--device-w", "-dw", ""},
-    {"--device-as-default-execution-space", "-default-device", ""},
     {"--device-int128", "-device-int128", ""},
     {"--builtin-move-forward=", "-builtin-move-forward=", ""},
     {"--builtin-initializer-list=", "-builtin-initializer-list=", ""},
@@ -85,26 +102,63 @@ static inline void waveliftRtcTranslate(char *result, const char *const *options
   }
 }
 
+// hipRTC reads its built-in header after the options, and a macro such as `T` would break it. So
+// macros are written to a file that comes later, and that rtc_program.h reads again to hide them
+// from the support headers. Returns whether the file has taken the option's place.
+static inline int waveliftRtcDefer(FILE *file, const char *option) {
+  const int defines = strncmp(option, "-D", 2) == 0;
+  const char *name = option + 2, *value;
+  if (strcmp(option, "-default-device") == 0)
+    return !file ||
+           fputs("#ifndef WAVELIFT_RTC_HIDE\n#pragma clang force_cuda_host_device begin\n#endif\n",
+                 file) >= 0;
+  if (!file || (!defines && strncmp(option, "-U", 2) != 0)) return 0;
+  name += strspn(name, " ");
+  // These configure the headers.
+  if (*name == '_' || strncmp(name, "HIP", 3) == 0 || strncmp(name, "NDEBUG", 6) == 0) return 0;
+  fprintf(file, "#undef %.*s\n", (int)strcspn(name, "=("), name);
+  value = strchr(name, '=');
+  if (defines)
+    fprintf(file, "#ifndef WAVELIFT_RTC_HIDE\n#define %.*s %s\n\n#endif\n", (int)strcspn(name, "="),
+            name, value ? value + 1 : "1");
+  return 1;
+}
+
 static inline hiprtcResult waveliftRtcCompileProgram(hiprtcProgram program, int count,
                                                      const char *const *options) {
-  const size_t longestReplacement = 32;
-  size_t bytes = 1;
+  const size_t longestReplacement = 32, added = 4;
+  const char *rocm = getenv("ROCM_PATH") ? getenv("ROCM_PATH") : "/opt/rocm";
+  size_t bytes = added * (sizeof rocm + 64) + strlen(rocm);
   const char **translated;
   char *text;
   int index, kept = 0;
+  FILE *macros = NULL;
   hiprtcResult result;
   if (count < 0 || (count > 0 && !options)) return HIPRTC_ERROR_INVALID_INPUT;
   for (index = 0; index < count; ++index)
     bytes += sizeof *translated + strlen(options[index]) + longestReplacement;
   translated = (const char **)malloc(bytes);
   if (!translated) return HIPRTC_ERROR_OUT_OF_MEMORY;
-  text = (char *)(translated + count);
+  text = (char *)(translated + count + added);
+#ifdef __linux__
+  if ((macros = tmpfile()) != NULL) {
+    translated[kept++] = text;
+    text += sprintf(text, "--include=/proc/self/fd/%d", fileno(macros)) + 1;
+    translated[kept++] = text;
+    text += sprintf(text, "-DWAVELIFT_RTC_MACROS=\"/proc/self/fd/%d\"", fileno(macros)) + 1;
+  }
+#endif
   for (index = 0; index < count; ++index) {
     waveliftRtcTranslate(text, options, count, &index);
-    if (*text) translated[kept++] = text;
+    if (*text && !waveliftRtcDefer(macros, text)) translated[kept++] = text;
     text += strlen(text) + 1;
   }
+  // hipRTC has only some of HIP's headers built in, and bfloat16 is not among them.
+  translated[kept++] = text;
+  sprintf(text, "-idirafter%s/include", rocm);
+  if (macros) fflush(macros);
   result = hiprtcCompileProgram(program, kept, translated);
+  if (macros) fclose(macros);
   free(translated);
   return result;
 }

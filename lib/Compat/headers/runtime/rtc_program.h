@@ -28,24 +28,38 @@
 #define WAVELIFT_RTC_PRELUDE ""
 #define WAVELIFT_RTC_HEADERS
 #endif
+#ifndef WAVELIFT_RTC_NEEDS
+#define WAVELIFT_RTC_NEEDS
+#endif
 
 static inline WAVELIFT_RTC(Result)
     waveliftRtcCreateProgram(WAVELIFT_RTC(Program) * program, const char *source, const char *name,
                              int count, const char *const *headers, const char *const *names) {
   static const char prelude[] = WAVELIFT_RTC_PRELUDE "#line 1\n";
+  // A name, and the line that a program needs if it has that name.
+  static const char *const needs[][2] = {WAVELIFT_RTC_NEEDS{NULL, NULL}};
   static const char *const own[][2] = {WAVELIFT_RTC_HEADERS{NULL, NULL}};
   const size_t room = (size_t)count + sizeof own / sizeof *own;
   const char **allHeaders, **allNames;
   char *text;
+  size_t bytes = sizeof prelude;
   int total, index, given;
   WAVELIFT_RTC(Result) result;
   if (!source || count < 0 || (count > 0 && (!headers || !names)))
     return WAVELIFT_RTC_ERROR(INVALID_INPUT);
-  allHeaders = (const char **)malloc(2 * room * sizeof *headers + sizeof prelude + strlen(source));
+  for (index = 0; needs[index][0]; ++index)
+    bytes += strlen(needs[index][1]);
+  allHeaders = (const char **)malloc(2 * room * sizeof *headers + bytes + strlen(source));
   if (!allHeaders) return WAVELIFT_RTC_ERROR(OUT_OF_MEMORY);
   allNames = allHeaders + room;
   text = (char *)(allNames + room);
-  strcat(strcpy(text, prelude), source);
+  *text = '\0';
+  for (index = 0; needs[index][0]; ++index) {
+    for (given = 0; given < count && !strstr(headers[given], needs[index][0]);)
+      ++given;
+    if (given < count || strstr(source, needs[index][0])) strcat(text, needs[index][1]);
+  }
+  strcat(strcat(text, prelude), source);
   for (total = 0; total < count; ++total) {
     allHeaders[total] = headers[total];
     allNames[total] = names[total];

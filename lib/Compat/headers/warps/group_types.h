@@ -9,6 +9,11 @@
 
 #if defined(__HIP__) && !defined(__WAVELIFT_GROUPS_H)
 
+// hipRTC has HIP's own groups built in.
+#ifdef __HIPCC_RTC__
+#define cooperative_groups wavelift_cooperative_groups
+#endif
+
 namespace wavelift {
 namespace groups {
 

@@ -8,19 +8,33 @@
     defined(__HIP_PLATFORM_SPIRV__)
 #include <hip/hip_runtime_api.h>
 
-static inline hipError_t waveliftGetDeviceProperties(hipDeviceProp_t *properties, int device) {
-  const hipError_t status = hipGetDeviceProperties(properties, device);
+static inline hipError_t waveliftPinProperties(hipError_t (*query)(hipDeviceProp_t *, int),
+                                               hipDeviceProp_t *properties, int device) {
+  const hipError_t status = query(properties, device);
   if (status == hipSuccess) properties->warpSize = 32;
   return status;
 }
 
-static inline hipError_t waveliftDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute,
-                                                    int device) {
-  const hipError_t status = hipDeviceGetAttribute(value, attribute, device);
+static inline hipError_t waveliftPinAttribute(hipError_t (*query)(int *, hipDeviceAttribute_t, int),
+                                              int *value, hipDeviceAttribute_t attribute,
+                                              int device) {
+  const hipError_t status = query(value, attribute, device);
   if (status == hipSuccess && attribute == hipDeviceAttributeWarpSize) *value = 32;
   return status;
 }
 
+static inline hipError_t waveliftGetDeviceProperties(hipDeviceProp_t *properties, int device) {
+  return waveliftPinProperties(hipGetDeviceProperties, properties, device);
+}
+
+static inline hipError_t waveliftDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute,
+                                                    int device) {
+  return waveliftPinAttribute(hipDeviceGetAttribute, value, attribute, device);
+}
+
+// A call also goes through the wrappers of support headers that are included after this one.
+#define waveliftGetDeviceProperties(...) waveliftPinProperties(hipGetDeviceProperties, __VA_ARGS__)
+#define waveliftDeviceGetAttribute(...) waveliftPinAttribute(hipDeviceGetAttribute, __VA_ARGS__)
 #define waveliftDriverGetAttribute waveliftDeviceGetAttribute
 
 #else

@@ -106,10 +106,22 @@ function(_hip_adopt_flags target)
     list(APPEND options -fgpu-rdc)
     set_property(GLOBAL PROPERTY _HIP_HAS_RELOCATABLE_CODE TRUE)
   endif()
+  if("${options};${own}" MATCHES "-DCUDA_API_PER_THREAD_DEFAULT_STREAM")
+    list(APPEND options -fgpu-default-stream=per-thread)
+  endif()
   # nvcc optimises device code whatever the host's level is.
   set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS
                "$<$<COMPILE_LANGUAGE:HIP>:SHELL:${_hip_always};${options}>;${own}"
                "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -O3>")
+  # CUDA's macro for per-thread default streams, wherever the target has it from.
+  set(asked "$<BOOL:$<FILTER:$<TARGET_PROPERTY:COMPILE_DEFINITIONS>,INCLUDE,^CUDA_API_PER_THREAD_DEFAULT_STREAM>>")
+  get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_CXX_FLAGS)
+  if("${flags};${own}" MATCHES "-DCUDA_API_PER_THREAD_DEFAULT_STREAM")
+    set(asked 1)
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+               "$<$<AND:${asked},$<COMPILE_LANGUAGE:HIP>>:-fgpu-default-stream=per-thread>"
+               "$<$<AND:${asked},$<COMPILE_LANGUAGE:C,CXX>>:-DHIP_API_PER_THREAD_DEFAULT_STREAM>")
 
   set(standard 17)
   foreach(language IN ITEMS CXX CUDA)

@@ -338,12 +338,13 @@ inline cudnnStatus_t cudnnConvolutionBackwardBias(cudnnHandle_t handle, const vo
                                                   const void *beta, cudnnTensorDescriptor_t dbShape,
                                                   void *db) {
   using namespace wavelift::dnn;
-  Tensor dyTensor;
-  WAVELIFT_DNN_TRY(dyTensor.set(dyShape));
-  return produce(handle, alpha, beta, dbShape, db, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenConvolutionBackwardBias(handle->miopen, one(), dyTensor.get, dy, zero(), tensor,
-                                         out);
-  });
+  Operand dyTensor(handle);
+  WAVELIFT_DNN_TRY(dyTensor.open(dyShape, dy, true, true));
+  return produceLayer(handle, alpha, beta, dbShape, db, true,
+                      [&](miopenTensorDescriptor_t tensor, void *out) {
+                        return miopenConvolutionBackwardBias(handle->miopen, one(), dyTensor.get,
+                                                             dyTensor.data, zero(), tensor, out);
+                      });
 }
 
 // y = activation(alpha * (x * w) + zFactor * z + bias), where z may be y itself.

@@ -107,6 +107,9 @@ struct Scratch {
   Buffer result;    // A result on its way to being blended.
   Buffer spare;     // A flipped filter, or an output that nobody asked for.
   Buffer workspace; // MIOpen's own.
+  // Copies of a call's tensors in a form that MIOpen can take, and how many are in use.
+  std::map<int, Buffer> copies;
+  int copiesInUse = 0;
 };
 
 struct Context {

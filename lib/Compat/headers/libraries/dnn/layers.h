@@ -161,13 +161,14 @@ inline cudnnStatus_t cudnnPoolingForward(cudnnHandle_t handle, cudnnPoolingDescr
                                          cudnnTensorDescriptor_t yShape, void *y) {
   using namespace wavelift::dnn;
   Pooling pooling;
-  Tensor xTensor;
+  Operand xTensor(handle);
   WAVELIFT_DNN_TRY(pooling.set(descriptor));
-  WAVELIFT_DNN_TRY(xTensor.set(xShape));
-  return produce(handle, alpha, beta, yShape, y, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenPoolingForward(handle->miopen, pooling.get, one(), xTensor.get, x, zero(), tensor,
-                                out, false, nullptr, 0);
-  });
+  WAVELIFT_DNN_TRY(xTensor.open(xShape, x, true));
+  return produceLayer(
+      handle, alpha, beta, yShape, y, false, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenPoolingForward(handle->miopen, pooling.get, one(), xTensor.get, xTensor.data,
+                                    zero(), tensor, out, false, nullptr, 0);
+      });
 }
 
 inline cudnnStatus_t cudnnPoolingBackward(cudnnHandle_t handle, cudnnPoolingDescriptor_t descriptor,
@@ -178,20 +179,22 @@ inline cudnnStatus_t cudnnPoolingBackward(cudnnHandle_t handle, cudnnPoolingDesc
                                           cudnnTensorDescriptor_t dxShape, void *dx) {
   using namespace wavelift::dnn;
   Pooling pooling;
-  Tensor yTensor, dyTensor, xTensor;
+  Operand yTensor(handle), dyTensor(handle), xTensor(handle);
   // For an average, cuDNN lets the caller leave out x and y.
   WAVELIFT_DNN_TRY(pooling.set(descriptor));
-  WAVELIFT_DNN_TRY(yTensor.set(yShape ? yShape : dyShape));
-  WAVELIFT_DNN_TRY(dyTensor.set(dyShape));
-  WAVELIFT_DNN_TRY(xTensor.set(xShape ? xShape : dxShape));
+  WAVELIFT_DNN_TRY(yTensor.open(yShape ? yShape : dyShape, y, true));
+  WAVELIFT_DNN_TRY(dyTensor.open(dyShape, dy, true));
+  WAVELIFT_DNN_TRY(xTensor.open(xShape ? xShape : dxShape, x, true));
   if (pooling.isMax && (!yShape || !x)) return CUDNN_STATUS_BAD_PARAM;
   if (pooling.isMax)
-    WAVELIFT_DNN_TRY(locateMaxima(handle, pooling, xTensor, x, yTensor, yShape->bytes()));
-  return produce(handle, alpha, beta, dxShape, dx, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenPoolingBackward(handle->miopen, pooling.get, one(), yTensor.get, y, dyTensor.get,
-                                 dy, xTensor.get, x, zero(), tensor, out,
-                                 handle->scratch().workspace.data);
-  });
+    WAVELIFT_DNN_TRY(
+        locateMaxima(handle, pooling, xTensor, xTensor.data, yTensor, yTensor.shape.bytes()));
+  return produceLayer(
+      handle, alpha, beta, dxShape, dx, false, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenPoolingBackward(handle->miopen, pooling.get, one(), yTensor.get, yTensor.data,
+                                     dyTensor.get, dyTensor.data, xTensor.get, xTensor.data, zero(),
+                                     tensor, out, handle->scratch().workspace.data);
+      });
 }
 
 inline cudnnStatus_t cudnnCreateActivationDescriptor(cudnnActivationDescriptor_t *activation) {
@@ -225,13 +228,14 @@ inline cudnnStatus_t cudnnActivationForward(cudnnHandle_t handle,
                                             cudnnTensorDescriptor_t yShape, void *y) {
   using namespace wavelift::dnn;
   Activation activation;
-  Tensor xTensor;
+  Operand xTensor(handle);
   WAVELIFT_DNN_TRY(activation.set(descriptor));
-  WAVELIFT_DNN_TRY(xTensor.set(xShape));
-  return produce(handle, alpha, beta, yShape, y, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenActivationForward(handle->miopen, activation.get, one(), xTensor.get, x, zero(),
-                                   tensor, out);
-  });
+  WAVELIFT_DNN_TRY(xTensor.open(xShape, x, true, true));
+  return produceLayer(
+      handle, alpha, beta, yShape, y, true, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenActivationForward(handle->miopen, activation.get, one(), xTensor.get,
+                                       xTensor.data, zero(), tensor, out);
+      });
 }
 
 inline cudnnStatus_t cudnnActivationBackward(cudnnHandle_t handle,
@@ -243,15 +247,17 @@ inline cudnnStatus_t cudnnActivationBackward(cudnnHandle_t handle,
                                              cudnnTensorDescriptor_t dxShape, void *dx) {
   using namespace wavelift::dnn;
   Activation activation;
-  Tensor yTensor, dyTensor, xTensor;
+  Operand yTensor(handle), dyTensor(handle), xTensor(handle);
   WAVELIFT_DNN_TRY(activation.set(descriptor));
-  WAVELIFT_DNN_TRY(yTensor.set(yShape));
-  WAVELIFT_DNN_TRY(dyTensor.set(dyShape));
-  WAVELIFT_DNN_TRY(xTensor.set(xShape));
-  return produce(handle, alpha, beta, dxShape, dx, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenActivationBackward(handle->miopen, activation.get, one(), yTensor.get, y,
-                                    dyTensor.get, dy, xTensor.get, x, zero(), tensor, out);
-  });
+  WAVELIFT_DNN_TRY(yTensor.open(yShape, y, true, true));
+  WAVELIFT_DNN_TRY(dyTensor.open(dyShape, dy, true, true));
+  WAVELIFT_DNN_TRY(xTensor.open(xShape, x, true, true));
+  return produceLayer(
+      handle, alpha, beta, dxShape, dx, true, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenActivationBackward(handle->miopen, activation.get, one(), yTensor.get,
+                                        yTensor.data, dyTensor.get, dyTensor.data, xTensor.get,
+                                        xTensor.data, zero(), tensor, out);
+      });
 }
 
 inline cudnnStatus_t cudnnSoftmaxForward(cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm,
@@ -260,12 +266,14 @@ inline cudnnStatus_t cudnnSoftmaxForward(cudnnHandle_t handle, cudnnSoftmaxAlgor
                                          const void *beta, cudnnTensorDescriptor_t yShape,
                                          void *y) {
   using namespace wavelift::dnn;
-  Tensor xTensor;
-  WAVELIFT_DNN_TRY(xTensor.set(xShape));
-  return produce(handle, alpha, beta, yShape, y, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenSoftmaxForward_V2(handle->miopen, one(), xTensor.get, x, zero(), tensor, out,
-                                   miopenSoftmaxAlgorithm_t(algorithm), miopenSoftmaxMode_t(mode));
-  });
+  Operand xTensor(handle);
+  WAVELIFT_DNN_TRY(xTensor.open(xShape, x, true, true));
+  return produceLayer(
+      handle, alpha, beta, yShape, y, true, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenSoftmaxForward_V2(handle->miopen, one(), xTensor.get, xTensor.data, zero(),
+                                       tensor, out, miopenSoftmaxAlgorithm_t(algorithm),
+                                       miopenSoftmaxMode_t(mode));
+      });
 }
 
 inline cudnnStatus_t cudnnSoftmaxBackward(cudnnHandle_t handle, cudnnSoftmaxAlgorithm_t algorithm,
@@ -275,14 +283,15 @@ inline cudnnStatus_t cudnnSoftmaxBackward(cudnnHandle_t handle, cudnnSoftmaxAlgo
                                           const void *beta, cudnnTensorDescriptor_t dxShape,
                                           void *dx) {
   using namespace wavelift::dnn;
-  Tensor yTensor, dyTensor;
-  WAVELIFT_DNN_TRY(yTensor.set(yShape));
-  WAVELIFT_DNN_TRY(dyTensor.set(dyShape));
-  return produce(handle, alpha, beta, dxShape, dx, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenSoftmaxBackward_V2(handle->miopen, one(), yTensor.get, y, dyTensor.get, dy, zero(),
-                                    tensor, out, miopenSoftmaxAlgorithm_t(algorithm),
-                                    miopenSoftmaxMode_t(mode));
-  });
+  Operand yTensor(handle), dyTensor(handle);
+  WAVELIFT_DNN_TRY(yTensor.open(yShape, y, true, true));
+  WAVELIFT_DNN_TRY(dyTensor.open(dyShape, dy, true, true));
+  return produceLayer(
+      handle, alpha, beta, dxShape, dx, true, [&](miopenTensorDescriptor_t tensor, void *out) {
+        return miopenSoftmaxBackward_V2(
+            handle->miopen, one(), yTensor.get, yTensor.data, dyTensor.get, dyTensor.data, zero(),
+            tensor, out, miopenSoftmaxAlgorithm_t(algorithm), miopenSoftmaxMode_t(mode));
+      });
 }
 
 #endif

@@ -119,13 +119,107 @@ inline bool equals(const void *factor, float value) {
   return *static_cast<const float *>(factor) == value;
 }
 
+// A tensor of a call other than a convolution. MIOpen is right only on packed tensors with the
+// channels first, in float or half, so any other is copied into that form, and back for a result.
+class Operand : public Tensor {
+public:
+  explicit Operand(Context *context) : context(context) {}
+  ~Operand() {
+    if (copies) context->scratch().copiesInUse -= copies;
+  }
+
+  // An image has four dimensions: it gains some of size 1, or has its last ones merged.
+  cudnnStatus_t open(const Shape *from, const void *contents, bool isRead, bool asImage = false) {
+    if (!context || !from || from->sizes.empty()) return CUDNN_STATUS_BAD_PARAM;
+    given = wide = *from;
+    data = wideData = givenData = const_cast<void *>(contents);
+    if (given.type == CUDNN_DATA_BFLOAT16) WAVELIFT_DNN_TRY(widen());
+    shape = wide;
+    bool isPacked = true;
+    for (int i = int(shape.sizes.size()) - 1, step = 1; i >= 0; step *= shape.sizes[i--]) {
+      isPacked &= shape.strides[i] == step || shape.sizes[i] == 1;
+      shape.strides[i] = step;
+    }
+    packed = shape;
+    if (!isPacked && data) WAVELIFT_DNN_TRY(reserve(&data, packed.bytes()));
+    if (data != wideData && isRead) WAVELIFT_DNN_TRY(transform(wide, wideData, packed, data));
+    for (; asImage && shape.sizes.size() > 4; shape.sizes.erase(shape.sizes.begin() + 4))
+      shape.sizes[3] *= shape.sizes[4];
+    if (asImage) shape.sizes.resize(4, 1);
+    const std::vector<int> sizes = shape.sizes;
+    if (asImage)
+      WAVELIFT_DNN_TRY(setPacked(&shape, shape.type, CUDNN_TENSOR_NCHW, 4, sizes.data()));
+    return set(&shape);
+  }
+
+  // Puts a result where the caller wants it.
+  cudnnStatus_t close() {
+    if (data != wideData) WAVELIFT_DNN_TRY(transform(packed, data, wide, wideData));
+    return wideData == givenData ? CUDNN_STATUS_SUCCESS : narrow();
+  }
+
+  Shape shape;
+  void *data = nullptr;
+
+private:
+  cudnnStatus_t reserve(void **copy, size_t bytes) {
+    Scratch &scratch = context->scratch();
+    Buffer &buffer = scratch.copies[scratch.copiesInUse++];
+    ++copies;
+    WAVELIFT_DNN_TRY(buffer.reserve(bytes));
+    *copy = buffer.data;
+    return CUDNN_STATUS_SUCCESS;
+  }
+
+  cudnnStatus_t transform(const Shape &from, const void *source, const Shape &to, void *target) {
+    Tensor in, out;
+    WAVELIFT_DNN_TRY(in.set(&from));
+    WAVELIFT_DNN_TRY(out.set(&to));
+    WAVELIFT_DNN_TRY(miopenSetTensor(context->miopen, out.get, target, zero()));
+    return statusOf(
+        miopenTransformTensor(context->miopen, one(), in.get, source, zero(), out.get, target));
+  }
+
+  // A bfloat16 is the upper half of a float, so a copy of rows of two bytes converts it.
+  cudnnStatus_t widen() {
+    wide.type = CUDNN_DATA_FLOAT;
+    if (!data) return CUDNN_STATUS_SUCCESS;
+    WAVELIFT_DNN_TRY(reserve(&wideData, wide.bytes()));
+    data = wideData;
+    WAVELIFT_DNN_TRY(hipMemsetAsync(data, 0, wide.bytes(), context->stream));
+    return statusOf(hipMemcpy2DAsync(static_cast<char *>(data) + 2, 4, givenData, 2, 2,
+                                     given.bytes() / 2, hipMemcpyDeviceToDevice, context->stream));
+  }
+
+  // The factor adds between a third and two thirds of the last place, before the rest is cut off.
+  cudnnStatus_t narrow() {
+    const float rounding = 1 + 1.f / 384;
+    Tensor all;
+    WAVELIFT_DNN_TRY(all.set(&wide));
+    WAVELIFT_DNN_TRY(miopenScaleTensor(context->miopen, all.get, wideData, &rounding));
+    return statusOf(hipMemcpy2DAsync(givenData, 2, static_cast<char *>(wideData) + 2, 4, 2,
+                                     given.bytes() / 2, hipMemcpyDeviceToDevice, context->stream));
+  }
+
+  Context *const context;
+  int copies = 0;
+  // As it was given, as that with floats for bfloat16, and as that with no gaps.
+  Shape given, wide, packed;
+  void *givenData = nullptr, *wideData = nullptr;
+};
+
 // c = alpha * a + beta * c, with `a` repeated along its dimensions of size 1.
-inline cudnnStatus_t blend(Context *context, const void *alpha, const Tensor &aTensor,
-                           const void *a, const void *beta, const Tensor &cTensor, void *c) {
+inline cudnnStatus_t blend(Context *context, const void *alpha, const Shape *aShape,
+                           const void *aData, const void *beta, const Shape *cShape, void *cData) {
+  if (!alpha || !beta) return CUDNN_STATUS_BAD_PARAM;
+  Operand a(context), c(context);
+  WAVELIFT_DNN_TRY(a.open(aShape, aData, true));
+  WAVELIFT_DNN_TRY(c.open(cShape, cData, !equals(beta, 0)));
   // With a beta of 0 the output may be uninitialised, and 0 times NaN is not 0.
-  if (equals(beta, 0)) WAVELIFT_DNN_TRY(miopenSetTensor(context->miopen, cTensor.get, c, zero()));
-  return statusOf(miopenOpTensor(context->miopen, miopenTensorOpAdd, beta, cTensor.get, c, alpha,
-                                 aTensor.get, a, zero(), cTensor.get, c));
+  if (equals(beta, 0)) WAVELIFT_DNN_TRY(miopenSetTensor(context->miopen, c.get, c.data, zero()));
+  WAVELIFT_DNN_TRY(miopenOpTensor(context->miopen, miopenTensorOpAdd, beta, c.get, c.data, alpha,
+                                  a.get, a.data, zero(), c.get, c.data));
+  return c.close();
 }
 
 // Gives an operation that overwrites its output cuDNN's meaning of alpha and beta.
@@ -139,7 +233,17 @@ cudnnStatus_t produce(Context *context, const void *alpha, const void *beta, con
   Buffer &result = context->scratch().result;
   WAVELIFT_DNN_TRY(result.reserve(shape->bytes()));
   WAVELIFT_DNN_TRY(operation(tensor.get, result.data));
-  return blend(context, alpha, tensor, result.data, beta, tensor, output);
+  return blend(context, alpha, shape, result.data, beta, shape, output);
+}
+
+// The same for an operation whose inputs are Operands.
+template <class Operation>
+cudnnStatus_t produceLayer(Context *context, const void *alpha, const void *beta,
+                           const Shape *shape, void *output, bool asImage, Operation operation) {
+  Operand result(context);
+  WAVELIFT_DNN_TRY(result.open(shape, output, beta && !equals(beta, 0), asImage));
+  WAVELIFT_DNN_TRY(produce(context, alpha, beta, &result.shape, result.data, operation));
+  return result.close();
 }
 
 } // namespace dnn
@@ -260,40 +364,37 @@ inline cudnnStatus_t cudnnGetFilterSizeInBytes(cudnnFilterDescriptor_t filter, s
 inline cudnnStatus_t cudnnAddTensor(cudnnHandle_t handle, const void *alpha,
                                     cudnnTensorDescriptor_t aShape, const void *a, const void *beta,
                                     cudnnTensorDescriptor_t cShape, void *c) {
-  wavelift::dnn::Tensor aTensor, cTensor;
-  WAVELIFT_DNN_TRY(aTensor.set(aShape));
-  WAVELIFT_DNN_TRY(cTensor.set(cShape));
-  return wavelift::dnn::blend(handle, alpha, aTensor, a, beta, cTensor, c);
+  return wavelift::dnn::blend(handle, alpha, aShape, a, beta, cShape, c);
 }
 
 inline cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t shape, void *y,
                                     const void *value) {
-  wavelift::dnn::Tensor tensor;
-  WAVELIFT_DNN_TRY(tensor.set(shape));
+  wavelift::dnn::Operand tensor(handle);
+  WAVELIFT_DNN_TRY(tensor.open(shape, y, false));
   // cuDNN takes the value in the tensor's type, and MIOpen as a float.
-  if (shape->type != CUDNN_DATA_FLOAT && *static_cast<const unsigned short *>(value) != 0)
+  float number = 0;
+  if (shape->type == CUDNN_DATA_HALF && *static_cast<const unsigned short *>(value) != 0)
     return CUDNN_STATUS_NOT_SUPPORTED;
-  if (shape->type != CUDNN_DATA_FLOAT) value = wavelift::dnn::zero();
-  return wavelift::dnn::statusOf(miopenSetTensor(handle->miopen, tensor.get, y, value));
+  const size_t bytes = shape->elementBytes();
+  std::copy_n(static_cast<const char *>(value), bytes,
+              reinterpret_cast<char *>(&number + 1) - bytes);
+  WAVELIFT_DNN_TRY(miopenSetTensor(handle->miopen, tensor.get, tensor.data, &number));
+  return tensor.close();
 }
 
 inline cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t shape, void *y,
                                       const void *alpha) {
-  wavelift::dnn::Tensor tensor;
-  WAVELIFT_DNN_TRY(tensor.set(shape));
-  return wavelift::dnn::statusOf(miopenScaleTensor(handle->miopen, tensor.get, y, alpha));
+  wavelift::dnn::Operand tensor(handle);
+  WAVELIFT_DNN_TRY(tensor.open(shape, y, true));
+  WAVELIFT_DNN_TRY(miopenScaleTensor(handle->miopen, tensor.get, tensor.data, alpha));
+  return tensor.close();
 }
 
 inline cudnnStatus_t cudnnTransformTensor(cudnnHandle_t handle, const void *alpha,
                                           cudnnTensorDescriptor_t xShape, const void *x,
                                           const void *beta, cudnnTensorDescriptor_t yShape,
                                           void *y) {
-  using namespace wavelift::dnn;
-  Tensor xTensor;
-  WAVELIFT_DNN_TRY(xTensor.set(xShape));
-  return produce(handle, alpha, beta, yShape, y, [&](miopenTensorDescriptor_t tensor, void *out) {
-    return miopenTransformTensor(handle->miopen, one(), xTensor.get, x, zero(), tensor, out);
-  });
+  return wavelift::dnn::blend(handle, alpha, xShape, x, beta, yShape, y);
 }
 
 inline cudnnStatus_t cudnnCreateOpTensorDescriptor(cudnnOpTensorDescriptor_t *operation) {
@@ -319,14 +420,16 @@ inline cudnnStatus_t cudnnOpTensor(cudnnHandle_t handle, cudnnOpTensorDescriptor
   using namespace wavelift::dnn;
   const miopenTensorOp_t operations[] = {miopenTensorOpAdd, miopenTensorOpMul, miopenTensorOpMin,
                                          miopenTensorOpMax};
-  Tensor aTensor, bTensor, cTensor;
-  WAVELIFT_DNN_TRY(aTensor.set(aShape));
-  WAVELIFT_DNN_TRY(bTensor.set(bShape));
-  WAVELIFT_DNN_TRY(cTensor.set(cShape));
-  if (equals(beta, 0) && c != a && c != b)
-    WAVELIFT_DNN_TRY(miopenSetTensor(handle->miopen, cTensor.get, c, zero()));
-  return statusOf(miopenOpTensor(handle->miopen, operations[descriptor->operation], aFactor,
-                                 aTensor.get, a, bFactor, bTensor.get, b, beta, cTensor.get, c));
+  Operand first(handle), second(handle), result(handle);
+  WAVELIFT_DNN_TRY(first.open(aShape, a, true));
+  WAVELIFT_DNN_TRY(second.open(bShape, b, true));
+  WAVELIFT_DNN_TRY(result.open(cShape, c, !equals(beta, 0)));
+  if (equals(beta, 0) && result.data != first.data && result.data != second.data)
+    WAVELIFT_DNN_TRY(miopenSetTensor(handle->miopen, result.get, result.data, zero()));
+  WAVELIFT_DNN_TRY(miopenOpTensor(handle->miopen, operations[descriptor->operation], aFactor,
+                                  first.get, first.data, bFactor, second.get, second.data, beta,
+                                  result.get, result.data));
+  return result.close();
 }
 
 #endif
