@@ -104,8 +104,9 @@ static std::vector<Shape> likelyShapes(bool UsesY, bool UsesZ) {
   if (UsesZ)
     return {{32, 1, 4}, {16, 1, 4}, {32, 1, 2}, {8, 1, 8}};
   if (UsesY)
-    return {{32, 8, 1}, {16, 16, 1}, {32, 4, 1}, {16, 8, 1}, {8, 8, 1},
-            {16, 4, 1}, {32, 2, 1},  {8, 4, 1},  {4, 4, 1},  {32, 1, 1}};
+    return {{32, 8, 1}, {16, 16, 1}, {32, 4, 1}, {16, 8, 1},
+            {8, 8, 1},  {16, 4, 1},  {32, 2, 1}, {8, 4, 1},
+            {4, 4, 1},  {256, 1, 1}, {64, 1, 1}, {32, 1, 1}};
   return {{256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}};
 }
 
@@ -126,7 +127,8 @@ static std::vector<Scenario> completeShape(const Program &Code, Scenario Base,
   Base.RowIsGuess = Known[0] == 0;
   unsigned Limit = Root.MaxThreads ? Root.MaxThreads : MaxThreads;
   std::vector<Shape> Guesses =
-      likelyShapes(Uses("threadIdx.y"), Uses("threadIdx.z"));
+      likelyShapes(Known[1] != 1 && Uses("threadIdx.y"),
+                   Known[2] != 1 && Uses("threadIdx.z"));
   for (Shape Guess : Guesses) {
     for (unsigned Axis = 0; Axis != 3; ++Axis)
       Base.Shape[Axis] = Known[Axis] ? Known[Axis] : Guess[Axis];

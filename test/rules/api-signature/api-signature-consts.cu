@@ -1,6 +1,6 @@
 // Parameters that lack one of CUDA's consts in HIP.
 // REQUIRES: rocm
-// RUN: %fixture --style=both --compile-only
+// RUN: %fixture --disable=library-behavior --style=both --compile-only
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cuda_runtime.h>
