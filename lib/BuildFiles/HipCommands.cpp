@@ -82,6 +82,7 @@ Words compileLine(const NvccCommand &Command, const NvccInput &Source,
   append_range(Line, NeedsClang
                          ? hipBaseFlags()
                          : Words{"-Wno-unused-result", "-Wno-unused-value"});
+  append_range(Line, IsDevice ? Words() : Tools.HostCompileFlags);
   for (const std::string &Flag : Command.HostFlags)
     for (std::string &Each : NeedsClang ? translateHostFlag(Flag) : Words{Flag})
       if (IsDevice || Each != "-Xarch_host")

@@ -40,6 +40,8 @@ Error findTools(CcRequest &Request, StringRef Rocm, bool Links) {
       return Library.takeError();
     Tools.LibraryFolders.push_back(sys::path::parent_path(*Library).str());
     Tools.CompileFlags = simulatorCompileFlags(Request.Nvcc.IsRelocatable);
+    // Reports on the host name its lines.
+    Tools.HostCompileFlags = {"-g1"};
     // Beyond those that every link needs, which name the library.
     Words Plain = simulatorLinkFlags(*Library, /*Relocatable=*/false);
     Tools.DeviceLinkFlags = simulatorLinkFlags(*Library, /*Relocatable=*/true);

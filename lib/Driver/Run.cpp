@@ -1,5 +1,6 @@
 #include "wavelift/Driver/Run.h"
 #include "Preamble.h"
+#include "wavelift/BuildFiles/NvccTable.h"
 #include "wavelift/Project/Settings.h"
 #include "wavelift/System/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -108,8 +109,8 @@ Arguments Builder::compileLine(const Job &Unit) const {
   if (Unit.Language == "hip")
     append_range(Line, simulatorCompileFlags(Request.Relocatable));
   else
-    append_values(Line, "-D__HIP_PLATFORM_AMD__", "-idirafter",
-                  Rocm + "/include");
+    append_values(Line, "-gline-tables-only", "-D__HIP_PLATFORM_AMD__",
+                  "-idirafter", Rocm + "/include");
   for (const std::string &Flag : Request.CompilerFlags)
     if (Unit.Language != "c" || !StringRef(Flag).starts_with("-std=") ||
         !StringRef(Flag).contains("++"))
@@ -176,8 +177,14 @@ Expected<std::string> Builder::build() {
     Program =
         (Folder + "/" + sys::path::stem(Request.Inputs[0].Path)).str() + ".out";
   append_values(Link, "-fuse-ld=lld", "-pthread", "-o", Program);
-  append_range(Link, Request.CompilerFlags);
+  copy_if(Request.CompilerFlags, std::back_inserter(Link), [](StringRef Flag) {
+    return !findCudaLibrary(libraryNamedBy(Flag));
+  });
   append_range(Link, simulatorLinkFlags(Library, Request.Relocatable));
+  // The program keeps those stand-ins for ROCm's libraries that it calls.
+  Link.emplace_back("-Wl,--as-needed");
+  copy_if(listFolder(sys::path::parent_path(Library)), std::back_inserter(Link),
+          [](StringRef Path) { return Path.ends_with(".so"); });
   if (any_of(Compiles, [](const Job &Each) { return Each.Language == "hip"; }))
     Preamble = findPreamble(Request, Clang, Rocm);
   if (Error Problem = compileAll(Compiles))

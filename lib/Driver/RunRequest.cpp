@@ -113,6 +113,8 @@ Error Parser::takeNext() {
     return takeCount("--step-limit", *Value, sim::StepLimitVariable);
   if (auto Value = takeValue("--threads"))
     return takeCount("--threads", *Value, sim::ThreadsVariable);
+  if (auto Value = takeValue("--devices"))
+    return takeCount("--devices", *Value, sim::DevicesVariable);
   if (auto Path = takeValue("--rocm-path"))
     Request.RocmPath = *Path;
   else if (auto List = takeValue("--checks"))

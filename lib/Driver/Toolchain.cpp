@@ -79,6 +79,7 @@ Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
   // Clang's own runtime has the conversions that bfloat16 needs on the host.
   Arguments Flags{"-no-hip-rt",
                   Library.str(),
+                  "-L" + sys::path::parent_path(Library).str(),
                   "-Xlinker",
                   "-rpath=" + sys::path::parent_path(Library).str(),
                   "--rtlib=compiler-rt",

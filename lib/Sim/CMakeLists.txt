@@ -3,7 +3,7 @@ if(WAVELIFT_SANITIZE)
   add_compile_options(-fno-sanitize=fuzzer-no-link)
 endif()
 
-wavelift_library(Sim EXCEPT Runtime PRECOMPILE
+wavelift_library(Sim EXCEPT Runtime Libraries PRECOMPILE
   <cmath> <map> <mutex> <shared_mutex> <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h>
   <llvm/IR/IntrinsicInst.h> <llvm/IR/IntrinsicsAMDGPU.h> <llvm/IR/Module.h>
   <llvm/Support/FormatVariadic.h>)
@@ -17,3 +17,4 @@ endif()
 set_target_properties(wavelift-Sim PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(Runtime)
+add_subdirectory(Libraries)

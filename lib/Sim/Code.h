@@ -66,6 +66,8 @@ struct AccessTraits {
   bool Writes : 1 = false;
   bool Atomic : 1 = false;
   bool Volatile : 1 = false;
+  /// An atomic that the host and other devices may take part in.
+  bool IsSystemWide : 1 = false;
   /// Hands the wavefront's earlier accesses on to whoever reads the value.
   bool Releases : 1 = false;
   /// Observers hear of it from a later operation, for the lanes that use it.

@@ -13,7 +13,7 @@ Expected<Checks> parseChecks(StringRef List) {
     if (Item.empty())
       continue;
     if (Item == "none") {
-      Result = {false, false, false, false};
+      Result = {false, false, false, false, false, false};
       continue;
     }
     StringRef Name = Item;
@@ -21,13 +21,16 @@ Expected<Checks> parseChecks(StringRef List) {
     bool *Flag = StringSwitch<bool *>(Name)
                      .Case("memory", &Result.Memory)
                      .Case("races", &Result.Races)
+                     .Case("streams", &Result.Streams)
+                     .Case("fresh", &Result.Fresh)
                      .Case("hangs", &Result.Hangs)
                      .Case("strict-barriers", &Result.StrictBarriers)
                      .Default(nullptr);
     if (!Flag)
-      return createStringError("unknown check '" + Item +
-                               "'; the checks are memory, races, hangs and "
-                               "strict-barriers");
+      return createStringError(
+          "unknown check '" + Item +
+          "'; the checks are memory, races, streams, fresh, hangs and "
+          "strict-barriers");
     *Flag = Wanted;
   }
   return Result;
@@ -51,6 +54,11 @@ Expected<Options> optionsFromEnvironment() {
     return Problem;
   if (Error Problem = readCount(ThreadsVariable, Result.Threads))
     return Problem;
+  if (Error Problem = readCount(DevicesVariable, Result.Devices))
+    return Problem;
+  if (Result.Devices > MaxDevices)
+    return createStringError(Twine(DevicesVariable) + " must be at most " +
+                             Twine(MaxDevices));
   return Result;
 }
 

@@ -67,6 +67,9 @@ Outcome Simulator::run(const Launch &Request) {
   }
   Outcome Result = runGrid(Context, Workers.get());
   Memory.release(Context.GridInfo);
+  for (Footprint &Each : Context.Footprints)
+    if (Request.Used)
+      Request.Used->add(std::move(Each));
   return Result;
 }
 

@@ -114,6 +114,7 @@ __global__ void overrun(int *out) { put(out, blockIdx.x * 256 + threadIdx.x); }
 
 // RUN: not %{narrow} %t neighbour %{check} NEIGHBOUR
 // NEIGHBOUR: error: out-of-bounds read of 4 bytes at offset -4 of the shared variable 'second', which has 1024 bytes
+// NEIGHBOUR: result
 __global__ void neighbour(int *out) {
   __shared__ int first[256], second[256];
   int t = threadIdx.x;
@@ -178,7 +179,7 @@ __global__ void assembly(int *out) { asm("v_not_b32 %0, %1" : "=v"(out[0]) : "v"
 // RUN: not %{wide} %t interface %{check} INTERFACE
 // INTERFACE: wavelift: error: the simulator does not support hipConfigureCall
 
-// RUN: %{wide} %t junk %{check} JUNK
+// RUN: %{wide} WAVELIFT_CHECKS=no-fresh %t junk %{check} JUNK
 // JUNK: global dbdbdbdb shared dbdbdbdb private dbdbdbdb
 __global__ void junk(int *fresh) {
   __shared__ volatile int s;

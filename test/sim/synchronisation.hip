@@ -144,18 +144,24 @@ __global__ void groups(int *out) {
 int main() {
   int *out = managed<int>(1000);
   discardedRead<<<1, 256>>>(out);
+  OK(hipDeviceSynchronize());
   EXPECT(out[0] == 3 && out[200] == 0);
   sameValue<<<1, 256>>>(out);
+  OK(hipDeviceSynchronize());
   EXPECT(out[255] == 42);
   handOver<<<1, 256>>>(out);
+  OK(hipDeviceSynchronize());
   EXPECT(out[0] == 42 && out[1] == 64 + 128 + 192);
   guesses<<<1, 256>>>(out);
+  OK(hipDeviceSynchronize());
   EXPECT(*out == 81255);
   groups<<<1, 128>>>(out);
+  OK(hipDeviceSynchronize());
   EXPECT(out[16] == 70000376 && out[17] == 70000376 + 10000 * hostWarpSize() / 4);
 
   Totals *totals = managed<Totals>(2, Totals{});
   atomics<<<1, 155>>>(totals);
+  OK(hipDeviceSynchronize());
   for (const Totals &each : {totals[0], totals[1]}) {
     EXPECT(each.add == 154 * 155 / 2 && each.min == -154 && each.max == 154 && each.bits == INT_MAX);
     EXPECT(each.wrapped == 55 && each.wide == 155ull << 33 && each.single == 154 && each.twice == 77.5);
@@ -164,15 +170,18 @@ int main() {
 
   int *counter = managed<int>(1);
   relay<<<40, 64>>>(counter);
+  OK(hipDeviceSynchronize());
   EXPECT(*counter == 40);
 
   for (int i = 0; i < 960; i++) out[i] = i;
   void *arguments[] = {&out};
   OK(hipLaunchCooperativeKernel(wholeGrid, 10, 96, arguments, 0, 0));
+  OK(hipDeviceSynchronize());
   for (int i = 0; i < 960; i++) EXPECT(out[i] == (i + 300) % 960 + 3);
 
   float *sum = managed<float>(1);
   ordered<<<300, 64>>>(sum, managed<int>(1));
+  OK(hipDeviceSynchronize());
   // CHECK-COUNT-3: block {{[0-9]+}}
   // CHECK-NEXT: PASS
   printf("PASS %a %p\n", *sum, managed<int>(1));

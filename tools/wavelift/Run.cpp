@@ -22,11 +22,12 @@ usage: wavelift run [OPTIONS] [COMPILER FLAGS] FILE... [-- ARGUMENTS]
   --arch ARCH        A gfx9 (64 lanes) or gfx10 to gfx12 (32 lanes) processor.
                      May repeat. The default is gfx90a.
   --strict-barriers  Require every thread to reach the same barrier, as SPIR-V does.
-  --checks LIST      Change the checks: memory, races, hangs, strict-barriers,
-                     each also with "no-", or none.
+  --checks LIST      Change the checks: memory, races, streams, fresh, hangs,
+                     strict-barriers, each also with "no-", or none.
   --no-checks        The same as --checks none.
   --step-limit N     Count a block as hung after N wavefront instructions.
   --threads N        Run blocks on N threads, not on all cores.
+  --devices N        Give the program N GPUs, not one.
   --rocm-path DIR    Where ROCm is, if not in $ROCM_PATH or a usual place.
   -o FILE            Keep the program.
   --print-flags      Print the flags with which another build can use the simulator.
@@ -51,6 +52,10 @@ static void printCommand(raw_ostream &OS, ArrayRef<std::string> Line) {
 
 /// Runs every processor's turn, and returns the first status that is not zero.
 static int simulate(const RunRequest &Request, const std::string &Program) {
+  // hipRTC reads ROCm's headers when the program runs.
+  if (std::optional<std::string> Rocm =
+          expectedToOptional(findRocm(Request.RocmPath)))
+    setenv("ROCM_PATH", Rocm->c_str(), 1);
   for (const auto &[Variable, Value] : Request.Settings)
     setenv(Variable.c_str(), Value.c_str(), 1);
   Arguments Line{Program};

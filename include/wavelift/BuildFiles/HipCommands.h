@@ -14,6 +14,8 @@ struct HipToolchain {
   /// Added wherever device code is compiled, and wherever it is linked.
   Words CompileFlags;
   Words DeviceLinkFlags;
+  /// Added wherever a file has no device code.
+  Words HostCompileFlags;
   /// The folders that hold the HIP runtime and ROCm's libraries.
   Words LibraryFolders;
   /// Clang's library of built-in functions, if it is installed.

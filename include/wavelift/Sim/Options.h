@@ -14,6 +14,9 @@ constexpr const char *ArchVariable = "WAVELIFT_ARCH";
 constexpr const char *ChecksVariable = "WAVELIFT_CHECKS";
 constexpr const char *StepLimitVariable = "WAVELIFT_STEP_LIMIT";
 constexpr const char *ThreadsVariable = "WAVELIFT_THREADS";
+constexpr const char *DevicesVariable = "WAVELIFT_DEVICES";
+
+constexpr unsigned MaxDevices = 64;
 
 /// The status of a program in which the simulator found a fault.
 constexpr int FaultStatus = 1;
@@ -23,6 +26,8 @@ struct Checks {
   bool Races = true;
   bool Hangs = true;
   bool StrictBarriers = false;
+  bool Streams = true;
+  bool Fresh = true;
 };
 
 /// Applies a list such as "none,races" or "strict-barriers,no-races", from
@@ -35,6 +40,7 @@ struct Options {
   uint64_t StepLimit = 500'000'000;
   /// Zero means one for each core.
   unsigned Threads = 0;
+  unsigned Devices = 1;
 };
 
 llvm::Expected<Options> optionsFromEnvironment();

@@ -4,6 +4,7 @@
 #ifndef WAVELIFT_SIM_SIMULATOR_H
 #define WAVELIFT_SIM_SIMULATOR_H
 
+#include "wavelift/Sim/Footprint.h"
 #include "wavelift/Sim/Memory.h"
 #include "wavelift/Sim/Options.h"
 #include "wavelift/Sim/Report.h"
@@ -81,6 +82,16 @@ struct Launch {
   /// Gets the kernel's text as it comes, in an order that does not depend on
   /// the number of threads, and from one thread at a time.
   std::function<void(const Printed &)> Print;
+  /// A bit for each device whose memory it may use.
+  uint64_t Devices = 1;
+  /// Gets what it uses of the memory that the host sees, and of all the rest
+  /// too if other work may overlap with it.
+  Footprint *Used = nullptr;
+  bool MayOverlap = false;
+
+  bool reaches(const Allocation &Target) const {
+    return Target.Kind != MemoryKind::Device || Devices >> Target.Device & 1;
+  }
 };
 
 /// The same for any number of threads, unless the kernel races on global

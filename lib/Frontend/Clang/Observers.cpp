@@ -1,6 +1,6 @@
 #include "Observers.h"
 #include "../Isolate.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
@@ -78,6 +78,18 @@ bool isArtefact(unsigned Id) {
              "Inline Assembly Issue";
 }
 
+/// A stand-in takes its arguments through `...`, which copies an object that
+/// the real function would convert: a buffer to its pointer, say.
+bool isCopyForStandIn(const Diagnostic &Info) {
+  if (Info.getID() != diag::err_ovl_deleted_init ||
+      Info.getArgKind(0) != DiagnosticsEngine::ak_qualtype)
+    return false;
+  const CXXRecordDecl *Copied =
+      QualType::getFromOpaquePtr(std::bit_cast<void *>(Info.getRawArg(0)))
+          ->getAsCXXRecordDecl();
+  return Copied && !Copied->getVisibleConversionFunctions().empty();
+}
+
 bool isRedeclaration(unsigned Id) {
   return llvm::is_contained<unsigned>(
       {diag::err_redefinition, diag::err_redefinition_different_kind,
@@ -114,7 +126,8 @@ public:
             ->getWarningOptionForDiag(Info.getID())
             .starts_with("c++11-narrowing"))
       Seen.Narrowings.push_back(Info.getLocation());
-    else if (Level >= DiagnosticsEngine::Error && !isArtefact(Info.getID()))
+    else if (Level >= DiagnosticsEngine::Error && !isArtefact(Info.getID()) &&
+             !isCopyForStandIn(Info))
       error(Info);
   }
 

@@ -21,7 +21,7 @@ private:
   std::string nameOfShared(uint32_t Address) const;
 
   Block &Observed;
-  /// The places that have used registered memory through a host pointer.
+  /// The places of the faults after which the kernel has gone on.
   DenseSet<uint64_t> Reported;
 };
 } // namespace
@@ -60,17 +60,23 @@ void MemoryChecker::strayed(Wave &W, unsigned Lane, uint64_t Address,
   std::string What =
       formatv("{0} of {1} byte{2}", Traits.Writes ? "write" : "read", Size,
               Size == 1 ? "" : "s");
-  auto Overrun = [&](StringRef Name, uint64_t Start, uint64_t Length) {
-    W.fail(W.describe(
+  auto Describe = [&](StringRef Name, uint64_t Start, uint64_t Length) {
+    return W.describe(
         Lane, "out-of-bounds",
         formatv("out-of-bounds {0} at offset {1} of {2}, which has {3} bytes",
-                What, int64_t(Address - Start), Name, Length)));
+                What, int64_t(Address - Start), Name, Length));
   };
+  auto Overrun = [&](auto... Facts) { W.fail(Describe(Facts...)); };
   if (Address >= SharedAperture) {
     Region Near = Observed.regionAt(W, Address);
     bool IsShared = (Address & ApertureMask) == SharedAperture;
-    if (Near.Address && IsShared)
-      return Overrun(nameOfShared(Address), Near.Address, Near.Size);
+    // The hardware lets this pass, and real programs get away with it.
+    if (Near.Address && IsShared) {
+      if (Reported.insert(W.hashBacktrace()).second)
+        Observed.Result.Reports.push_back(
+            Describe(nameOfShared(Address), Near.Address, Near.Size));
+      return;
+    }
     if (Near.LaneStride)
       return Overrun("a local variable", Near.Address, Near.Size);
     return W.fail(W.describe(
@@ -89,6 +95,12 @@ void MemoryChecker::strayed(Wave &W, unsigned Lane, uint64_t Address,
     return;
   }
   std::optional<Allocation> Near = Memory.findNearest(Address);
+  if (Near && !Near->Freed && !Observed.Context.Request.reaches(*Near))
+    return W.fail(W.describe(
+        Lane, "peer-access",
+        formatv("{0} in the memory of device {1}, to which the kernel's device "
+                "has no access; call hipDeviceEnablePeerAccess",
+                What, Near->Device)));
   if (Near && Near->Freed)
     return W.fail(W.describe(
         Lane, "use-after-free",

@@ -14,10 +14,12 @@ static StringRef placeOf(const Remark &Line) {
 }
 
 std::string render(const Report &Fault) {
-  std::string Text = formatv(
-      "{0}: error: {1} [{2}]\n  in kernel {3}, block {4}, thread {5}, on {6}\n",
-      placeOf(Fault.Main), Fault.Main.Text, Fault.Kind, Fault.Kernel,
-      toString(Fault.Block), toString(Fault.Thread), Fault.Arch);
+  std::string Text = formatv("{0}: error: {1} [{2}]\n", placeOf(Fault.Main),
+                             Fault.Main.Text, Fault.Kind);
+  if (!Fault.Kernel.empty())
+    Text += formatv("  in kernel {0}, block {1}, thread {2}, on {3}\n",
+                    Fault.Kernel, toString(Fault.Block), toString(Fault.Thread),
+                    Fault.Arch);
   for (const Remark &Note : Fault.Notes)
     Text += formatv("{0}: note: {1}\n", placeOf(Note), Note.Text);
   return Text;

@@ -1,4 +1,5 @@
 #include "SourcePlaces.h"
+#include "wavelift/Sim/Footprint.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,26 +46,35 @@ static SmallVector<const DILocation *> expand(ArrayRef<const Op *> Trace) {
   return Frames;
 }
 
-/// Relative to the current folder, if the file lies below it.
-static std::string pathOf(const DILocation *At) {
-  SmallString<128> Path = At->getFilename(), Here;
-  sys::path::make_absolute(At->getDirectory(), Path);
+std::string placeAt(std::string_view File, unsigned Line, unsigned Column) {
+  SmallString<128> Path(File), Here;
   if (!sys::fs::current_path(Here))
     sys::path::replace_path_prefix(Path, (Here + "/").str(), "");
+  return formatv("{0}:{1}:{2}", Path, Line, Column);
+}
+
+bool isLibraryFile(std::string_view Name) {
+  StringRef Path = Name;
+  static constexpr StringLiteral Folders[] = {
+      "include/hip/",    "include/hipcub/", "include/rocprim/",
+      "include/thrust/", "include/c++/",    "lib/clang/"};
+  // A port's support headers lie directly in a folder of this name.
+  return (Path.rsplit('/').first.ends_with("/wavelift") &&
+          Path.ends_with(".h")) ||
+         any_of(Folders, [&](StringRef Each) { return Path.contains(Each); });
+}
+
+static std::string pathOf(const DILocation *At) {
+  SmallString<128> Path = At->getFilename();
+  sys::path::make_absolute(At->getDirectory(), Path);
   return Path.str().str();
 }
 
 static bool isInLibrary(const DILocation *At) {
-  static constexpr StringLiteral Folders[] = {
-      "include/hip/",    "include/hipcub/", "include/rocprim/",
-      "include/thrust/", "include/c++/",    "lib/clang/"};
-  std::string Path = (At->getDirectory() + "/" + At->getFilename()).str();
-  StringRef File = Path;
-  // A port's support headers lie directly in a folder of this name.
-  return (File.rsplit('/').first.ends_with("/wavelift") &&
-          File.ends_with(".h")) ||
-         any_of(Folders, [&](StringRef Each) { return File.contains(Each); });
+  return isLibraryFile(pathOf(At));
 }
+
+std::string placeOfAccess(const Op &Site) { return placeOf(&Site); }
 
 std::vector<Remark> describeBacktrace(ArrayRef<const Op *> Trace) {
   SmallVector<const DILocation *> Frames = expand(Trace);
@@ -73,9 +83,8 @@ std::vector<Remark> describeBacktrace(ArrayRef<const Op *> Trace) {
     erase_if(Frames, isInLibrary);
   std::vector<Remark> Lines;
   for (const DILocation *At : ArrayRef(Frames).take_front(MaxCallersShown + 1))
-    Lines.push_back(
-        {formatv("{0}:{1}:{2}", pathOf(At), At->getLine(), At->getColumn()),
-         "called from here"});
+    Lines.push_back({placeAt(pathOf(At), At->getLine(), At->getColumn()),
+                     "called from here"});
   if (Lines.empty())
     Lines.emplace_back();
   return Lines;

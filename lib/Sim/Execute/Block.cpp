@@ -17,6 +17,10 @@ Block::Block(LaunchContext &Context) : Context(Context) {
   Shared.resize(Request.Function->SharedLayout[DynamicSharedSlot].Offset +
                 Request.DynamicSharedBytes);
   writeLaunchData();
+  {
+    std::scoped_lock Guard(Context.FootprintsLock);
+    Used = &Context.Footprints.emplace_back();
+  }
 
   const Checks &Enabled = Context.Machine.Settings.Enabled;
   Checkers.push_back(makeTrapChecker());
@@ -64,6 +68,8 @@ void Block::start(uint64_t Index) {
     W.start(*Context.Request.Function->Code);
   if (Context.Request.Function->UsesHeap)
     forgetRegions();
+  Taints.Local.clear();
+  Taints.Causes.clear();
   Steps = StalledSteps = NextWave = 0;
   HasTurn = MayBeWaiting = false;
   notify(&Checker::blockStarted);
@@ -154,10 +160,16 @@ Region Block::regionAt(Wave &W, uint64_t Address) {
     if (Address - Each.Address < Each.Size)
       return Each;
   std::optional<Allocation> Found = Context.Machine.Memory.find(Address);
-  if (!Found)
+  const Launch &Request = Context.Request;
+  if (!Found || !Request.reaches(*Found))
     return {};
-  return Recent[OldestRecent++ % Recent.size()] = {Found->Address, Found->Size,
-                                                   Found->Bytes};
+  bool IsHostVisible = Found->isHostVisible();
+  bool IsWatched = Context.Machine.Settings.Enabled.Streams &&
+                   Found->Kind != MemoryKind::Internal &&
+                   (IsHostVisible || Request.MayOverlap);
+  return Recent[OldestRecent++ % Recent.size()] = {
+             Found->Address, Found->Size, Found->Bytes,      0,
+             IsHostVisible,  IsWatched,   Found->Fresh.get()};
 }
 
 } // namespace wavelift::sim

@@ -9,6 +9,7 @@
 #include "wavelift/Sim/Simulator.h"
 #include <array>
 #include <atomic>
+#include <deque>
 
 namespace wavelift::sim {
 
@@ -25,6 +26,9 @@ struct LaunchContext {
   uint64_t GridPhase = 1;
   uint64_t GridArrivals = 0;
   std::atomic<bool> Cancelled = false;
+  /// One for each Block.
+  std::deque<Footprint> Footprints;
+  std::mutex FootprintsLock;
 };
 
 /// A range of flat addresses that a kernel may use.
@@ -34,6 +38,10 @@ struct Region {
   char *Bytes = nullptr;
   /// The distance between the lanes' copies, for private memory.
   uint32_t LaneStride = 0;
+  bool IsHostVisible = false;
+  /// Whether its use belongs in the launch's footprint.
+  bool IsWatched = false;
+  Freshness *Fresh = nullptr;
 
   bool holds(uint64_t At, uint64_t Length) const {
     return Length <= Size && At - Address <= Size - Length;
@@ -76,6 +84,8 @@ public:
   uint64_t Number = 0;
   std::vector<Wave> Waves;
   std::vector<char> Shared;
+  Footprint *Used = nullptr;
+  BlockTaints Taints;
   /// Made on first use.
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.

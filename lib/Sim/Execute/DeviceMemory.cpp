@@ -18,6 +18,7 @@ static constexpr uint64_t ArenaSize = 128 << 20;
 /// The host may go on touching memory that it has just freed.
 static constexpr uint64_t IdleBytesKept = 512 << 20;
 static constexpr uint64_t JunkFileSize = 16 << 20;
+static constexpr uint64_t MostMirroredJunk = 64 << 20;
 static constexpr int Reserving = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 static constexpr size_t FreesRemembered = 1 << 16;
 
@@ -70,25 +71,50 @@ void DeviceMemory::unmapIdleArenas(uint64_t BytesKept) {
     Idle += Arenas[First].End - First;
   for (; Idle > BytesKept; IdleArenas.pop_front()) {
     uint64_t First = IdleArenas.front();
+    View Seen = Arenas[First].Seen;
     uint64_t Length = Arenas.extract(First).mapped().End - First;
-    munmap(reinterpret_cast<void *>(First), Length);
+    munmap(reinterpret_cast<void *>(First),
+           Seen == Plain ? Length : 2 * Length);
     Idle -= Length;
-    if (First + Length == End)
-      Next = End;
+    if (First + Length == End[Seen])
+      Next[Seen] = End[Seen];
   }
 }
 
-bool DeviceMemory::addArena(uint64_t Length) {
-  void *Place = mmap(reinterpret_cast<void *>(End ? End : FirstArena), Length,
-                     PROT_READ | PROT_WRITE, Reserving, -1, 0);
+DeviceMemory::View DeviceMemory::viewOf(MemoryKind Kind) const {
+  if (Kind == MemoryKind::Pinned || Kind == MemoryKind::Managed)
+    return Enabled.Streams ? Mirrored : Plain;
+  return Enabled.Memory &&
+                 (Kind == MemoryKind::Device || Kind == MemoryKind::Variable)
+             ? Hidden
+             : Plain;
+}
+
+bool DeviceMemory::addArena(uint64_t Length, View Seen) {
+  uint64_t Whole = Seen == Plain ? Length : 2 * Length;
+  auto *Place = static_cast<char *>(
+      mmap(reinterpret_cast<void *>(Frontier ? Frontier : FirstArena), Whole,
+           PROT_READ | PROT_WRITE, Reserving, -1, 0));
   if (Place == MAP_FAILED)
     return false;
-  Next = reinterpret_cast<uint64_t>(Place);
-  End = Next + Length;
-  Arenas[Next] = {End};
+  constexpr int Sharing =
+      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  if ((Seen == Hidden && mprotect(Place, Length, PROT_NONE) != 0) ||
+      (Seen == Mirrored &&
+       (mmap(Place, Length, PROT_READ | PROT_WRITE, Sharing, -1, 0) ==
+            MAP_FAILED ||
+        mremap(Place, 0, Length, MREMAP_MAYMOVE | MREMAP_FIXED,
+               Place + Length) == MAP_FAILED))) {
+    munmap(Place, Whole);
+    return false;
+  }
+  auto First = Next[Seen] = reinterpret_cast<uint64_t>(Place);
+  End[Seen] = First + Length;
+  Frontier = First + Whole;
+  Arenas[First] = {End[Seen], Seen};
   // When the fresh addresses run out, the system hands out old ones.
-  Allocations.erase(Allocations.lower_bound(Next),
-                    Allocations.lower_bound(End));
+  Allocations.erase(Allocations.lower_bound(First),
+                    Allocations.lower_bound(Frontier));
   return true;
 }
 
@@ -100,39 +126,52 @@ void DeviceMemory::leaveArena(uint64_t Address) {
   unmapIdleArenas(IdleBytesKept);
 }
 
-uint64_t DeviceMemory::reserve(uint64_t Size) {
+uint64_t DeviceMemory::reserve(uint64_t Size, View Seen) {
   uint64_t Needed = alignTo(Size, PageSize) + 2 * marginOf(Size);
   if (uint64_t Length = std::max(Needed, ArenaSize);
-      End - Next < Needed && !addArena(Length)) {
+      End[Seen] - Next[Seen] < Needed && !addArena(Length, Seen)) {
     unmapIdleArenas(0);
-    if (!addArena(Length))
+    if (!addArena(Length, Seen))
       return 0;
   }
-  if (auto &[First, Current] = *std::prev(Arenas.upper_bound(Next));
+  if (auto &[First, Current] = *std::prev(Arenas.upper_bound(Next[Seen]));
       Current.Users++ == 0)
     llvm::erase(IdleArenas, First);
-  return std::exchange(Next, Next + Needed) + marginOf(Size);
+  return std::exchange(Next[Seen], Next[Seen] + Needed) + marginOf(Size);
+}
+
+void DeviceMemory::refresh(Allocation &Target) {
+  const auto &[First, Home] = *std::prev(Arenas.upper_bound(Target.Address));
+  Target.Bytes = reinterpret_cast<char *>(
+      Target.Address + (Home.Seen == Plain ? 0 : Home.End - First));
+  // Pages that both sides see cannot come from the file of junk.
+  if (Home.Seen == Mirrored)
+    std::memset(Target.Bytes, JunkByte,
+                std::min(Target.Size, MostMirroredJunk));
+  else if (Target.Kind != MemoryKind::Internal)
+    fillWithJunk(Target.Bytes, Target.Size);
+  if (Enabled.Fresh && Target.Name.empty() &&
+      (Target.Kind == MemoryKind::Device || Target.Kind == MemoryKind::Managed))
+    Target.Fresh = std::make_shared<Freshness>(
+        Target.Address, Target.Size, Target.Bytes, Target.isHostVisible());
 }
 
 char *DeviceMemory::allocate(uint64_t Size, MemoryKind Kind, unsigned Flags,
-                             std::string Name) {
+                             std::string Name, int Device) {
   std::unique_lock Guard(Lock);
-  uint64_t Address = Size <= Capacity - InUse ? reserve(Size) : 0;
+  uint64_t Address = Size <= Capacity - InUse ? reserve(Size, viewOf(Kind)) : 0;
   if (!Address)
     return nullptr;
-  auto *Bytes = reinterpret_cast<char *>(Address);
-  Allocations[Address] = {Address, Size,  Bytes,          Kind,
-                          Flags,   false, std::move(Name)};
+  refresh(Allocations[Address] = {Address, Size, nullptr, Kind, Flags, false,
+                                  std::move(Name), Device});
   if (countsAsUsed(Kind))
     InUse += Size;
-  if (Kind != MemoryKind::Internal)
-    fillWithJunk(Bytes, Size);
-  return Bytes;
+  return reinterpret_cast<char *>(Address);
 }
 
 uint64_t DeviceMemory::map(char *Host, uint64_t Size, unsigned Flags) {
   std::unique_lock Guard(Lock);
-  uint64_t Address = reserve(Size + PageSize);
+  uint64_t Address = reserve(Size + PageSize, Plain);
   if (!Address)
     return 0;
   // Both views must have the same alignment.
@@ -149,10 +188,13 @@ void DeviceMemory::release(uint64_t Address) {
     return;
   Allocation &Gone = Found->second;
   Gone.Freed = true;
+  Gone.Fresh = nullptr;
   if (countsAsUsed(Gone.Kind))
     InUse -= Gone.Size;
   if (Gone.Kind == MemoryKind::Registered)
     Registrations.erase(reinterpret_cast<uint64_t>(Gone.Bytes));
+  else if (viewOf(Gone.Kind) == Mirrored)
+    madvise(Gone.Bytes, alignTo(Gone.Size, PageSize), MADV_REMOVE);
   else
     discard(Gone.Bytes, alignTo(Gone.Size, PageSize));
   leaveArena(Address);
@@ -165,34 +207,34 @@ void DeviceMemory::release(uint64_t Address) {
   }
 }
 
-std::shared_ptr<char> DeviceMemory::retain(char *Bytes) {
+std::shared_ptr<char> DeviceMemory::retain(char *Start) {
   std::unique_lock Guard(Lock);
-  auto Address = reinterpret_cast<uint64_t>(Bytes);
+  auto Address = reinterpret_cast<uint64_t>(Start);
   ++std::prev(Arenas.upper_bound(Address))->second.Users;
-  return {Bytes, [this, Address](char *) {
+  return {Start, [this, Address](char *) {
             std::unique_lock Guard(Lock);
             leaveArena(Address);
           }};
 }
 
-void DeviceMemory::reallocate(char *Bytes, uint64_t Size) {
+void DeviceMemory::reallocate(char *Start, uint64_t Size, int Device) {
   std::unique_lock Guard(Lock);
-  auto Address = reinterpret_cast<uint64_t>(Bytes);
+  auto Address = reinterpret_cast<uint64_t>(Start);
   Allocation &Again = Allocations[Address];
   if (Again.Freed || !Again.Bytes) {
     InUse += Size;
     ++std::prev(Arenas.upper_bound(Address))->second.Users;
   }
-  Again = {Address, Size, Bytes};
-  fillWithJunk(Bytes, Size);
+  refresh(Again = {.Address = Address, .Size = Size, .Device = Device});
 }
 
-void DeviceMemory::reset() {
+void DeviceMemory::reset(int Device) {
   std::vector<uint64_t> Owned;
   {
     std::shared_lock Guard(Lock);
     for (const auto &[Address, Each] : Allocations)
-      if (Each.Name.empty() && Each.Kind != MemoryKind::Internal)
+      if (Each.Name.empty() && Each.Kind != MemoryKind::Internal &&
+          Each.Device == Device)
         Owned.push_back(Address);
   }
   for (uint64_t Address : Owned)

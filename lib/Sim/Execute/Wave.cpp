@@ -52,6 +52,7 @@ void Wave::start(const FunctionCode &Kernel) {
   Frames.push_back({&Kernel, nullptr, 0, 0, 0});
   selectFrame();
   Stack.popTo(0);
+  Fresh.clear();
   Next = Ops;
   activate(Launched);
   Status = State::Running;
@@ -63,7 +64,10 @@ uint64_t Wave::run() {
   uint64_t Steps = 0;
   for (; Status == State::Running; ++Steps) {
     const Op &Current = *Next++;
-    Current.Run(*this, Current);
+    if (Fresh.isFollowing()) [[unlikely]]
+      Fresh.follow(*this, Current);
+    else
+      Current.Run(*this, Current);
   }
   return Steps;
 }

@@ -3,6 +3,7 @@
 #ifndef WAVELIFT_LIB_SIM_EXECUTE_WAVE_H
 #define WAVELIFT_LIB_SIM_EXECUTE_WAVE_H
 
+#include "Checkers/FreshValues.h"
 #include "Code.h"
 #include "wavelift/Sim/Report.h"
 #include "llvm/ADT/Twine.h"
@@ -56,6 +57,13 @@ public:
     return Bases[Row / ConstantFlag] + Row % ConstantFlag;
   }
   uint64_t *out(Reg Row) { return Registers + Row; }
+  /// Tells a row from those of the other calls in progress.
+  size_t rowNumber(Reg Row) const { return Registers + Row - Storage.data(); }
+  /// Right after a call its parameters, and after a return its results.
+  llvm::ArrayRef<Reg> rowsJustPassed() const {
+    return Next == Ops ? llvm::ArrayRef(Frames.back().Code->Parameters)
+                       : llvm::ArrayRef(Next[-1].Out);
+  }
   /// The value in the first active lane.
   uint64_t uniform(Reg Row) const { return in(Row)[FirstLane]; }
   void broadcast(Reg Row, uint64_t Value) {
@@ -119,6 +127,7 @@ public:
   const LaneMask Launched;
   State Status = State::Finished;
   PrivateStack Stack;
+  FreshValues Fresh;
   /// The hardware's MODE register, which holds the rounding modes.
   uint32_t Mode = 0;
   uint64_t Clock = 0;

@@ -214,6 +214,9 @@ Lowering::Lowered Lowering::lowerAtomic(const Instruction &I) {
       .Reads = true,
       .Writes = true,
       .Atomic = true,
+      .IsSystemWide = is_contained(
+          {"", "one-as"},
+          F.getContext().getSyncScopeName(*getAtomicSyncScopeID(&I))),
       .Releases = !Update || Update->getOperation() == AtomicRMWInst::Xchg ||
                   isReleaseOrStronger(Update->getOrdering())};
   Regs In = valueOf(I.getOperand(0));

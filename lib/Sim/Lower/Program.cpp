@@ -60,12 +60,13 @@ Error Program::placeGlobals() {
       if (!Each.isDeclaration())
         SharedVariables.push_back(&Each);
     } else if (Each.hasInitializer() && !Each.getName().starts_with("llvm.")) {
-      char *Bytes = Memory.allocate(
+      char *Start = Memory.allocate(
           Source->getDataLayout().getTypeAllocSize(Each.getValueType()),
           MemoryKind::Variable, 0,
           Each.hasName() ? demangle(Each.getName()) : "a constant");
-      Addresses[&Each] = reinterpret_cast<uint64_t>(Bytes);
-      Placed.emplace_back(&Each, Bytes);
+      Addresses[&Each] = reinterpret_cast<uint64_t>(Start);
+      std::optional<Allocation> Made = Memory.findNearest(Addresses[&Each]);
+      Placed.emplace_back(&Each, Made ? Made->Bytes : nullptr);
     }
   }
   if (SharedVariables.size() > (UINT32_MAX >> SharedSlotBits))

@@ -136,7 +136,9 @@ struct MemoryLocation {
   static constexpr int OnDevice = 1;
   int Type, Id;
 
-  bool isTheDevice() const { return Type == OnDevice && Id == 0; }
+  bool isOneOf(unsigned Devices) const {
+    return Type == OnDevice && unsigned(Id) < Devices;
+  }
 };
 
 struct PoolProperties {
@@ -148,7 +150,9 @@ struct PoolProperties {
   size_t MostBytes;
   char Reserved[56];
 
-  bool isValid() const { return Type == Pinned && Where.isTheDevice(); }
+  bool isValid(unsigned Devices) const {
+    return Type == Pinned && Where.isOneOf(Devices);
+  }
 };
 
 struct PoolAccess {

@@ -16,7 +16,7 @@ static Status withRange(const void *Pointer, size_t Size, const Fn &Body) {
     std::optional<Allocation> Found = R.findMemory(Pointer);
     if (!Pointer || !Size ||
         (Found && Size > Found->Size - (static_cast<const char *>(Pointer) -
-                                        Found->Bytes)))
+                                        Found->start())))
       return InvalidValue;
     return Body(R, Found ? &R.Advised[Found->Address] : nullptr);
   });
@@ -28,7 +28,7 @@ WAVELIFT_API Status hipMemPrefetchAsync(const void *Pointer, size_t Size,
     if (Status Problem =
             R.findStream(Queue) ? R.checkNotCapturing() : ContextIsDestroyed)
       return Problem;
-    if (Device != 0 && Device != Cpu)
+    if (!R.hasDevice(Device) && Device != Cpu)
       return InvalidDevice;
     return Own             ? give(&Own->Prefetched, Device)
            : Device == Cpu ? Success
@@ -48,8 +48,8 @@ WAVELIFT_API Status hipMemAdvise(const void *Pointer, size_t Size, int Kind,
     Coarse = 100,
     NotCoarse
   };
-  if (Kind != MostlyRead && Kind != NotMostlyRead && Device != 0 &&
-      Device != Cpu)
+  if (Kind != MostlyRead && Kind != NotMostlyRead &&
+      !Runtime::get().hasDevice(Device) && Device != Cpu)
     return finish(InvalidDevice);
   return withRange(Pointer, Size, [&](Runtime &, Advice *Own) {
     if (!Own || Kind < MostlyRead ||

@@ -1,12 +1,8 @@
 /* The functions that are, in the simulator, the same as another. The other
    ignores any further parameters. */
 hipArrayDestroy = hipFreeArray;
-hipCtxDestroy = hipCtxSetCurrent;
 hipCtxGetDevice = hipGetDevice;
-hipCtxPushCurrent = hipCtxSetCurrent;
 hipDestroySurfaceObject = hipDestroyTextureObject;
-hipDeviceDisablePeerAccess = hipDeviceEnablePeerAccess;
-hipDevicePrimaryCtxRelease = hipSetDevice;
 hipDriverGetVersion = hipRuntimeGetVersion;
 hipDrvGraphAddMemFreeNode = hipGraphAddMemFreeNode;
 hipDrvGraphAddMemsetNode = hipGraphAddMemsetNode;
@@ -18,7 +14,6 @@ hipHostFree = hipFree;
 hipMemAllocHost = hipMallocHost;
 hipMemcpyAtoD = hipMemcpyAtoH;
 hipMemcpyDtoA = hipMemcpyHtoA;
-hipMemcpyWithStream = hipMemcpyAsync;
 hipMemsetD2D8 = hipMemset2D;
 hipMemsetD2D8Async = hipMemset2DAsync;
 hipMemsetD8 = hipMemset;

@@ -12,7 +12,7 @@ static Status allocate(Runtime &R, void **Pointer, size_t Size, MemoryKind Kind,
                        unsigned Flags = 0) {
   if (!Pointer)
     return InvalidValue;
-  *Pointer = Size ? R.Memory.allocate(Size, Kind, Flags) : nullptr;
+  *Pointer = Size ? R.allocate(Size, Kind, Flags) : nullptr;
   return *Pointer || !Size ? Success : OutOfMemory;
 }
 
@@ -28,10 +28,11 @@ Status release(Runtime &R, void *Pointer) {
   if (!Pointer)
     return Success;
   std::optional<Allocation> Found = R.Memory.find(addressOf(Pointer));
-  if (!Found || Found->Bytes != Pointer || !Found->Name.empty())
+  if (!Found || Found->start() != Pointer || !Found->Name.empty())
     return InvalidValue;
   leavePool(R, *Found);
   R.Advised.erase(Found->Address);
+  R.Origins.erase(Found->Address);
   R.Memory.release(Found->Address);
   return Success;
 }
@@ -98,7 +99,10 @@ WAVELIFT_API Status hipMalloc3D(PitchedPointer *Into, Extent Size) {
 WAVELIFT_API Status hipFree(void *Pointer) {
   return enter([&](Runtime &R) {
     Status Problem = R.checkNotCapturing();
-    return Problem ? Problem : release(R, Pointer);
+    if (Problem || !Pointer)
+      return Problem;
+    R.waitForDevice(-1);
+    return release(R, Pointer);
   });
 }
 
@@ -130,6 +134,7 @@ WAVELIFT_API Status hipHostUnregister(char *Host) {
     std::optional<Allocation> Found = R.Memory.findRegistered(addressOf(Host));
     if (!Found)
       return Host ? HostMemoryNotRegistered : InvalidValue;
+    R.waitForDevice(-1);
     R.Memory.release(Found->Address);
     return Success;
   });

@@ -76,8 +76,7 @@ WAVELIFT_API Status hipMalloc3DArray(Array **Into, const ChannelFormat *Format,
       return InvalidValue;
 
     size_t Rows = std::max<size_t>(Size.Y, 1) * std::max<size_t>(Size.Z, 1);
-    char *Bytes =
-        R.Memory.allocate(Element * Size.X * Rows, MemoryKind::Device);
+    char *Bytes = R.allocate(Element * Size.X * Rows, MemoryKind::Device);
     if (!Bytes)
       return OutOfMemory;
     *(*Into = R.Arrays.add()) = {*Format, Size, Flags, Element, Bytes};
@@ -111,6 +110,8 @@ WAVELIFT_API Status hipFreeArray(Array *Gone) {
   return enter([&](Runtime &R) {
     if (!R.Arrays.has(Gone))
       return staleStatus(Gone, InvalidValue);
+    R.waitForDevice(-1);
+    R.Origins.erase(addressOf(Gone->Bytes));
     R.Memory.release(addressOf(Gone->Bytes));
     R.Arrays.remove(Gone);
     return Success;

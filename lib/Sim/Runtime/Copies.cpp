@@ -8,50 +8,27 @@ using namespace llvm;
 
 namespace wavelift::sim::hip {
 
-/// Where the host finds a range of bytes. Null if the range overruns its
-/// allocation, or is meant for one that is gone.
-static char *bytesOf(const Runtime &R, void *Pointer, size_t Offset,
-                     size_t Size) {
-  uint64_t Start = addressOf(Pointer) + Offset;
-  if (std::optional<Allocation> Found = R.Memory.find(Start))
-    return Size <= Found->Address + Found->Size - Start ? Found->bytesAt(Start)
-                                                        : nullptr;
-  if (std::optional<Allocation> Own = R.Memory.findRegistered(Start);
-      Own && Size > Own->Size - (Start - addressOf(Own->Bytes)))
-    return nullptr;
-  if (!Pointer || R.Memory.findNearest(Start))
-    return nullptr;
-  return static_cast<char *>(Pointer) + Offset;
-}
-
-namespace {
-struct Box {
-  char *Bytes;
-  size_t RowPitch, SlicePitch;
-
-  char *row(size_t Y, size_t Z) const {
-    return Bytes + Y * RowPitch + Z * SlicePitch;
-  }
-};
-} // namespace
-
 /// Size.X is in bytes.
-static Box locate(const Runtime &R, CopySide Side, Extent Size) {
+static std::optional<Rows> locate(const Runtime &R, CopySide Side,
+                                  Extent Size) {
   if (const Array *Image = Side.Image) {
     if (!R.Arrays.has(Image))
-      return {};
+      return std::nullopt;
     Side.Linear = {Image->Bytes, Image->Size.X * Image->ElementBytes, 0,
                    std::max<size_t>(Image->Size.Y, 1)};
     Side.Position.X *= Image->ElementBytes;
   }
-  Box Result{nullptr, Side.Linear.Pitch,
-             Side.Linear.Pitch * Side.Linear.Height};
+  Rows Result{{}, Side.Linear.Pitch, Side.Linear.Pitch * Side.Linear.Height};
   auto OffsetOf = [&](size_t X, size_t Y, size_t Z) {
     return X + Y * Result.RowPitch + Z * Result.SlicePitch;
   };
   auto [X, Y, Z] = Side.Position;
-  Result.Bytes = bytesOf(R, Side.Linear.Pointer, OffsetOf(X, Y, Z),
-                         OffsetOf(Size.X, Size.Y - 1, Size.Z - 1));
+  std::optional<Span> Start =
+      findSpan(R, Side.Linear.Pointer, OffsetOf(X, Y, Z),
+               OffsetOf(Size.X, Size.Y - 1, Size.Z - 1));
+  if (!Start)
+    return std::nullopt;
+  Result.Start = *Start;
   return Result;
 }
 
@@ -71,16 +48,23 @@ Work copyWork(Runtime &R, const CopyParameters &Copy) {
   if (Array *Image = Copy.From.Image ? Copy.From.Image : Copy.To.Image;
       R.Arrays.has(Image))
     Size.X *= Image->ElementBytes;
-  Box From = locate(R, Copy.From, Size), To = locate(R, Copy.To, Size);
-  if (!From.Bytes || !To.Bytes ||
+  std::optional<Rows> From = locate(R, Copy.From, Size),
+                      To = locate(R, Copy.To, Size);
+  if (!From || !To ||
       ((Size.Y > 1 || Size.Z > 1) &&
-       (Size.X + Copy.From.Position.X > From.RowPitch ||
-        Size.X + Copy.To.Position.X > To.RowPitch)))
+       (Size.X + Copy.From.Position.X > From->RowPitch ||
+        Size.X + Copy.To.Position.X > To->RowPitch)))
     return InvalidValue;
+  // Even an asynchronous call returns only when it has filled plain host
+  // memory.
+  Task.HostWaits = !To->Start.Address;
+  Task.StaysOnDevice = !To->Start.IsHostVisible && !From->Start.IsHostVisible;
+  for (const Span &Side : {To->Start, From->Start})
+    if (std::optional<Allocation> Found = R.Memory.find(Side.Address);
+        Found && Found->Kind == MemoryKind::Device)
+      Task.Owners.push_back(Found->Device);
   Task.Run = [=, &R] {
-    for (size_t Z = 0; Z < Size.Z; ++Z)
-      for (size_t Y = 0; Y < Size.Y; ++Y)
-        std::memmove(To.row(Y, Z), From.row(Y, Z), Size.X);
+    copyRows(R, *To, *From, Size);
     R.Nanoseconds += Size.X * Size.Y * Size.Z / 16;
   };
   return Task;
@@ -126,7 +110,7 @@ Work symbolWork(Runtime &R, bool ToSymbol, const void *Variable,
   if (Kind == CopyKind::HostToHost ||
       Kind == (ToSymbol ? CopyKind::DeviceToHost : CopyKind::HostToDevice))
     return InvalidMemcpyDirection;
-  char *At = Found->Bytes + Offset;
+  char *At = Found->start() + Offset;
   return ToSymbol ? copyWork(R, At, Other, Size, Kind)
                   : copyWork(R, const_cast<void *>(Other), At, Size, Kind);
 }
@@ -140,17 +124,24 @@ Work fillWork(Runtime &R, const FillParameters &Fill) {
   Task.IsEmpty = !Row || !Fill.Height;
   if (Task.IsEmpty)
     return Task;
-  char *Bytes = bytesOf(R, Fill.To, 0, (Fill.Height - 1) * Fill.Pitch + Row);
-  if (!Bytes || !R.findMemory(Fill.To) || (Fill.Height > 1 && Row > Fill.Pitch))
+  std::optional<Span> Start =
+      findSpan(R, Fill.To, 0, (Fill.Height - 1) * Fill.Pitch + Row);
+  if (!Start || !R.findMemory(Fill.To) || (Fill.Height > 1 && Row > Fill.Pitch))
     return InvalidValue;
-  Task.Run = [=] {
-    if (Fill.ElementSize == 1)
-      std::memset(Bytes, int(Fill.Value), Row);
-    for (size_t At = 0; Fill.ElementSize > 1 && At < Row;
-         At += Fill.ElementSize)
-      std::memcpy(Bytes + At, &Fill.Value, Fill.ElementSize);
-    for (size_t Y = 1; Y < Fill.Height; ++Y)
-      std::memcpy(Bytes + Y * Fill.Pitch, Bytes, Row);
+  Task.StaysOnDevice = !Start->IsHostVisible;
+  Task.Run = [=, &R] {
+    std::vector<char> Pattern(std::min<size_t>(Row, DeviceMemory::PageSize));
+    for (size_t At = 0; At < Pattern.size(); At += Fill.ElementSize)
+      std::memcpy(&Pattern[At], &Fill.Value, Fill.ElementSize);
+    Freshness *Fresh = freshnessOf(R, *Start);
+    for (size_t Y = 0; Y < Fill.Height; ++Y) {
+      Span To = *Start + Y * Fill.Pitch;
+      for (size_t At = 0; At < Row; At += Pattern.size())
+        writeBytes(R, To + At, Pattern.data(),
+                   std::min(Pattern.size(), Row - At));
+      if (Fresh)
+        Fresh->noteWritten(To.Address, Row);
+    }
   };
   return Task;
 }
@@ -166,12 +157,6 @@ DEFINE_TRANSFER(hipMemcpyDtoH,
 DEFINE_TRANSFER(hipMemcpyDtoD,
                 copyWork(R, To, From, Size, CopyKind::DeviceToDevice), void *To,
                 const void *From, size_t Size)
-DEFINE_TRANSFER(hipMemcpyPeer,
-                ToDevice || FromDevice
-                    ? InvalidDevice
-                    : copyWork(R, To, From, Size, CopyKind::DeviceToDevice),
-                void *To, int ToDevice, const void *From, int FromDevice,
-                size_t Size)
 DEFINE_TRANSFER(hipMemcpy3D, describedWork(R, Copy), const CopyParameters *Copy)
 DEFINE_TRANSFER(hipMemcpy2D,
                 Height &&Width > std::min(ToPitch, FromPitch)
@@ -232,6 +217,33 @@ DEFINE_TRANSFER(hipMemsetD2D32,
                 size_t Pitch, unsigned Value, size_t Width, size_t Height)
 DEFINE_TRANSFER(hipMemset3D, boxWork(R, To, Value, Size), PitchedPointer To,
                 int Value, Extent Size)
+
+WAVELIFT_API Status hipMemcpyWithStream(void *To, const void *From, size_t Size,
+                                        CopyKind Kind, Stream *Queue) {
+  return runOn(Queue, [&](Runtime &R) {
+    Work Task = copyWork(R, To, From, Size, Kind);
+    Task.HostWaits = true;
+    return Task;
+  });
+}
+
+WAVELIFT_API Status hipMemcpyPeerAsync(void *To, int ToDevice, const void *From,
+                                       int FromDevice, size_t Size,
+                                       Stream *Queue) {
+  return runOn(Queue, [&](Runtime &R) -> Work {
+    if (!R.hasDevice(ToDevice) || !R.hasDevice(FromDevice))
+      return InvalidDevice;
+    return copyWork(R, To, From, Size, CopyKind::DeviceToDevice);
+  });
+}
+
+WAVELIFT_API Status hipMemcpyPeer(void *To, int ToDevice, const void *From,
+                                  int FromDevice, size_t Size) {
+  return !Runtime::get().hasDevice(ToDevice) ||
+                 !Runtime::get().hasDevice(FromDevice)
+             ? finish(InvalidDevice)
+             : hipMemcpy(To, From, Size, CopyKind::DeviceToDevice);
+}
 
 WAVELIFT_API Status hipStreamWriteValue32(Stream *Queue, void *To,
                                           uint32_t Value) {

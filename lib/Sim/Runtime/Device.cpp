@@ -1,6 +1,8 @@
-// The one simulated device, its context, and errors.
+// What the simulated devices, which are all alike, say of themselves; their
+// settings.
 
 #include "Runtime.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <climits>
 #include <cstdio>
 #include <cstring>
@@ -18,8 +20,14 @@ static constexpr int LastCommonAttribute = 92, FirstAmdAttribute = 10000,
 /// The common attributes that ROCm refuses: most limits of images among them.
 static constexpr int RefusedAttributes[] = {
     21, 33, 34, 35, 36, 37, 38, 40, 45, 46, 47, 48, 52, 54, 55, 64, 77, 80, 86};
-static constexpr char Uuid[] = "wavelift-device";
-static constexpr char BusId[] = "0000:00:00.0";
+
+static std::string uuidOf(int Device) {
+  return formatv("wavelift-gpu-{0:2}", Device);
+}
+
+static std::string busIdOf(int Device) {
+  return formatv("0000:{0:x-2}:00.0", Device);
+}
 
 static std::string modelName(const Target &Gpu) {
   return "wavelift simulator (" + Gpu.Name + ")";
@@ -35,11 +43,6 @@ static void put(char *Field, size_t Size, uint64_t Value) {
 
 static void put(char *Field, size_t Size, const std::string &Text) {
   std::snprintf(Field, Size, "%s", Text.c_str());
-}
-
-template <class Fn> static Status onDevice(int Device, const Fn &Body) {
-  return enter(
-      [&](Runtime &R) { return Device == 0 ? Body(R) : InvalidDevice; });
 }
 
 WAVELIFT_API Status hipGetDevicePropertiesR0600(char *Properties, int Device) {
@@ -84,22 +87,6 @@ WAVELIFT_API Status hipRuntimeGetVersion(int *Into) {
   return finish(give(Into, Version));
 }
 
-WAVELIFT_API Status hipGetDeviceCount(int *Count) {
-  return finish(give(Count, 1));
-}
-
-WAVELIFT_API Status hipGetDevice(int *Device) {
-  return finish(give(Device, 0));
-}
-
-WAVELIFT_API Status hipSetDevice(int Device) {
-  return finish(Device ? InvalidDevice : Success);
-}
-
-WAVELIFT_API Status hipDeviceGet(int *Device, int Ordinal) {
-  return finish(Ordinal ? InvalidDevice : give(Device, 0));
-}
-
 WAVELIFT_API Status hipDeviceGetName(char *Name, int Size, int Device) {
   return onDevice(Device, [&](Runtime &R) {
     if (!Name || Size <= 0)
@@ -113,14 +100,18 @@ WAVELIFT_API Status hipDeviceGetPCIBusId(char *Name, int Size, int Device) {
   return onDevice(Device, [&](Runtime &) {
     if (!Name || Size <= 0)
       return InvalidValue;
-    put(Name, Size, BusId);
-    return size_t(Size) < sizeof(BusId) ? InvalidValue : Success;
+    put(Name, Size, busIdOf(Device));
+    return size_t(Size) <= busIdOf(Device).size() ? InvalidValue : Success;
   });
 }
 
 WAVELIFT_API Status hipDeviceGetByPCIBusId(int *Device, const char *Name) {
-  return finish(Name && StringRef(Name) == BusId ? give(Device, 0)
-                                                 : InvalidValue);
+  return enter([&](Runtime &R) {
+    for (int Each = 0; Name && R.hasDevice(Each); ++Each)
+      if (busIdOf(Each) == Name)
+        return give(Device, Each);
+    return InvalidValue;
+  });
 }
 
 WAVELIFT_API Status hipChooseDeviceR0600(int *Device, const void *Wanted) {
@@ -142,8 +133,12 @@ WAVELIFT_API Status hipGetProcAddress(const char *Name, void **Into,
   return finish(*Into ? Success : InvalidValue);
 }
 
-WAVELIFT_API Status hipDeviceGetUuid(std::array<char, 16> *Id, int Device) {
-  return finish(Device ? InvalidDevice : give(Id, std::to_array(Uuid)));
+WAVELIFT_API Status hipDeviceGetUuid(char *Id, int Device) {
+  return onDevice(Device, [&](Runtime &) {
+    if (Id)
+      put(Id, 16, uuidOf(Device));
+    return Id ? Success : InvalidValue;
+  });
 }
 
 WAVELIFT_API Status hipDeviceComputeCapability(int *Major, int *Minor,
@@ -155,19 +150,25 @@ WAVELIFT_API Status hipDeviceComputeCapability(int *Major, int *Minor,
 }
 
 WAVELIFT_API Status hipDeviceTotalMem(size_t *Bytes, int Device) {
-  return finish(Device ? InvalidDevice : give(Bytes, DeviceMemory::Capacity));
+  return onDevice(
+      Device, [&](Runtime &) { return give(Bytes, DeviceMemory::Capacity); });
 }
 
 WAVELIFT_API Status hipDeviceSynchronize() {
-  return enter(
-      [](Runtime &R) { return R.refuseCaptures(StreamCaptureUnsupported); });
+  return enter([](Runtime &R) {
+    R.waitForDevice(ThreadState::get().Device);
+    return R.refuseCaptures(StreamCaptureUnsupported);
+  });
 }
 
 WAVELIFT_API Status hipDeviceReset() {
   return enter([](Runtime &R) {
-    R.Memory.reset();
+    int Own = ThreadState::get().Device;
+    R.waitForDevice(-1);
+    R.Memory.reset(Own);
     R.Pooled.clear();
-    R.DeviceFlags = 0;
+    R.device().Flags = 0;
+    R.device().Peers = uint64_t(1) << Own;
     return Success;
   });
 }
@@ -177,12 +178,12 @@ WAVELIFT_API Status hipSetDeviceFlags(unsigned Flags) {
     constexpr unsigned Schedule = 7;
     return Flags > 0x1f || popcount(Flags & Schedule) > 1
                ? InvalidValue
-               : give(&R.DeviceFlags, Flags & Schedule);
+               : give(&R.device().Flags, Flags & Schedule);
   });
 }
 
 WAVELIFT_API Status hipGetDeviceFlags(unsigned *Flags) {
-  return enter([&](Runtime &R) { return give(Flags, R.DeviceFlags); });
+  return enter([&](Runtime &R) { return give(Flags, R.device().Flags); });
 }
 
 enum Limit : unsigned { StackSize, PrintfSize, HeapSize, LimitCount };
@@ -232,80 +233,6 @@ WAVELIFT_API Status hipDeviceGetSharedMemConfig(int *Choice) {
   return finish(give(Choice, 1));
 }
 
-WAVELIFT_API Status hipDeviceCanAccessPeer(int *Can, int Device, int Peer) {
-  return finish(Device || Peer ? InvalidDevice : give(Can, 0));
-}
-
-WAVELIFT_API Status hipDeviceEnablePeerAccess() {
-  return finish(InvalidDevice);
-}
-
-// There is one context, which is always current.
-WAVELIFT_API Status hipCtxGetCurrent(void **Context) {
-  return enter([&](Runtime &R) { return give(Context, &R); });
-}
-
-WAVELIFT_API Status hipDevicePrimaryCtxRetain(void **Context, int Device) {
-  return Device ? finish(InvalidDevice) : hipCtxGetCurrent(Context);
-}
-
-WAVELIFT_API Status hipCtxCreate(void **Context, unsigned, int Device) {
-  return hipDevicePrimaryCtxRetain(Context, Device);
-}
-
-WAVELIFT_API Status hipCtxSetCurrent(void *Context) {
-  return enter([&](Runtime &R) {
-    return !Context || Context == &R ? Success : InvalidContext;
-  });
-}
-
-WAVELIFT_API Status hipCtxSynchronize() { return finish(NotSupported); }
-
-WAVELIFT_API Status hipCtxPopCurrent(void **Context) {
-  return Context ? hipCtxGetCurrent(Context) : finish(Success);
-}
-
 WAVELIFT_API Status hipProfilerStart() { return finish(NotSupported); }
-
-WAVELIFT_API Status hipGetLastError() {
-  return std::exchange(ThreadState::get().LastError, Success);
-}
-
-WAVELIFT_API Status hipPeekAtLastError() {
-  return ThreadState::get().LastError;
-}
-
-WAVELIFT_API Status hipExtGetLastError() {
-  return std::exchange(ThreadState::get().LastResult, Success);
-}
-
-/// The name and the message.
-static std::pair<const char *, const char *> describe(Status Code) {
-  switch (Code) {
-  case Success:
-    return {"hipSuccess", "no error"};
-#define STATUS(Name, Number, Message)                                          \
-  case Name:                                                                   \
-    return {"hipError" #Name, Message};
-#include "Statuses.def"
-  }
-  return describe(Unknown);
-}
-
-WAVELIFT_API const char *hipGetErrorName(Status Code) {
-  return describe(Code).first;
-}
-
-WAVELIFT_API const char *hipGetErrorString(Status Code) {
-  return describe(Code).second;
-}
-
-WAVELIFT_API Status hipDrvGetErrorName(Status Code, const char **Name) {
-  return give(Name, describe(Code).first);
-}
-
-WAVELIFT_API Status hipDrvGetErrorString(Status Code, const char **Message) {
-  return give(Message, describe(Code).second);
-}
 
 } // namespace wavelift::sim::hip

@@ -59,9 +59,23 @@ std::optional<std::vector<const Node *>> Graph::order() const {
 }
 
 void Graph::run() const {
-  for (const Node *Each : order().value_or(std::vector<const Node *>()))
+  Runtime &R = Runtime::get();
+  Clock &Launch = *R.Current->Known;
+  const Clock Start = Launch;
+  R.MayOverlap = true;
+  DenseMap<const Node *, Clock> Known;
+  for (const Node *Each : order().value_or(std::vector<const Node *>())) {
+    Clock Own = Start;
+    for (const Node *Earlier : Each->After)
+      R.Order.join(Own, Known[Earlier]);
+    // Nodes that share a track are taken to run in order, which hides few
+    // faults.
     if (Each->Enabled)
-      Each->Task.Run();
+      R.perform(Each->Task, R.GraphTracks[R.NodesRun++ % R.GraphTracks.size()],
+                Own, R.Current->Devices);
+    R.Order.join(Launch, Own);
+    Known[Each] = std::move(Own);
+  }
 }
 
 Work graphWork(const Graph &Child) {

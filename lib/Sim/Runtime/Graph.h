@@ -4,6 +4,7 @@
 #define WAVELIFT_LIB_SIM_RUNTIME_GRAPH_H
 
 #include "Abi.h"
+#include "HostTrace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include <functional>
@@ -27,7 +28,15 @@ struct Work {
   NodeType Type = NodeType::Empty;
   /// A copy or a fill of nothing, which cannot be a graph's node.
   bool IsEmpty = false;
+  /// Whether the call that submits it returns only when it is done.
+  bool HostWaits = false;
+  /// A copy or a fill that leaves the host's memory alone, for which not even a
+  /// synchronous call waits.
+  bool StaysOnDevice = false;
+  /// The devices between which a copy goes.
+  llvm::SmallVector<int, 2> Owners;
   std::function<void()> Run;
+  HostTrace Call = HostTrace::take();
   /// For the functions that read a node's parameters back.
   std::variant<std::monostate, KernelParameters, CopyParameters, FillParameters,
                HostParameters, AllocationParameters, Event *, Graph *, void *>

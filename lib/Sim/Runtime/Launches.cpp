@@ -2,6 +2,7 @@
 
 #include "Runtime.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <cstring>
 
 using namespace llvm;
@@ -102,6 +103,10 @@ Work launchWork(Runtime &R, const KernelParameters &Call, bool Cooperative) {
 static Status launch(const KernelParameters &Call, Stream *Queue,
                      bool Cooperative) {
   return enter([&](Runtime &R) {
+    // The code is that of the stream's device.
+    int &Current = ThreadState::get().Device;
+    const Stream *Target = R.findStream(Queue);
+    SaveAndRestore Chosen(Current, Target ? Target->Device : Current);
     return R.submit(Queue, launchWork(R, Call, Cooperative));
   });
 }

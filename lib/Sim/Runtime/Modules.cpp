@@ -122,7 +122,7 @@ WAVELIFT_API Status hipModuleGetGlobal(void **Pointer, size_t *Size,
     std::optional<Allocation> Found = R.load(*Module).findVariable(Name);
     if (!Found)
       return NotFound;
-    give(Pointer, Found->Bytes);
+    give(Pointer, Found->start());
     give(Size, Found->Size);
     return Success;
   });
@@ -131,7 +131,7 @@ WAVELIFT_API Status hipModuleGetGlobal(void **Pointer, size_t *Size,
 WAVELIFT_API Status hipGetSymbolAddress(void **Pointer, const void *Variable) {
   return enter([&](Runtime &R) {
     std::optional<Allocation> Found = R.findVariable(Variable);
-    return Found     ? give(Pointer, Found->Bytes)
+    return Found     ? give(Pointer, Found->start())
            : Pointer ? InvalidSymbol
                      : InvalidValue;
   });

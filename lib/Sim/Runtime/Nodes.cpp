@@ -155,7 +155,7 @@ WAVELIFT_API Status hipGraphAddMemAllocNode(Node **Into, Graph *Within,
                                             Node *const *After, size_t Count,
                                             AllocationParameters *Wanted) {
   return addNode(Into, Within, After, Count, [&](Runtime &R) -> Work {
-    if (!Wanted || !Wanted->Size || !Wanted->From.isValid())
+    if (!Wanted || !Wanted->Size || !Wanted->From.isValid(R.Devices.size()))
       return InvalidValue;
     Work Task = allocationWork(R, Wanted->Size, &Wanted->Pointer);
     Task.Parameters = *Wanted;

@@ -21,9 +21,9 @@ static PointerAttributes attributesOf(const Runtime &R, const void *Pointer) {
   return {IsManaged && Found->Name.empty() ? MemoryType::Managed
           : IsHost || IsManaged            ? MemoryType::Host
                                            : MemoryType::Device,
-          0,
+          Found->Device,
           reinterpret_cast<void *>(Found->Address + Offset),
-          IsHost || IsManaged ? Found->Bytes + Offset : nullptr,
+          IsHost || IsManaged ? Found->start() + Offset : nullptr,
           IsManaged,
           Found->Flags};
 }
@@ -65,7 +65,7 @@ static Status giveAttribute(Runtime &R, void *Into, int Attribute,
   case 9: // DEVICE_ORDINAL
     return give(Number, All.Device);
   case 11: // RANGE_START_ADDR
-    return give(Word, addressOf(Found->Bytes));
+    return give(Word, addressOf(Found->start()));
   case 12: // RANGE_SIZE, of which ROCm writes only the low half.
     return give(Number, Found->Size);
   case 13: // MAPPED

@@ -24,20 +24,21 @@ static void account(Pool &From, int64_t Change) {
 }
 
 void leavePool(Runtime &R, const Allocation &Freed) {
-  if (Pool *From = R.Pooled.lookup(Freed.Bytes); R.Pools.has(From))
+  if (Pool *From = R.Pooled.lookup(Freed.start()); R.Pools.has(From))
     account(*From, -int64_t(Freed.Size));
-  R.Pooled.erase(Freed.Bytes);
+  R.Pooled.erase(Freed.start());
 }
 
 /// A graph's allocation has its address from the start, and the same in each
 /// launch.
 Work allocationWork(Runtime &R, size_t Size, void **Pointer) {
-  char *Start = R.Memory.allocate(Size, MemoryKind::Device);
+  char *Start = R.allocate(Size, MemoryKind::Device);
   if (!Start)
     return OutOfMemory;
   R.Unfreed.insert(*Pointer = Start);
-  Work Task(NodeType::MemAlloc, [&R, Size, Bytes = R.Memory.retain(Start)] {
-    R.Memory.reallocate(Bytes.get(), Size);
+  Work Task(NodeType::MemAlloc, [&R, Size, Device = ThreadState::get().Device,
+                                 Bytes = R.Memory.retain(Start)] {
+    R.Memory.reallocate(Bytes.get(), Size, Device);
     if (R.Pooled.try_emplace(Bytes.get(), R.GraphPool).second)
       account(*R.GraphPool, Size);
   });
@@ -73,7 +74,7 @@ WAVELIFT_API Status hipMallocFromPoolAsync(void **Pointer, size_t Size,
       return R.submit(Handle, allocationWork(R, Size, Pointer));
     if (Status Problem = R.checkNotCapturing(/*Spoils=*/false))
       return Problem;
-    *Pointer = R.Memory.allocate(Size, MemoryKind::Device);
+    *Pointer = R.allocate(Size, MemoryKind::Device);
     if (!*Pointer)
       return OutOfMemory;
     R.Pooled[*Pointer] = From;
@@ -84,7 +85,7 @@ WAVELIFT_API Status hipMallocFromPoolAsync(void **Pointer, size_t Size,
 
 WAVELIFT_API Status hipMallocAsync(void **Pointer, size_t Size, Stream *Queue) {
   return enter([&](Runtime &R) {
-    return hipMallocFromPoolAsync(Pointer, Size, R.CurrentPool, Queue);
+    return hipMallocFromPoolAsync(Pointer, Size, R.device().CurrentPool, Queue);
   });
 }
 
@@ -100,13 +101,15 @@ WAVELIFT_API Status hipFreeAsync(void *Pointer, Stream *Handle) {
 
 WAVELIFT_API Status hipDeviceGetDefaultMemPool(Pool **Into, int Device) {
   return enter([&](Runtime &R) {
-    return Device ? InvalidDevice : give(Into, R.DefaultPool);
+    return R.hasDevice(Device) ? give(Into, R.Devices[Device].DefaultPool)
+                               : InvalidDevice;
   });
 }
 
 WAVELIFT_API Status hipDeviceGetMemPool(Pool **Into, int Device) {
   return enter([&](Runtime &R) {
-    return Device ? InvalidValue : give(Into, R.CurrentPool);
+    return R.hasDevice(Device) ? give(Into, R.Devices[Device].CurrentPool)
+                               : InvalidValue;
   });
 }
 
@@ -117,14 +120,15 @@ template <class Fn> static Status withPool(Pool *Handle, const Fn &Body) {
 
 WAVELIFT_API Status hipDeviceSetMemPool(int Device, Pool *Chosen) {
   return withPool(Chosen, [&](Runtime &R) {
-    return Device ? InvalidValue : give(&R.CurrentPool, Chosen);
+    return R.hasDevice(Device) ? give(&R.Devices[Device].CurrentPool, Chosen)
+                               : InvalidValue;
   });
 }
 
 WAVELIFT_API Status hipMemPoolCreate(Pool **Into,
                                      const PoolProperties *Wanted) {
   return enter([&](Runtime &R) {
-    if (!Into || !Wanted || !Wanted->isValid())
+    if (!Into || !Wanted || !Wanted->isValid(R.Devices.size()))
       return InvalidValue;
     (*Into = R.Pools.add())->HandleTypes = Wanted->HandleTypes;
     return Success;
@@ -133,10 +137,12 @@ WAVELIFT_API Status hipMemPoolCreate(Pool **Into,
 
 WAVELIFT_API Status hipMemPoolDestroy(Pool *Gone) {
   return withPool(Gone, [&](Runtime &R) {
-    if (Gone == R.DefaultPool)
-      return InvalidValue;
-    if (Gone == R.CurrentPool)
-      R.CurrentPool = R.DefaultPool;
+    for (DeviceState &Each : R.Devices) {
+      if (Gone == Each.DefaultPool)
+        return InvalidValue;
+      if (Gone == Each.CurrentPool)
+        Each.CurrentPool = Each.DefaultPool;
+    }
     R.Pools.remove(Gone);
     return Success;
   });
@@ -177,23 +183,30 @@ WAVELIFT_API Status hipMemPoolSetAttribute(Pool *Handle, unsigned Attribute,
 
 WAVELIFT_API Status hipMemPoolSetAccess(Pool *Handle, const PoolAccess *Wanted,
                                         size_t Count) {
-  return withPool(Handle, [&](Runtime &) {
+  return withPool(Handle, [&](Runtime &R) {
     if (!Wanted || Count == 0)
       return Wanted ? Success : InvalidValue;
     if (Count == 1 &&
         (Wanted->Where.Type != MemoryLocation::OnDevice || Wanted->Flags > 3))
       return InvalidValue;
-    return Count > 1 || Wanted->Where.Id || !Wanted->Flags
-               ? InvalidDevice
-               : give(&Handle->Access, Wanted->Flags);
+    if (Count > R.Devices.size())
+      return InvalidDevice;
+    for (const PoolAccess &Each : ArrayRef(Wanted, Count)) {
+      if (!R.hasDevice(Each.Where.Id) || (!Each.Flags && R.Devices.size() == 1))
+        return InvalidDevice;
+      // This gives it more than the one pool.
+      R.Devices[Each.Where.Id].Peers = ~uint64_t(0);
+    }
+    return give(&Handle->Access, Wanted->Flags);
   });
 }
 
 WAVELIFT_API Status hipMemPoolGetAccess(unsigned *Flags, Pool *Handle,
                                         const MemoryLocation *Where) {
-  return withPool(Handle, [&](Runtime &) {
-    return Where && Where->isTheDevice() ? give(Flags, Handle->Access)
-                                         : InvalidValue;
+  return withPool(Handle, [&](Runtime &R) {
+    return Where && Where->isOneOf(R.Devices.size())
+               ? give(Flags, Handle->Access)
+               : InvalidValue;
   });
 }
 
@@ -206,21 +219,23 @@ static unsigned poolAttributeOf(unsigned OfGraphs) {
 WAVELIFT_API Status hipDeviceGetGraphMemAttribute(int Device,
                                                   unsigned Attribute,
                                                   void *Value) {
-  return Device ? finish(InvalidDevice)
-                : hipMemPoolGetAttribute(Runtime::get().GraphPool,
-                                         poolAttributeOf(Attribute), Value);
+  return !Runtime::get().hasDevice(Device)
+             ? finish(InvalidDevice)
+             : hipMemPoolGetAttribute(Runtime::get().GraphPool,
+                                      poolAttributeOf(Attribute), Value);
 }
 
 WAVELIFT_API Status hipDeviceSetGraphMemAttribute(int Device,
                                                   unsigned Attribute,
                                                   const void *Value) {
-  return Device ? finish(InvalidDevice)
-                : hipMemPoolSetAttribute(Runtime::get().GraphPool,
-                                         poolAttributeOf(Attribute), Value);
+  return !Runtime::get().hasDevice(Device)
+             ? finish(InvalidDevice)
+             : hipMemPoolSetAttribute(Runtime::get().GraphPool,
+                                      poolAttributeOf(Attribute), Value);
 }
 
 WAVELIFT_API Status hipDeviceGraphMemTrim(int Device) {
-  return finish(Device ? InvalidDevice : Success);
+  return finish(Runtime::get().hasDevice(Device) ? Success : InvalidDevice);
 }
 
 } // namespace wavelift::sim::hip

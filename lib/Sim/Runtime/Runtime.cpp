@@ -24,15 +24,6 @@ ThreadState &ThreadState::get() {
   std::_Exit(FaultStatus);
 }
 
-Runtime::Runtime() {
-  on_exit(
-      [](int ExitStatus, void *Self) {
-        if (ExitStatus == 0 && !static_cast<Runtime *>(Self)->Reported.empty())
-          exitWithFault();
-      },
-      this);
-}
-
 static void printError(StringRef Text) {
   std::fflush(stdout);
   std::fwrite(Text.data(), 1, Text.size(), stderr);
@@ -49,6 +40,44 @@ template <class T> static T orStop(Expected<T> Value) {
   return std::move(*Value);
 }
 
+Runtime::Runtime() : Settings(orStop(optionsFromEnvironment())) {
+  for (unsigned &Track : GraphTracks)
+    Track = Order.newTrack();
+  for (int Number = 0; Number < int(Settings.Devices); ++Number) {
+    Pool *Own = Pools.add();
+    Devices.push_back({{.Device = Number, .Track = Order.newTrack()},
+                       Own,
+                       Own,
+                       uint64_t(1) << Number});
+  }
+  on_exit(
+      [](int ExitStatus, void *Self) {
+        const auto &R = *static_cast<Runtime *>(Self);
+        if (ExitStatus == 0 && !R.Reported.empty())
+          exitWithFault();
+        if (std::string Place =
+                ExitStatus != 0 && R.FreshCopy && R.Reported.empty()
+                    ? R.FreshCopy->place()
+                    : "";
+            !Place.empty())
+          printError(Place + ": note: the program has failed, and this copy "
+                             "gave it device memory that was never written; "
+                             "AMD GPUs do not clear it [fresh-memory]\n");
+      },
+      this);
+}
+
+DeviceState &Runtime::device() { return Devices[ThreadState::get().Device]; }
+
+char *Runtime::allocate(size_t Size, MemoryKind Kind, unsigned Flags) {
+  char *Start =
+      Memory.allocate(Size, Kind, Flags, {}, ThreadState::get().Device);
+  if (Start)
+    Origins[addressOf(Start)] = HostTrace::take();
+  catchHostFaults();
+  return Start;
+}
+
 Simulator &Runtime::machine() {
   if (Machine)
     return *Machine;
@@ -58,14 +87,15 @@ Simulator &Runtime::machine() {
       if (auto Images = orStop(unbundle(Each->Image)); !Images.empty())
         Arch = Images.front().first;
   Machine = std::make_unique<Simulator>(
-      orStop(parseTarget(Arch.empty() ? "gfx90a" : Arch)),
-      orStop(optionsFromEnvironment()), Memory);
+      orStop(parseTarget(Arch.empty() ? "gfx90a" : Arch)), Settings, Memory);
   return *Machine;
 }
 
 CodeObject &Runtime::load(Binary &Code) {
-  if (Code.Loaded)
-    return *Code.Loaded;
+  std::unique_ptr<CodeObject> &Loaded = Code.Loaded[ThreadState::get().Device];
+  if (Loaded)
+    return *Loaded;
+  catchHostFaults();
   auto Images = orStop(unbundle(Code.Image));
   auto Match = find_if(Images, [&](const auto &Each) {
     return Each.first.empty() || Each.first == gpu().Name;
@@ -73,11 +103,11 @@ CodeObject &Runtime::load(Binary &Code) {
   if (Match == Images.end())
     stop("the program has no device code for " + gpu().Name +
          "; it was built for " + join(make_first_range(Images), ", "));
-  Code.Loaded = orStop(machine().load(Match->second));
+  Loaded = orStop(machine().load(Match->second));
   for (auto &[Name, Pointer] : Code.Managed)
-    if (std::optional<Allocation> Slot = Code.Loaded->findVariable(Name))
+    if (std::optional<Allocation> Slot = Loaded->findVariable(Name))
       std::memcpy(Slot->Bytes, static_cast<void *>(&Pointer), sizeof(Pointer));
-  return *Code.Loaded;
+  return *Loaded;
 }
 
 const Kernel *Runtime::findKernel(const void *Function) {
@@ -102,14 +132,22 @@ std::optional<Allocation> Runtime::findMemory(const void *Pointer) const {
   return Found ? Found : Memory.findRegistered(addressOf(Pointer));
 }
 
+Stream *Runtime::addStream() {
+  MayOverlap = true;
+  return Streams.add(
+      std::make_unique<Stream>(Stream{.Id = ++LastId,
+                                      .Device = ThreadState::get().Device,
+                                      .Track = Order.newTrack()}));
+}
+
 Stream *Runtime::findStream(Stream *Handle) {
   constexpr uint64_t Legacy = 1, PerThread = 2;
   if (!Handle || addressOf(Handle) == Legacy)
-    return &NullStream;
+    return &device().NullStream;
   if (addressOf(Handle) != PerThread)
     return Streams.has(Handle) ? Handle : nullptr;
-  Stream *&Own = ThreadState::get().OwnStream;
-  return Own ? Own : Own = Streams.add();
+  Stream *&Own = ThreadState::get().OwnStreams[ThreadState::get().Device];
+  return Own ? Own : Own = addStream();
 }
 
 Status Runtime::submit(Stream *Handle, Work Task) {
@@ -127,11 +165,52 @@ Status Runtime::submit(Stream *Handle, Work Task) {
     return Success;
   }
   // The null stream would have to wait for a stream that is not running.
-  if (Queue == &NullStream && Task.Type != NodeType::Kernel &&
+  if (Queue == &device().NullStream && Task.Type != NodeType::Kernel &&
       isCapturingBlockingStream())
     return refuseCaptures(StreamCaptureImplicit);
-  Task.Run();
+  perform(Task, Queue->Track, clockOf(*Queue), Devices[Queue->Device].Peers);
   return Success;
+}
+
+void Runtime::perform(const Work &Task, unsigned Track, Clock &Known,
+                      uint64_t Reach) {
+  Running Now{Task.Type == NodeType::Memset ? "fill" : "copy", Task.Call,
+              &Known, Reach};
+  Running *Outer = std::exchange(Current, &Now);
+  Task.Run();
+  Current = Outer;
+  if (!Now.Used.Parts.empty())
+    catchHostFaults();
+  for (Report &Fault : Order.add({std::move(Now.Name), Task.Call, Track},
+                                 std::move(Now.Used), Known, Task.HostWaits))
+    report(std::move(Fault));
+  // A callback may tell the host that it has run.
+  if (Task.HostWaits || Task.Type == NodeType::Host)
+    Order.letHostWait(Known);
+}
+
+Clock &Runtime::clockOf(Stream &Queue) {
+  Stream &Null = Devices[Queue.Device].NullStream;
+  if (&Queue != &Null && !(Queue.Flags & Stream::NonBlocking))
+    Order.join(Queue.Known, Null.Known);
+  if (&Queue == &Null)
+    for (const std::unique_ptr<Stream> &Each : Streams.all())
+      if (Each->Device == Queue.Device && !(Each->Flags & Stream::NonBlocking))
+        Order.join(Queue.Known, Each->Known);
+  return Queue.Known;
+}
+
+void Runtime::waitForDevice(int Number) {
+  Clock All;
+  auto Join = [&](const Stream &Each) {
+    if (Number < 0 || Each.Device == Number)
+      Order.join(All, Each.Known);
+  };
+  for (const DeviceState &Each : Devices)
+    Join(Each.NullStream);
+  for (const std::unique_ptr<Stream> &Each : Streams.all())
+    Join(*Each);
+  Order.letHostWait(All);
 }
 
 Status Runtime::refuseCaptures(Status Refusal) {
@@ -152,6 +231,13 @@ bool Runtime::isCapturingBlockingStream() const {
 
 Status Runtime::submitNow(Work Task) {
   Status Problem = refuseCaptures(StreamCaptureImplicit);
+  Task.HostWaits = !Task.StaysOnDevice;
+  // A copy takes its turn on the other devices that it concerns, too.
+  for (int Owner : Task.Owners)
+    if (Owner != ThreadState::get().Device) {
+      Order.join(device().NullStream.Known, clockOf(Devices[Owner].NullStream));
+      Task.HostWaits = true;
+    }
   return Problem ? Problem : submit(nullptr, std::move(Task));
 }
 
@@ -179,19 +265,31 @@ void Runtime::run(Launch Request) {
     else
       std::fwrite(Each.Text.data(), 1, Each.Text.size(), stdout);
   };
+  Current->Name = "kernel " + Request.Function->Name;
+  Request.Devices = Current->Devices;
+  Request.Used = &Current->Used;
+  Request.MayOverlap = MayOverlap;
   Outcome Result = machine().run(Request);
   Nanoseconds += Result.Steps;
-  for (const Report &Fault : Result.Reports) {
-    std::vector<std::string> Places{Fault.Kind, Fault.Kernel, Fault.Main.Place};
-    for (const Remark &Note : Fault.Notes)
-      Places.push_back(Note.Place);
-    // A race is the same race from either side.
-    sort(Places);
-    if (Reported.insert(join(Places, "\n")).second || Fault.Fatal)
-      printError(render(Fault));
-    if (Fault.Fatal)
-      exitWithFault();
-  }
+  for (Report &Fault : Result.Reports)
+    report(std::move(Fault));
+}
+
+void Runtime::report(Report Fault) {
+  std::vector<std::string> Places{Fault.Kind, Fault.Kernel, Fault.Main.Place};
+  for (const Remark &Note : Fault.Notes)
+    Places.push_back(Note.Place);
+  // A race is the same race from either side.
+  sort(Places);
+  if (!Reported.insert(join(Places, "\n")).second && !Fault.Fatal)
+    return;
+  if (std::optional<Allocation> Subject = Memory.find(Fault.Subject);
+      Subject && Origins.contains(Subject->Address))
+    Fault.Notes.push_back(
+        {Origins[Subject->Address].place(), "the memory is allocated here"});
+  printError(render(Fault));
+  if (Fault.Fatal)
+    exitWithFault();
 }
 
 } // namespace wavelift::sim::hip

@@ -1,16 +1,19 @@
 // The state behind HIP's interface, which the files beside this one implement.
 //
 // Work runs at once, in the order in which the host submits it. That is one of
-// the orders that streams allow, and the same one in every run.
+// the orders that streams allow, and the same one in every run. Ordering.h
+// finds the programs that need it to be that one.
 
 #ifndef WAVELIFT_LIB_SIM_RUNTIME_RUNTIME_H
 #define WAVELIFT_LIB_SIM_RUNTIME_RUNTIME_H
 
 #include "Abi.h"
 #include "Graph.h"
+#include "Ordering.h"
 #include "wavelift/Sim/Simulator.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
+#include <csignal>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -71,6 +74,9 @@ struct Stream {
   CapturePoint Point;
   uint32_t Units = (1 << ComputeUnits) - 1;
   int Waiting = 1;
+  int Device = 0;
+  unsigned Track = 0;
+  Clock Known;
 };
 
 struct Event {
@@ -79,6 +85,8 @@ struct Event {
   std::optional<uint64_t> Nanoseconds;
   /// Whether it was last recorded on hipStreamLegacy, by that name.
   bool IsOnLegacy = false;
+  int Device = 0;
+  Clock Known;
   CapturePoint Point;
 };
 
@@ -117,7 +125,8 @@ struct Advice {
 /// The device code of a translation unit or of a module.
 struct Binary {
   const char *Image;
-  std::unique_ptr<CodeObject> Loaded;
+  /// By device, since each has variables of its own.
+  std::map<int, std::unique_ptr<CodeObject>> Loaded;
   /// The device's pointers to managed variables, to be set on loading.
   std::vector<std::pair<std::string, void *>> Managed;
 };
@@ -125,6 +134,26 @@ struct Binary {
 struct Symbol {
   Binary *Home;
   std::string Name;
+};
+
+/// One of the GPUs, which is its own context too.
+struct DeviceState {
+  Stream NullStream;
+  Pool *DefaultPool, *CurrentPool;
+  /// A bit for each device whose memory its kernels may use.
+  uint64_t Peers;
+  unsigned Flags = 0;
+};
+
+/// The work that is running.
+struct Running {
+  std::string Name;
+  HostTrace Call;
+  Clock *Known;
+  uint64_t Devices;
+  Footprint Used;
+  /// The fresh memory that a library has read.
+  FreshRead Cause;
 };
 
 class Runtime {
@@ -142,12 +171,27 @@ public:
   /// Also finds registered memory by its host address.
   std::optional<Allocation> findMemory(const void *Pointer) const;
 
+  bool hasDevice(int Number) const { return unsigned(Number) < Devices.size(); }
+  /// The calling thread's.
+  DeviceState &device();
+  /// Allocates on that device, and remembers the call.
+  char *allocate(size_t Size, MemoryKind Kind, unsigned Flags = 0);
+
+  Stream *addStream();
   /// Resolves the default streams' handles. Null for a stale handle.
   Stream *findStream(Stream *Handle);
   /// Runs the work, or adds it to the stream's capture.
   Status submit(Stream *Handle, Work Task);
   /// The same for a synchronous copy or fill, which any capture forbids.
   Status submitNow(Work Task);
+  /// Runs work that comes after \p Known, and advances that past it.
+  void perform(const Work &Task, unsigned Track, Clock &Known, uint64_t Reach);
+  /// Has a stream wait for those that it waits for unasked, and returns its
+  /// clock.
+  Clock &clockOf(Stream &Queue);
+  /// Lets the host wait for all of a device's work, or with -1 for every
+  /// device's.
+  void waitForDevice(int Number);
   /// Refuses, and spoils the captures, if a call that waits for the device is
   /// made while one forbids that.
   Status checkNotCapturing(bool Spoils = true);
@@ -157,11 +201,29 @@ public:
   /// Prints what the kernel says, and ends the program after a fatal fault.
   void run(Launch Request);
 
+  /// Prints a fault once for each place, and ends the program if it is fatal.
+  void report(Report Fault);
+  /// Takes SIGSEGV, also back from a handler that the program has set since.
+  void catchHostFaults();
+
   /// Ends the program.
   [[noreturn]] static void stop(const llvm::Twine &Reason);
 
   std::recursive_mutex Lock;
-  DeviceMemory Memory;
+  const Options Settings;
+  DeviceMemory Memory{Settings.Enabled};
+  Ordering Order{Memory};
+  Running *Current = nullptr;
+  /// Whether there has been more than one stream.
+  bool MayOverlap = Settings.Devices > 1;
+  std::array<unsigned, 32> GraphTracks;
+  size_t NodesRun = 0;
+  /// The calls that made the live allocations.
+  llvm::DenseMap<uint64_t, HostTrace> Origins;
+  /// The first copy of fresh memory to the host, which may explain a failure.
+  std::optional<HostTrace> FreshCopy;
+  struct sigaction OtherHandler = {};
+  std::vector<DeviceState> Devices;
   std::vector<std::unique_ptr<Binary>> Binaries;
   llvm::DenseMap<const void *, Symbol> Functions, Variables;
   Handles<Stream> Streams;
@@ -179,12 +241,9 @@ public:
   Pool *GraphPool = Pools.add();
   /// The allocations of graphs that have no node yet to free them.
   std::set<void *> Unfreed;
-  Pool *DefaultPool = Pools.add();
-  Pool *CurrentPool = DefaultPool;
   llvm::DenseMap<const void *, Pool *> Pooled;
   /// By hipLimit_t.
   std::array<size_t, 3> Limits = {1024, 1 << 20, 8 << 20};
-  unsigned DeviceFlags = 0;
   /// Numbers streams and captures.
   uint64_t LastId = 0;
   /// A count of work done, so that timings repeat too.
@@ -194,7 +253,6 @@ private:
   Runtime();
 
   std::unique_ptr<Simulator> Machine;
-  Stream NullStream;
   /// The places of the reports so far, each of which is printed once.
   llvm::StringSet<> Reported;
 };
@@ -206,7 +264,11 @@ struct ThreadState {
   Status LastError = Success;
   Status LastResult = Success;
   CaptureMode Mode = CaptureMode::Global;
-  Stream *OwnStream = nullptr;
+  int Device = 0;
+  /// The devices of the contexts that have been pushed over.
+  std::vector<int> Contexts;
+  /// By device.
+  std::map<int, Stream *> OwnStreams;
   std::vector<LaunchConfiguration> Launches;
 };
 
@@ -226,6 +288,12 @@ template <class Fn> Status withStream(Stream *Handle, const Fn &Body) {
   return enter([&](Runtime &R) {
     Stream *Found = R.findStream(Handle);
     return Found ? Body(R, *Found) : ContextIsDestroyed;
+  });
+}
+
+template <class Fn> Status onDevice(int Device, const Fn &Body) {
+  return enter([&](Runtime &R) {
+    return R.hasDevice(Device) ? Body(R) : InvalidDevice;
   });
 }
 
@@ -272,6 +340,39 @@ template <class T, class U> Status give(T *Into, const U &Value) {
 inline uint64_t addressOf(const void *Pointer) {
   return reinterpret_cast<uint64_t>(Pointer);
 }
+
+/// A place in the device's memory or in the host's.
+struct Span {
+  /// The device's address, or zero for plain host memory.
+  uint64_t Address;
+  char *Bytes;
+  bool IsHostVisible = true;
+
+  Span operator+(size_t Offset) const {
+    return {Address ? Address + Offset : 0, Bytes + Offset, IsHostVisible};
+  }
+};
+
+struct Rows {
+  Span Start;
+  size_t RowPitch = 0, SlicePitch = 0;
+
+  Span at(size_t Y, size_t Z) const {
+    return Start + (Y * RowPitch + Z * SlicePitch);
+  }
+};
+
+/// Nothing if the range overruns its allocation, or is meant for one that is
+/// gone.
+std::optional<Span> findSpan(const Runtime &R, const void *Pointer,
+                             size_t Offset, size_t Size);
+Freshness *freshnessOf(const Runtime &R, const Span &At);
+// These are for work that is running.
+void noteRead(Runtime &R, const Span &From, size_t Size);
+void writeBytes(Runtime &R, const Span &To, const char *From, size_t Size);
+void copyRows(Runtime &R, Rows To, Rows From, Extent Size);
+/// Reports that a result of fresh memory has got to the host.
+void reportArrival(Runtime &R, const FreshRead &Cause);
 
 // Each of these checks its arguments and describes the work, for a stream or
 // for a graph.

@@ -22,8 +22,9 @@ WAVELIFT_API Status hipStreamCreateWithPriority(Stream **Into, unsigned Flags,
   return enter([&](Runtime &R) {
     if (!Into || Flags > Stream::NonBlocking)
       return InvalidValue;
-    *(*Into = R.Streams.add()) = {Flags, std::clamp(Priority, -1, 1),
-                                  ++R.LastId};
+    Stream &New = *(*Into = R.addStream());
+    New.Flags = Flags;
+    New.Priority = std::clamp(Priority, -1, 1);
     return Success;
   });
 }
@@ -44,6 +45,8 @@ WAVELIFT_API Status hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 
 WAVELIFT_API Status hipStreamDestroy(Stream *Gone) {
   return enter([&](Runtime &R) {
+    if (R.Streams.has(Gone))
+      R.Order.letHostWait(Gone->Known);
     return R.Streams.remove(Gone) ? Success
            : addressOf(Gone) <= 2 ? InvalidHandle
                                   : ContextIsDestroyed;
@@ -52,8 +55,10 @@ WAVELIFT_API Status hipStreamDestroy(Stream *Gone) {
 
 WAVELIFT_API Status hipStreamSynchronize(Stream *Handle) {
   return withStream(Handle, [](Runtime &R, Stream &Queue) {
-    if (!Queue.Point.isActive())
+    if (!Queue.Point.isActive()) {
+      R.Order.letHostWait(R.clockOf(Queue));
       return R.checkNotCapturing();
+    }
     Queue.Point.Within->Invalidated = true;
     return StreamCaptureUnsupported;
   });
@@ -75,8 +80,9 @@ WAVELIFT_API Status hipStreamGetPriority(Stream *Handle, int *Priority) {
 
 WAVELIFT_API Status hipStreamGetDevice(Stream *Handle, int *Device) {
   crashIf(isLegacy(Handle), "hipStreamGetDevice on hipStreamLegacy");
-  return withStream(Handle,
-                    [&](Runtime &, Stream &) { return give(Device, 0); });
+  return withStream(Handle, [&](Runtime &, Stream &Queue) {
+    return give(Device, Queue.Device);
+  });
 }
 
 WAVELIFT_API Status hipStreamGetId(Stream *Handle, uint64_t *Id) {
@@ -160,6 +166,7 @@ WAVELIFT_API Status hipEventCreateWithFlags(Event **Into, unsigned Flags) {
         (Flags & (Interprocess | Event::DisableTiming)) == Interprocess)
       return InvalidValue;
     (*Into = R.Events.add())->Flags = Flags;
+    (*Into)->Device = ThreadState::get().Device;
     return Success;
   });
 }
@@ -178,9 +185,13 @@ Work eventWork(Runtime &R, NodeType Type, Event *Marker) {
   if (!R.Events.has(Marker))
     return InvalidHandle;
   Work Task(Type, [=, &R] {
+    if (!R.Events.has(Marker))
+      return;
+    if (Type == NodeType::WaitEvent)
+      return R.Order.join(*R.Current->Known, Marker->Known);
+    Marker->Known = *R.Current->Known;
     // A microsecond passes, so that programs can divide by an elapsed time.
-    if (Type == NodeType::EventRecord && R.Events.has(Marker))
-      Marker->Nanoseconds = R.Nanoseconds += 1000;
+    Marker->Nanoseconds = R.Nanoseconds += 1000;
   });
   Task.Parameters = Marker;
   return Task;
@@ -189,7 +200,7 @@ Work eventWork(Runtime &R, NodeType Type, Event *Marker) {
 WAVELIFT_API Status hipEventRecordWithFlags(Event *Marker, Stream *Handle,
                                             unsigned External) {
   return withStream(Handle, [&](Runtime &R, Stream &Queue) {
-    if (!R.Events.has(Marker))
+    if (!R.Events.has(Marker) || Marker->Device != Queue.Device)
       return InvalidHandle;
     Marker->IsOnLegacy = isLegacy(Handle);
     Marker->Point = External ? CapturePoint() : Queue.Point;
@@ -205,8 +216,10 @@ WAVELIFT_API Status hipEventRecord(Event *Marker, Stream *Handle) {
 
 WAVELIFT_API Status hipEventSynchronize(Event *Marker) {
   return withEvent(Marker, [&](Runtime &R) {
-    if (!Marker->Point.isActive())
+    if (!Marker->Point.isActive()) {
+      R.Order.letHostWait(Marker->Known);
       return R.checkNotCapturing();
+    }
     Marker->Point.Within->Invalidated = true;
     return CapturedEvent;
   });
@@ -221,6 +234,10 @@ WAVELIFT_API Status hipEventElapsedTime(float *Milliseconds, Event *Start,
       if (!R.Events.has(Each) || !Each->Nanoseconds ||
           Each->Flags & Event::DisableTiming)
         return InvalidHandle;
+    if (Start->Device != Stop->Device)
+      return InvalidHandle;
+    // On hardware it succeeds only when the work is done.
+    R.Order.letHostWait(Stop->Known);
     return give(Milliseconds,
                 int64_t(*Stop->Nanoseconds - *Start->Nanoseconds) / 1e6);
   });
@@ -236,7 +253,9 @@ WAVELIFT_API Status hipStreamWaitEvent(Stream *Handle, Event *Marker,
     crashIf(Marker->IsOnLegacy,
             "a wait for an event that was recorded on hipStreamLegacy");
     if (!Marker->Point.isActive())
-      return Success;
+      return Queue.Point.isActive() && !External
+                 ? Success
+                 : R.submit(Handle, eventWork(R, NodeType::WaitEvent, Marker));
     if (&Queue == R.findStream(nullptr))
       return StreamCaptureImplicit;
     // Waiting for a captured event draws the stream into the capture.

@@ -17,7 +17,7 @@ static Status checkMemory(Runtime &R, const Resource &Source) {
   if (Source.Type == ResourceType::Linear)
     return !IsAligned ? InvalidChannelDescriptor
            : Source.Width > Found->Size - (static_cast<char *>(Source.Data) -
-                                           Found->Bytes)
+                                           Found->start())
                ? OutOfMemory
                : Success;
   return IsAligned && Source.Pitch % PitchAlignment == 0 &&

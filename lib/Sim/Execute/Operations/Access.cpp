@@ -5,6 +5,7 @@
 #include "Execute/Block.h"
 #include "Lanewise.h"
 #include "Operations.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -35,20 +36,38 @@ public:
 
   /// Returns false if the operation must not go ahead.
   bool resolve(Reg Row, LaneMask Lanes);
-  void finishWrite() {
-    if (Event.Lanes)
-      W.Owner.notify(&Checker::wroteShared, W, Event);
+  void finishWrite();
+
+  /// Whether a value there may come from fresh memory, or one that is written
+  /// there must be noted.
+  bool concernsFreshMemory() const {
+    return IsUnsettled || W.Fresh.isFollowing() ||
+           !W.Owner.Taints.Local.empty();
+  }
+  /// The places of the lanes that the check of fresh memory has to look at.
+  Places placesOf(uint64_t Size, LaneMask WithJunk = ~LaneMask(0)) const {
+    bool Any =
+        HasDerived || W.Fresh.isFollowing() || !W.Owner.Taints.Local.empty();
+    return {Addresses, Event.Site.Aperture, Bytes, Size,
+            Any ? All : All & WithJunk};
   }
 
   char *Bytes[MaxLanes];
 
 private:
   char *placeStray(unsigned Lane, uint64_t Address);
+  void watch();
+  template <class Fn> void addToFootprint(const Fn &TouchOf);
 
   Wave &W;
   /// Its lanes are those in shared memory.
   Access Event;
   std::vector<char> Nowhere;
+  const uint64_t *Addresses = nullptr;
+  LaneMask All = 0, Watched = 0;
+  bool IsUnsettled = false, HasDerived = false;
+  /// What the watched lanes are about to overwrite.
+  SmallVector<char, MaxLanes * 16> Before;
 };
 } // namespace
 
@@ -62,20 +81,73 @@ char *Resolved::placeStray(unsigned Lane, uint64_t Address) {
     return Nowhere.data();
   }
   const DeviceMemory &Memory = W.Owner.Context.Machine.Memory;
-  auto IsMapped = [&](uint64_t At) {
+  auto MappingOf = [&](uint64_t At) -> char * {
     auto Page = Memory.find(alignDown(At, DeviceMemory::PageSize));
-    return Memory.findRegistered(At) ||
-           (Page && Page->Kind != MemoryKind::Registered);
+    if (Page && Page->Kind != MemoryKind::Registered)
+      return Page->bytesAt(At);
+    return Memory.findRegistered(At) ? reinterpret_cast<char *>(At) : nullptr;
   };
-  if (IsMapped(Address) && IsMapped(Address + Event.Size - 1))
-    return reinterpret_cast<char *>(Address);
+  if (char *Start = MappingOf(Address);
+      Start && MappingOf(Address + Event.Size - 1))
+    return Start;
   W.fail(W.describe(Lane, "memory-fault",
                     "memory access fault at 0x" + Twine::utohexstr(Address)));
   return nullptr;
 }
 
+/// Neighbouring lanes that make the same use are added in one piece.
+template <class Fn> void Resolved::addToFootprint(const Fn &TouchOf) {
+  uint64_t Start = 0, End = 0;
+  Touch How = Touch::Keep;
+  for (LaneMask Rest = Watched; Rest; Rest &= Rest - 1) {
+    unsigned Lane = countr_zero(Rest);
+    Touch Next = TouchOf(Lane);
+    if (Next != How || Addresses[Lane] < Start || Addresses[Lane] > End) {
+      W.Owner.Used->add(Start, End - Start, How, &Event.Site);
+      Start = End = Addresses[Lane];
+      How = Next;
+    }
+    End = std::max(End, Addresses[Lane] + Event.Size);
+  }
+  W.Owner.Used->add(Start, End - Start, How, &Event.Site);
+}
+
+void Resolved::watch() {
+  AccessTraits Traits = Event.Traits;
+  Footprint &Used = *W.Owner.Used;
+  Used.Polls |= Traits.Reads && (Traits.Atomic || Traits.Volatile);
+  // Such accesses are meant to overlap with others.
+  if (Traits.Volatile || Traits.IsSystemWide ||
+      (Traits.Atomic && Traits.Reads != Traits.Writes)) {
+    Used.Signals |= Traits.Writes;
+    Watched = 0;
+    return;
+  }
+  if (!Traits.Writes)
+    return addToFootprint([](unsigned) { return Touch::Keep; });
+  Before.resize_for_overwrite(MaxLanes * Event.Size);
+  for (LaneMask Rest = Watched; Rest; Rest &= Rest - 1)
+    std::memcpy(&Before[countr_zero(Rest) * Event.Size],
+                Bytes[countr_zero(Rest)], Event.Size);
+}
+
+void Resolved::finishWrite() {
+  if (Event.Lanes)
+    W.Owner.notify(&Checker::wroteShared, W, Event);
+  if (Watched)
+    addToFootprint([&](unsigned Lane) {
+      if (Event.Traits.Atomic)
+        return Touch::AtomicChange;
+      return std::memcmp(&Before[Lane * Event.Size], Bytes[Lane], Event.Size) !=
+                     0
+                 ? Touch::Change
+                 : Touch::Keep;
+    });
+}
+
 bool Resolved::resolve(Reg Row, LaneMask Lanes) {
-  const uint64_t *Addresses = W.in(Row);
+  Addresses = W.in(Row);
+  All = Lanes;
   uint64_t Aperture = Event.Site.Aperture;
   bool SeenByOtherBlocks = false;
   char *Placed[MaxLanes];
@@ -100,6 +172,9 @@ bool Resolved::resolve(Reg Row, LaneMask Lanes) {
     if ((Address & ApertureMask) == SharedAperture)
       Event.Lanes |= Inside;
     SeenByOtherBlocks |= Address < SharedAperture;
+    Watched |= Where.IsWatched ? Inside : 0;
+    IsUnsettled |= Where.Fresh && !Where.Fresh->isSettled();
+    HasDerived |= Where.Fresh && Where.Fresh->hasDerived();
     Rest &= ~Inside;
   }
 
@@ -113,7 +188,21 @@ bool Resolved::resolve(Reg Row, LaneMask Lanes) {
   W.Owner.Productive |= SeenByOtherBlocks && !Traits.Reads;
   if (Event.Lanes && !Traits.Deferred)
     W.Owner.notify(&Checker::accessingShared, W, Event);
+  if (Watched)
+    watch();
   return true;
+}
+
+/// The lanes whose value has the byte with which fresh memory is filled.
+WAVELIFT_VECTORIZED static LaneMask lanesWithJunk(const uint64_t *Row,
+                                                  uint64_t End) {
+  constexpr uint64_t Ones = 0x0101010101010101;
+  LaneMask Lanes = 0;
+  for (uint64_t Lane = 0; Lane < End; ++Lane) {
+    uint64_t Rest = Row[Lane] ^ JunkByte * Ones;
+    Lanes |= uint64_t(((Rest - Ones) & ~Rest & Ones << 7) != 0) << Lane;
+  }
+  return Lanes;
 }
 
 /// Whole says that the access is a multiple of the size of Part.
@@ -131,6 +220,11 @@ template <class Part, bool Whole> static void loadParts(Wave &W, const Op &O) {
                   Whole ? sizeof(Part) : Size);
       Row[Lane] = Value;
     });
+    if (!From.concernsFreshMemory())
+      continue;
+    if (Places At = From.placesOf(Size, lanesWithJunk(Row, W.endLane()));
+        At.Lanes)
+      W.Fresh.setRow(W, O.Out[Each], FreshValues::inMemory(W, O, At, Offset));
   }
 }
 
@@ -146,6 +240,10 @@ template <class Part, bool Whole> static void storeParts(Wave &W, const Op &O) {
       Part Value = Row[Lane];
       std::memcpy(To.Bytes[Lane] + Offset, &Value, Whole ? sizeof(Part) : Size);
     });
+    if (To.concernsFreshMemory())
+      FreshValues::setMemory(W, O,
+                             To.placesOf(Size, lanesWithJunk(Row, W.endLane())),
+                             W.Fresh.inRow(W, O.In[Each]), Offset);
   }
   To.finishWrite();
 }
@@ -177,6 +275,16 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
   Resolved At(W, O, O.Traits, O.Immediate);
   if (!At.resolve(O.In[0], W.active()))
     return;
+  Taint Read, Written;
+  if (At.concernsFreshMemory()) {
+    Read = FreshValues::inMemory(W, O, At.placesOf(O.Immediate));
+    Written = W.Fresh.inRow(W, O.In.back());
+    const auto *Update = dyn_cast<AtomicRMWInst>(O.Origin);
+    if (!Update || Update->getOperation() != AtomicRMWInst::Xchg) {
+      Written.add(Read, W.active());
+      Written.Computed = Written.Lanes;
+    }
+  }
   W.forEachActive([&](unsigned Lane) {
     uint64_t Old = 0;
     std::memcpy(&Old, At.Bytes[Lane], O.Immediate);
@@ -186,6 +294,15 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
     W.Owner.Productive |= New != Old;
   });
   At.finishWrite();
+  if (!At.concernsFreshMemory())
+    return;
+  // Lanes often share a place, so the tainted ones have the last word.
+  Places Where = At.placesOf(O.Immediate);
+  for (LaneMask Lanes : {Where.Lanes & ~Written.Lanes, Written.Lanes}) {
+    Where.Lanes = Lanes;
+    FreshValues::setMemory(W, O, Where, Written);
+  }
+  W.Fresh.setRow(W, O.Out[0], Read);
 }
 
 void ops::readModifyWrite(Wave &W, const Op &O) {
@@ -226,9 +343,17 @@ void ops::copyBytes(Wave &W, const Op &O) {
     Resolved To(W, O, {.Writes = true}, Size);
     if (!From.resolve(O.In[1], Lanes) || !To.resolve(O.In[0], Lanes))
       return false;
+    Taint Copied = From.concernsFreshMemory()
+                       ? FreshValues::inMemory(W, O, From.placesOf(Size))
+                       : Taint();
     for (; Lanes; Lanes &= Lanes - 1)
       std::memmove(To.Bytes[countr_zero(Lanes)], From.Bytes[countr_zero(Lanes)],
                    Size);
+    // Some of a derived struct is enough to taint it, so a copy is not
+    // followed.
+    Copied.Lanes &= ~std::exchange(Copied.Computed, 0);
+    if (To.concernsFreshMemory())
+      FreshValues::setMemory(W, O, To.placesOf(Size), Copied);
     To.finishWrite();
     return true;
   });
@@ -242,12 +367,17 @@ void ops::fillBytes(Wave &W, const Op &O) {
     for (; Lanes; Lanes &= Lanes - 1)
       std::memset(To.Bytes[countr_zero(Lanes)],
                   int(W.in(O.In[1])[countr_zero(Lanes)]), Size);
+    if (To.concernsFreshMemory())
+      FreshValues::setMemory(W, O, To.placesOf(Size), {});
     To.finishWrite();
     return true;
   });
 }
 
 void ops::fence(Wave &W, const Op &O) {
+  W.Owner.Used->Signals |=
+      O.Immediate &&
+      isReleaseOrStronger(cast<FenceInst>(O.Origin)->getOrdering());
   if (!O.Immediate || W.takeTurn())
     W.Owner.notify(&Checker::fenced, W);
 }

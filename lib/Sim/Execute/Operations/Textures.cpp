@@ -33,7 +33,7 @@ public:
   explicit operator bool() const { return Image; }
 
   /// Null outside the texture.
-  char *bytesAt(Position At);
+  char *bytesAt(Position At, Touch How);
   Texel load(Position At);
   void store(Position At, const Texel &Value);
   Texel sample(std::array<float, 3> At, unsigned Dimensions, bool Layered);
@@ -43,6 +43,7 @@ private:
   Texel loadWrapped(Position At, unsigned Dimensions);
 
   Wave &W;
+  const Op &Site;
   unsigned Lane;
   const Texture *Image = nullptr;
 };
@@ -67,7 +68,8 @@ uint64_t createTextureObject(DeviceMemory &Memory, const Texture &Described) {
   return Handle;
 }
 
-Sampler::Sampler(Wave &W, const Op &O, unsigned Lane) : W(W), Lane(Lane) {
+Sampler::Sampler(Wave &W, const Op &O, unsigned Lane)
+    : W(W), Site(O), Lane(Lane) {
   uint64_t Handle = Make_64(W.in(O.In[1])[Lane], W.in(O.In[0])[Lane]);
   Region Where = W.Owner.regionAt(W, Handle);
   if (Where.Address == Handle && Where.Size == sizeof(TextureObject))
@@ -77,7 +79,7 @@ Sampler::Sampler(Wave &W, const Op &O, unsigned Lane) : W(W), Lane(Lane) {
                       "this is no texture or surface object"));
 }
 
-char *Sampler::bytesAt(Position At) {
+char *Sampler::bytesAt(Position At, Touch How) {
   for (auto [Coordinate, Size] : zip(At, Image->Size))
     if (Coordinate < 0 || Coordinate >= Size)
       return nullptr;
@@ -85,6 +87,8 @@ char *Sampler::bytesAt(Position At) {
   uint64_t Address = Image->Address + At[0] * Size +
                      (At[1] + At[2] * Image->Size[1]) * Image->RowPitch;
   Region Where = W.Owner.regionAt(W, Address);
+  if (Where.IsWatched)
+    W.Owner.Used->add(Address, Size, How, &Site);
   if (Where.holds(Address, Size))
     return Where.Bytes + (Address - Where.Address);
   W.fail(W.describe(
@@ -109,14 +113,14 @@ uint32_t Sampler::decode(const char *Bytes) const {
 
 Texel Sampler::load(Position At) {
   Texel Value = {};
-  if (const char *Bytes = bytesAt(At))
+  if (const char *Bytes = bytesAt(At, Touch::Keep))
     for (unsigned Each = 0; Each < Image->Channels; ++Each)
       Value[Each] = decode(Bytes + Each * Image->ChannelBytes);
   return Value;
 }
 
 void Sampler::store(Position At, const Texel &Value) {
-  char *Bytes = bytesAt(At);
+  char *Bytes = bytesAt(At, Touch::Change);
   bool IsHalf =
       Image->Kind == Texture::Channel::Float && Image->ChannelBytes == 2;
   for (unsigned Each = 0; Bytes && Each < Image->Channels; ++Each) {
