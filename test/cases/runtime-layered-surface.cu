@@ -29,6 +29,9 @@ int main() {
   CHECK(cudaCreateTextureObject(&texture, &resource, &sampler, nullptr));
   Buffer<float> out(3, 0);
   float got[3];
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear.devPtr = out.ptr, resource.res.linear.desc = format, resource.res.linear.sizeInBytes = 4096;
+  CHECK(cudaCreateTextureObject(&texture, &resource, &sampler, nullptr));
   for (int layer = 0; layer < 3; ++layer) paint<<<1, dim3(4, 4)>>>(surface, layer);
   look<<<1, 3>>>(surface, out.ptr);
   CHECK(cudaMemcpy(got, out.ptr, sizeof got, cudaMemcpyDeviceToHost));

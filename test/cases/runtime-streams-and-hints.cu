@@ -4,6 +4,7 @@
 // A launch has a priority, and another stream waits for an event of the legacy stream.
 #include "check.h"
 #include "expect.h"
+#include <cuda_profiler_api.h>
 
 __global__ void add(int *data, int more) { *data += more; }
 
@@ -13,6 +14,7 @@ int main() {
   cudaEvent_t event;
   unsigned flags = 9;
   CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  CHECK(cudaProfilerStart());
   CHECK(cudaEventCreate(&event));
   CHECK(cudaStreamGetFlags(cudaStreamLegacy, &flags));
   EXPECT(flags == cudaStreamDefault);
@@ -31,5 +33,6 @@ int main() {
   int sum = 0;
   CHECK(cudaMemcpy(&sum, data.ptr, sizeof sum, cudaMemcpyDeviceToHost));
   EXPECT(sum == 1111);
+  CHECK(cudaProfilerStop());
   return verdict();
 }

@@ -48,6 +48,16 @@ void unblocked() {
   OK(hipMemcpy(plain, device, 4, hipMemcpyDeviceToHost));
 }
 
+// RUN: not %t copies %{check} COPIES
+void copies() {
+  // COPIES: host-faults.hip:[[@LINE+3]]:{{.*}} error: this copy {{.*}}[missing-sync]
+  // COPIES: host-faults.hip:[[@LINE+4]]:{{.*}} note: the result reaches the host here
+  fill<<<1, 64, 0, a>>>(device, 1);
+  OK(hipMemcpyAsync(other, device, 256, hipMemcpyDeviceToDevice, b));
+  OK(hipDeviceSynchronize());
+  OK(hipMemcpy(plain, other, 4, hipMemcpyDeviceToHost));
+}
+
 // RUN: not %t early %{check} EARLY
 void early() {
   // EARLY: host-faults.hip:[[@LINE+3]]:{{.*}} error: the host uses memory that a stream may still be using{{.*}}[missing-sync]
@@ -164,5 +174,6 @@ int main(int, char **arguments) {
   OK(hipEventCreate(&event));
   OK(hipDeviceSynchronize());
 #define CASE(name) if (std::string(arguments[1]) == #name) name()
-  CASE(touches); CASE(streams); CASE(unblocked); CASE(early); CASE(branches); CASE(peer); CASE(handled); CASE(right);
+  CASE(touches); CASE(streams); CASE(unblocked); CASE(early); CASE(branches); CASE(peer);
+  CASE(copies); CASE(handled); CASE(right);
 }

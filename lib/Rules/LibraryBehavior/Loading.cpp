@@ -1,5 +1,5 @@
 // Code that no compiler sees while the program is built: PTX and binaries that
-// it loads, and libraries that it opens by name. They can only be reported.
+// it loads, and libraries that it opens by name. Most can only be reported.
 
 #include "LibraryBehavior.h"
 #include "wavelift/ApiMap/ApiMap.h"
@@ -47,8 +47,41 @@ static bool reportImage(RuleContext &Ctx, Range Where, StringRef Text,
   return true;
 }
 
+/// A code object has no symbol for a static variable, where a cubin has.
+static void exportLookedUpVariables(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  std::set<TokenRef> Declarations;
+  for (TokenRef At : Code.toolkitUses("cuModuleGetGlobal")) {
+    const TokenFile &File = Code.tokens(At.File);
+    if (std::optional<CallTokens> Call = File.callAfter(At.Index);
+        Call && Call->Arguments.size() == 4)
+      for (TokenRef Each :
+           Code.declarationsOf(File[Call->Arguments[3].First].Text.trim('"')))
+        Declarations.insert(Each);
+  }
+  for (TokenRef At : Declarations) {
+    const TokenFile &File = Code.tokens(At.File);
+    TokenIndex First = At.Index;
+    while (File.before(First).isIdentifier() &&
+           File.before(First).InDirective == NoIndex)
+      --First;
+    ArrayRef<Token> Words = File.tokens({First, At.Index});
+    if (File[At.Index].Enclosing != NoIndex ||
+        Code.file(At.File).Role == FileRole::Header ||
+        none_of(Words, [](const Token &T) {
+          return T.isOneOf({"__device__", "__constant__"});
+        }))
+      continue;
+    for (TokenIndex Each = First; Each < At.Index; ++Each)
+      if (Range Where = File.range(Each); File[Each].is("static"))
+        Ctx.change(Where, "let the host find the variable by its name")
+            .replace({Where.File, Where.Begin, File.range(Each + 1).Begin}, "");
+  }
+}
+
 void reportLoadedCode(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
+  exportLookedUpVariables(Ctx);
   std::vector<TokenRef> Loads = usesOfAny(
       Code, {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx",
              "cuModuleLoadFatBinary", "cuLinkAddData", "cuLinkAddFile",

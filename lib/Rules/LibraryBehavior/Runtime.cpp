@@ -137,12 +137,11 @@ static void wrapStreams(RuleContext &Ctx) {
   for (TokenRef At :
        usesOfAny(Code, {"cudaLaunchKernelEx", "cudaLaunchKernelExC",
                         "cuLaunchKernelEx", "cudaStreamSetAttribute",
-                        "cuStreamSetAttribute",
+                        "cuStreamSetAttribute", "cudaProfilerStart",
+                        "cudaProfilerStop", "cuProfilerStart", "cuProfilerStop",
                         "cudaGraphInstantiateFlagUseNodePriority",
                         "CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY"}))
     wrapCall(Ctx, At, "wavelift/hints.h");
-  wrapCalls(Ctx, {"cudaCreateTextureObject"},
-            filesWith(Code, {"maxAnisotropy"}), "wavelift/hints.h");
 }
 
 /// HIP has a macro of its own, which a Makefile's host compiler must be given.
@@ -219,6 +218,9 @@ void wrapRuntime(RuleContext &Ctx) {
   wrapStreams(Ctx);
   keepPerThreadStreams(Ctx);
   wrapAtomics(Ctx);
+  wrapCalls(Ctx, {"cudaCreateTextureObject"},
+            filesWith(Ctx.Code, {"maxAnisotropy", "sizeInBytes"}),
+            "wavelift/textures.h");
 }
 
 } // namespace wavelift

@@ -113,17 +113,16 @@ void Freshness::noteCopied(uint64_t At, uint64_t Count, const Freshness &Source,
   FreshRead Inherited = Source.causeOf(From, Count);
   if (!Inherited && !Source.hasFresh(From, Count, Unit))
     return noteWritten(At, Count);
-  if (Source.isFresh(From, Count) && !Inherited)
+  if (!Inherited && Source.isFresh(From, Count))
     return noteFresh(At, Count);
-  for (uint64_t Done = 0; Done < Count; Done += Unit) {
-    uint64_t Next = std::min(Unit, Count - Done);
-    if (Inherited && anyBit(Source.Derived, From + Done - Source.Address, Next))
-      noteDerived(At + Done, Next, Inherited);
-    else if (Source.isFresh(From + Done, Next))
-      noteFresh(At + Done, Next);
-    else
-      noteWritten(At + Done, Next);
-  }
+  auto HasGap = [](auto Word, uint64_t Mask) { return (Word & Mask) != Mask; };
+  if (Count <= Unit ||
+      (Inherited &&
+       !anyWord(Source.Derived, From - Source.Address, Count, HasGap)))
+    return noteDerived(At, Count, Inherited);
+  uint64_t Half = alignTo(Count / 2, Unit);
+  noteCopied(At, Half, Source, From);
+  noteCopied(At + Half, Count - Half, Source, From + Half);
 }
 
 } // namespace wavelift::sim

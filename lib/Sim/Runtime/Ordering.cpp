@@ -46,13 +46,13 @@ static void addNotes(Report &Fault, const Activity &By, Touch How,
     Fault.Notes.push_back({By.Call.place(), "it is launched here"});
 }
 
-std::vector<Report> Ordering::add(Activity Done, Footprint Used, Clock &Known,
-                                  bool HostWaits) {
+std::vector<Race> Ordering::add(Activity Done, Footprint Used, Clock &Known,
+                                bool HostWaits) {
   BusyTracks += Latest[Done.Track] == Awaited[Done.Track];
   Done.Tick = Known[Done.Track] = Latest[Done.Track] = ++Now;
   Done.Signals = Used.Signals;
   auto By = std::make_shared<const Activity>(std::move(Done));
-  std::vector<Report> Faults;
+  std::vector<Race> Faults;
   SmallVector<const Activity *> Met;
   for (auto &[Key, Part] : Used.Parts) {
     auto [Page, How] = Key;
@@ -67,14 +67,15 @@ std::vector<Report> Ordering::add(Activity Done, Footprint Used, Clock &Known,
           !Part.Bytes.meets(Earlier.Used.Bytes))
         continue;
       Met.push_back(Earlier.By.get());
-      Report &Fault = Faults.emplace_back(Report{
+      Report Fault{
           "missing-sync",
           {placeOf(*By, Part), "this " + By->Name + " " + verbOf(How) +
                                    " memory that work in another stream may "
-                                   "still be using; nothing makes it wait"}});
+                                   "still be using; nothing makes it wait"}};
       if (Part.Site)
         Fault.Notes.push_back({By->Call.place(), "it is launched here"});
       addNotes(Fault, *Earlier.By, Earlier.How, Earlier.Used);
+      Faults.push_back({std::move(Fault), Earlier.How == Touch::Keep});
     }
     erase_if(Uses, [&](const Pending &Earlier) {
       return isDone(*Earlier.By, {}) ||

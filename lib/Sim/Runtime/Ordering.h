@@ -34,6 +34,13 @@ struct Activity {
   bool Signals = false;
 };
 
+struct Race {
+  Report Fault;
+  /// Whether the earlier work's own result is at stake, since it reads what the
+  /// later work changes.
+  bool HarmsEarlier;
+};
+
 class Ordering {
 public:
   explicit Ordering(const DeviceMemory &Memory) : Memory(Memory) {}
@@ -42,8 +49,8 @@ public:
   void join(Clock &Into, const Clock &Other) const;
   /// Checks work that comes after \p Known, and advances that past it. With
   /// \p HostWaits, the caller goes on to let the host wait for it.
-  std::vector<Report> add(Activity Done, Footprint Used, Clock &Known,
-                          bool HostWaits);
+  std::vector<Race> add(Activity Done, Footprint Used, Clock &Known,
+                        bool HostWaits);
   void letHostWait(const Clock &For);
   /// Opens the protected page on which the host, or a callback that comes after
   /// \p Known, has faulted.

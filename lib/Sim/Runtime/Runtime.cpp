@@ -181,9 +181,13 @@ void Runtime::perform(const Work &Task, unsigned Track, Clock &Known,
   Current = Outer;
   if (!Now.Used.Parts.empty())
     catchHostFaults();
-  for (Report &Fault : Order.add({std::move(Now.Name), Task.Call, Track},
-                                 std::move(Now.Used), Known, Task.HostWaits))
-    report(std::move(Fault));
+  for (auto &[Fault, HarmsEarlier] :
+       Order.add({std::move(Now.Name), Task.Call, Track}, std::move(Now.Used),
+                 Known, Task.HostWaits))
+    if (Now.Spoil && !HarmsEarlier)
+      Now.Spoil(std::make_shared<Report>(std::move(Fault)));
+    else
+      report(std::move(Fault));
   // A callback may tell the host that it has run.
   if (Task.HostWaits || Task.Type == NodeType::Host)
     Order.letHostWait(Known);

@@ -154,6 +154,9 @@ struct Running {
   Footprint Used;
   /// The fresh memory that a library has read.
   FreshRead Cause;
+  /// A copy within device memory is at fault only if its result is used, which
+  /// a benchmark's is not. This marks the result as derived from a fault.
+  std::function<void(const FreshRead &)> Spoil;
 };
 
 class Runtime {

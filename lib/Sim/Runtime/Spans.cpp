@@ -59,6 +59,12 @@ void reportArrival(Runtime &R, const FreshRead &Cause) {
 void copyRows(Runtime &R, Rows To, Rows From, Extent Size) {
   Freshness *Source = freshnessOf(R, From.Start),
             *Target = freshnessOf(R, To.Start);
+  if (Target && !To.Start.IsHostVisible && !From.Start.IsHostVisible)
+    R.Current->Spoil = [=](const FreshRead &Fault) {
+      for (size_t Row = 0; Row < Size.Y * Size.Z; ++Row)
+        Target->noteDerived(To.at(Row % Size.Y, Row / Size.Y).Address, Size.X,
+                            Fault);
+    };
   if (Source && Source->isSettled())
     Source = nullptr;
   bool Arrives = Source && (!To.Start.Address || To.Start.IsHostVisible);

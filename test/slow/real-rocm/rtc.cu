@@ -2,6 +2,7 @@
 // REQUIRES: rocm
 // RUN: rm -rf %t && wavelift port %s -o %t
 // RUN: %compile --offload-arch=gfx90a,gfx1100 -I%t %t/rtc.cu && %real-link
+// RUN: mkdir %t/src && echo "#define BESIDE 1" > %t/src/beside.h && cd %t
 // RUN: %real-run | FileCheck %s --implicit-check-not=line
 // RUN: env MOCK_ARCH=gfx1100 %real-run | FileCheck %s --implicit-check-not=line
 // CHECK: done
@@ -56,5 +57,10 @@ int main() {
   build(__LINE__, R"(float twice(float x) { return 2 * x; }
     extern "C" __global__ void k(T *p) { *p = twice(N); })",
         {"-default-device", "-DT=unsigned int", "-D N=3", "--use_fast_math", "-Xptxas -v", "-lineinfo"});
+  build(__LINE__, R"(#include "beside.h"
+    extern "C" __global__ void k(int *p) { *p = BESIDE; })");
+  // NVRTC knows these without a header.
+  build(__LINE__, R"(extern "C" __global__ void k(int *p) { assert(p != NULL); })");
+  build(__LINE__, R"(extern "C" __global__ void k(ptrdiff_t *p, size_t n, clock_t *c) { printf("%p", malloc(n)); })");
   puts("done");
 }

@@ -1,5 +1,5 @@
-// Hints on priority, caching and filter quality, which ROCm refuses. HIP's functions are
-// wrapped for the rest of the file, and leave them out.
+// Hints on priority, caching and profiling, which ROCm refuses. HIP's functions are wrapped for
+// the rest of the file, and leave them out.
 
 #ifndef WAVELIFT_HINTS_H
 #define WAVELIFT_HINTS_H
@@ -62,19 +62,9 @@ static inline hipError_t wavelift_hipStreamSetAttribute(hipStream_t stream,
 #define hipStreamSetAttribute wavelift_hipStreamSetAttribute
 #endif
 
-// Anisotropy only refines the reads of a mipmap.
-static inline hipError_t wavelift_hipCreateTextureObject(hipTextureObject_t *texture,
-                                                         const hipResourceDesc *source,
-                                                         const hipTextureDesc *sampler,
-                                                         const struct hipResourceViewDesc *view) {
-  hipTextureDesc plain;
-  if (!sampler || source == NULL || source->resType == hipResourceTypeMipmappedArray)
-    return hipCreateTextureObject(texture, source, sampler, view);
-  plain = *sampler;
-  plain.maxAnisotropy = 0;
-  return hipCreateTextureObject(texture, source, &plain, view);
-}
-#define hipCreateTextureObject wavelift_hipCreateTextureObject
+static inline hipError_t wavelift_hipProfilerToggle(void) { return hipSuccess; }
+#define hipProfilerStart wavelift_hipProfilerToggle
+#define hipProfilerStop wavelift_hipProfilerToggle
 
 // ROCm takes this flag only by itself.
 #define hipGraphInstantiateFlagUseNodePriority ((hipGraphInstantiateFlags)0)

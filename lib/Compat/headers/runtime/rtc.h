@@ -124,11 +124,39 @@ static inline int waveliftRtcDefer(FILE *file, const char *option) {
   return 1;
 }
 
+// NVRTC finds headers beside the file that a program is named after. This is the folder of the
+// last program that the thread has created in this file.
+typedef struct waveliftRtcHome {
+  hiprtcProgram program;
+  char folder[4096];
+} waveliftRtcHome;
+
+static inline waveliftRtcHome *waveliftRtcLastHome(void) {
+  static __thread waveliftRtcHome last;
+  return &last;
+}
+
+static inline hiprtcResult wavelift_hiprtcCreateProgram(hiprtcProgram *program, const char *source,
+                                                        const char *name, int count,
+                                                        const char *const *headers,
+                                                        const char *const *names) {
+  const hiprtcResult result = hiprtcCreateProgram(program, source, name, count, headers, names);
+  const char *slash = name ? strrchr(name, '/') : NULL;
+  waveliftRtcHome *home = waveliftRtcLastHome();
+  home->program = result == HIPRTC_SUCCESS && slash ? *program : NULL;
+  if (home->program)
+    snprintf(home->folder, sizeof home->folder, "%.*s/", (int)(slash - name), name);
+  return result;
+}
+#define hiprtcCreateProgram wavelift_hiprtcCreateProgram
+
 static inline hiprtcResult waveliftRtcCompileProgram(hiprtcProgram program, int count,
                                                      const char *const *options) {
   const size_t longestReplacement = 32, added = 4;
   const char *rocm = getenv("ROCM_PATH") ? getenv("ROCM_PATH") : "/opt/rocm";
-  size_t bytes = added * (sizeof rocm + 64) + strlen(rocm);
+  const waveliftRtcHome *home = waveliftRtcLastHome();
+  const char *folder = program && program == home->program ? home->folder : ".";
+  size_t bytes = added * (sizeof rocm + 64) + strlen(rocm) + strlen(folder);
   const char **translated;
   char *text;
   int index, kept = 0;
@@ -142,6 +170,10 @@ static inline hiprtcResult waveliftRtcCompileProgram(hiprtcProgram program, int 
   text = (char *)(translated + count + added);
 #ifdef __linux__
   if ((macros = tmpfile()) != NULL) {
+    // NVRTC knows these without a header.
+    fputs("#ifndef NULL\n#define NULL __null\n#endif\n"
+          "#ifndef assert\n#define assert(condition) __hip_assert(condition)\n#endif\n",
+          macros);
     translated[kept++] = text;
     text += sprintf(text, "--include=/proc/self/fd/%d", fileno(macros)) + 1;
     translated[kept++] = text;
@@ -155,7 +187,9 @@ static inline hiprtcResult waveliftRtcCompileProgram(hiprtcProgram program, int 
   }
   // hipRTC has only some of HIP's headers built in, and bfloat16 is not among them.
   translated[kept++] = text;
-  sprintf(text, "-idirafter%s/include", rocm);
+  text += sprintf(text, "-idirafter%s/include", rocm) + 1;
+  translated[kept++] = text;
+  sprintf(text, "-idirafter%s", folder);
   if (macros) fflush(macros);
   result = hiprtcCompileProgram(program, kept, translated);
   if (macros) fclose(macros);

@@ -1,12 +1,11 @@
 // hipRTC, through Clang, for the processor that is being simulated.
 
+#include "../../Lower/Bundle.h"
 #include "wavelift/Driver/Toolchain.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Object/IRObjectFile.h"
-#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <hip/hip_runtime_api.h>
@@ -65,13 +64,10 @@ static constexpr StringLiteral NamePrefix = "__wavelift_name";
 
 /// Each expression is the value of a variable in the embedded bitcode.
 static Error findNames(_hiprtcProgram &Program) {
-  auto File = object::ObjectFile::createObjectFile({Program.Code, ""});
-  Expected<MemoryBufferRef> Bitcode =
-      File ? object::IRObjectFile::findBitcodeInObject(**File)
-           : File.takeError();
+  Expected<StringRef> Bitcode = sim::findBitcode(Program.Code);
   LLVMContext Context;
   Expected<std::unique_ptr<Module>> Code =
-      Bitcode ? parseBitcodeFile(*Bitcode, Context) : Bitcode.takeError();
+      Bitcode ? parseBitcodeFile({*Bitcode, ""}, Context) : Bitcode.takeError();
   if (!Code)
     return Code.takeError();
   for (auto [Index, Entry] : enumerate(Program.Names))
