@@ -107,7 +107,7 @@ BuildFacts inspectOtherBuildFile(StringRef Text) {
           .Hip = findAny(Text, {"hipcc", "-x hip", "amdhip64", "wavelift cc"})};
 }
 
-std::string instantiateModule(StringRef Text, Style Spelling) {
+std::string instantiateModule(StringRef Text, const ModuleFacts &Facts) {
   std::string Libraries;
   size_t Column = 0;
   for (const CudaLibrary &Each : cudaLibraries()) {
@@ -121,8 +121,11 @@ std::string instantiateModule(StringRef Text, Style Spelling) {
   }
   std::string Result = replaceAll(Text, "@NVCC_OPTIONS@\n", nvccTableText());
   Result = replaceAll(Result, "@LIBRARIES@", Libraries);
+  Result = replaceAll(Result, "@OPENMP@", Facts.HasOpenMp ? "yes" : "no");
+  Result =
+      replaceAll(Result, "@INSTALLS@", Facts.InstallsHeaders ? "yes" : "no");
   return replaceAll(Result, "@STYLE@",
-                    Spelling == Style::Dual ? "dual" : "hip");
+                    Facts.Spelling == Style::Dual ? "dual" : "hip");
 }
 
 } // namespace wavelift

@@ -134,8 +134,12 @@ Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
   }
   for (const std::string &Folder : Tools.LibraryFolders)
     append_values(Line, "-L" + Folder, "-Xlinker", "-rpath=" + Folder);
+  if (Needs.ClangOpenMp)
+    Line.emplace_back("-fopenmp");
+  // Clang's OpenMP library serves GCC's code too, and two would not agree.
   for (const NvccInput &Input : Command.Inputs)
-    Line.push_back(Input.Text);
+    if (!Needs.ClangOpenMp || Input.Text != "-lgomp")
+      Line.push_back(Input.Text);
   if (Command.LinksRuntime)
     Line.push_back("-lamdhip64");
   // As nvcc does, since -ccbin may name a C compiler.

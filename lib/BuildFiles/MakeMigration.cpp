@@ -13,6 +13,7 @@
 #include "MakeWords.h"
 #include "wavelift/BuildFiles/NvccTable.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -31,6 +32,7 @@ private:
   bool runsNvcc(const MakeLine &Line) const;
   bool canOverride(StringRef Variable) const;
   void migrateNvcc(const MakeLine &Line);
+  void migrateProbes(const MakeLine &Line);
   void migrateHostWords(const MakeLine &Line);
   void reportProblems(const MakeLine &Line);
   std::string openingLines() const;
@@ -83,6 +85,52 @@ void Migrator::migrateNvcc(const MakeLine &Line) {
         Overridden.emplace(Name);
   if (IsGlobal && isNvccVariable(Line.Variable) && canOverride(Line.Variable))
     Overridden.emplace(Line.Variable);
+}
+
+/// A `$(shell ...)` that tries nvcc must try the script. Make exports nothing
+/// to it, so it is given the script's settings.
+void Migrator::migrateProbes(const MakeLine &Line) {
+  static const Regex Use(
+      "[ \"'=](([^ \"'=]*/)?nvcc|\\$[({]([A-Za-z_0-9]+)[)}])[ \"';)]");
+  static const Regex Search(
+      "^\\$\\(shell "
+      "+(which|command|type|dirname|ls|test|find|readlink|realpath|grep|\\[) ");
+  constexpr StringLiteral Opening = "$(shell";
+  StringRef Whole = File.Text.slice(Line.Where.Begin, Line.Where.End);
+  size_t At = Whole.find(Opening);
+  if (At == StringRef::npos || !nvccWords(Line).empty() ||
+      Search.match(Whole.substr(At)) ||
+      any_of(Out.Edits, [&](const TextEdit &Each) {
+        return Each.Where.Begin >= Line.Where.Begin;
+      }))
+    return;
+  auto Offset = [&](StringRef Part) {
+    return uint32_t(Part.data() - File.Text.data());
+  };
+  StringRef Rest = Whole.substr(At + Opening.size());
+  std::vector<TextEdit> Edits{
+      {{Offset(Rest), Offset(Rest)}, " $(hip_settings)"}};
+  bool Tries = false;
+  for (SmallVector<StringRef> Parts; Use.match(Rest, &Parts);
+       Rest = Rest.substr(Parts[1].end() - Rest.begin())) {
+    StringRef Before =
+        Rest.take_front(Parts[1].begin() - Rest.begin()).rtrim(" \"'");
+    if (Parts[3].empty() &&
+        (Before.ends_with("which") || Before.ends_with("-v") ||
+         Before.ends_with("grep")))
+      continue;
+    Tries |= Parts[3].empty() || Variables.Nvcc.contains(Parts[3]);
+    if (Parts[3].empty() && Parts[1].count('(') == Parts[1].count(')'))
+      Edits.push_back(
+          {{Offset(Parts[1]), uint32_t(Offset(Parts[1]) + Parts[1].size())},
+           isDual() ? ("$(or $(HIP_NVCC)," + Parts[1] + ")").str()
+                    : "$(HIP_NVCC)"});
+  }
+  // Its version needs no settings.
+  if (Whole.contains("--version") || Whole.contains(" -V"))
+    Edits.erase(Edits.begin());
+  if (Tries)
+    append_range(Out.Edits, Edits);
 }
 
 /// For the words that hip_host_tools does not reach through a variable.
@@ -196,6 +244,7 @@ Migration Migrator::run() {
     return std::move(Out);
   for (const MakeLine &Line : File.Lines) {
     migrateNvcc(Line);
+    migrateProbes(Line);
     migrateHostWords(Line);
   }
   addLines();

@@ -272,6 +272,13 @@ Error Driver::run() {
       return Failure;
     if (Error Failure = compile(Input, Output, Output))
       return Failure;
+    if (Request.Simulates && Input.Is == NvccInput::Cuda &&
+        Nvcc.Stage == NvccStage::Compile && sys::fs::is_regular_file(Output)) {
+      Words Line = hostBitcodeRemover(Request.Tools.Clang);
+      Line.push_back(Output);
+      if (Error Failure = Steps.run(Line))
+        return Failure;
+    }
   }
   return Error::success();
 }

@@ -42,22 +42,12 @@ Error findTools(CcRequest &Request, StringRef Rocm, bool Links) {
     Tools.CompileFlags = simulatorCompileFlags(Request.Nvcc.IsRelocatable);
     // Reports on the host name its lines.
     Tools.HostCompileFlags = {"-g1"};
-    // Beyond those that every link needs, which name the library.
-    Words Plain = simulatorLinkFlags(*Library, /*Relocatable=*/false);
-    Tools.DeviceLinkFlags = simulatorLinkFlags(*Library, /*Relocatable=*/true);
-    erase_if(Tools.DeviceLinkFlags, [&](const std::string &Flag) {
-      return is_contained(Plain, Flag);
-    });
+    Tools.DeviceLinkFlags = simulatorDeviceLinkFlags();
   }
   if (Tools.Rocm != "/usr" && sys::fs::exists(Tools.Rocm + "/lib"))
     Tools.LibraryFolders.push_back(Tools.Rocm + "/lib");
-  // The host side of bfloat16 calls functions that GCC's library lacks.
   if (Links)
-    Tools.Builtins = StringRef(outputOf({Tools.Clang, "--rtlib=compiler-rt",
-                                         "-print-libgcc-file-name"}))
-                         .trim();
-  if (!sys::fs::exists(Tools.Builtins))
-    Tools.Builtins.clear();
+    Tools.Builtins = findBuiltins(Tools.Clang);
   return Error::success();
 }
 

@@ -180,7 +180,7 @@ Expected<std::string> Builder::build() {
   copy_if(Request.CompilerFlags, std::back_inserter(Link), [](StringRef Flag) {
     return !findCudaLibrary(libraryNamedBy(Flag));
   });
-  append_range(Link, simulatorLinkFlags(Library, Request.Relocatable));
+  append_range(Link, simulatorLinkFlags(Library, Clang, Request.Relocatable));
   // The program keeps those stand-ins for ROCm's libraries that it calls.
   Link.emplace_back("-Wl,--as-needed");
   copy_if(listFolder(sys::path::parent_path(Library)), std::back_inserter(Link),

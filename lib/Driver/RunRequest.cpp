@@ -125,6 +125,8 @@ Error Parser::takeNext() {
     Checks += ",strict-barriers";
   else if (takeFlag("--print-flags"))
     Request.PrintsFlags = true;
+  else if (takeFlag("--print-rocm"))
+    Request.PrintsRocm = true;
   else if (takeFlag("--no-cache"))
     Request.UsesCache = false;
   else if (takeFlag("--verbose"))

@@ -1,5 +1,6 @@
 #include "wavelift/Driver/Toolchain.h"
 #include "wavelift/Core/Cache.h"
+#include "wavelift/System/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -75,23 +76,37 @@ Arguments simulatorCompileFlags(bool Relocatable) {
           Relocatable ? "-fgpu-rdc" : "-fembed-bitcode=all"};
 }
 
-Arguments simulatorLinkFlags(StringRef Library, bool Relocatable) {
-  // Clang's own runtime has the conversions that bfloat16 needs on the host.
-  Arguments Flags{"-no-hip-rt",
-                  Library.str(),
-                  "-L" + sys::path::parent_path(Library).str(),
-                  "-Xlinker",
-                  "-rpath=" + sys::path::parent_path(Library).str(),
-                  "--rtlib=compiler-rt",
-                  "--unwindlib=libgcc"};
+Arguments simulatorDeviceLinkFlags() {
+  return {"-flto-partitions=1", "-Xoffload-linker",
+          "-plugin-opt=-lto-embed-bitcode=optimized"};
+}
+
+Arguments simulatorLinkFlags(StringRef Library, StringRef Clang,
+                             bool Relocatable) {
+  std::string Folder = sys::path::parent_path(Library).str();
+  Arguments Flags{Library.str(), "-L" + Folder, "-Xlinker", "-rpath=" + Folder};
+  if (std::string Builtins = findBuiltins(Clang); !Builtins.empty())
+    Flags.push_back(Builtins);
 #ifdef WAVELIFT_SANITIZE
   append_values(Flags, "-fsanitize=" WAVELIFT_SANITIZE, "-fno-gpu-sanitize");
 #endif
-  if (Relocatable)
-    append_values(Flags, "-fgpu-rdc", "--hip-link", "-flto-partitions=1",
-                  "-Xoffload-linker",
-                  "-plugin-opt=-lto-embed-bitcode=optimized");
+  if (Relocatable) {
+    append_values(Flags, "-no-hip-rt", "-fgpu-rdc", "--hip-link");
+    append_range(Flags, simulatorDeviceLinkFlags());
+  }
   return Flags;
+}
+
+std::string findBuiltins(StringRef Clang) {
+  std::optional<ProgramOutput> Run = expectedToOptional(
+      ask({Clang.str(), "--rtlib=compiler-rt", "-print-libgcc-file-name"}));
+  StringRef Path = Run ? StringRef(Run->Output).trim() : "";
+  return sys::fs::exists(Path) ? Path.str() : "";
+}
+
+Arguments hostBitcodeRemover(StringRef Clang) {
+  return {joinPath(sys::path::parent_path(realPath(Clang)), "llvm-objcopy"),
+          "--remove-section=.llvmbc"};
 }
 
 } // namespace wavelift

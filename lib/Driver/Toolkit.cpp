@@ -1,14 +1,12 @@
 #include "wavelift/Driver/Toolkit.h"
+#include "CachedFolder.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "wavelift/System/Files.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace wavelift {
-
-using FileMap = std::map<std::string, std::string>;
 
 static std::string ownPath() {
   return sys::fs::getMainExecutable("wavelift",
@@ -73,36 +71,7 @@ static void addLibraries(FileMap &Files, const HipToolchain &Tools) {
   }
 }
 
-static Error linkRocmHeaders(StringRef Rocm, const std::string &Folder) {
-  std::error_code Problem;
-  // The host compiler searches /usr/include anyway.
-  for (sys::fs::directory_iterator Entry(Rocm + "/include", Problem), End;
-       Rocm != "/usr" && !Problem && Entry != End; Entry.increment(Problem))
-    if (std::string Link =
-            Folder + "/include/" + sys::path::filename(Entry->path()).str();
-        !sys::fs::exists(Link))
-      if (std::error_code Failure = sys::fs::create_link(Entry->path(), Link))
-        return createFileError(Link, Failure);
-  return Error::success();
-}
-
-static Error writeToolkit(const FileMap &Files, StringRef Rocm,
-                          const std::string &Folder) {
-  for (const auto &[Name, Text] : Files)
-    if (Error Failure = writeFile(Folder + "/" + Name, Text))
-      return Failure;
-  if (std::error_code Problem = sys::fs::setPermissions(
-          Folder + "/bin/nvcc",
-          sys::fs::owner_all | sys::fs::all_read | sys::fs::all_exe))
-    return createFileError(Folder, Problem);
-  return Rocm.empty() ? Error::success() : linkRocmHeaders(Rocm, Folder);
-}
-
 Expected<std::string> standInToolkit(const CcRequest &Request) {
-  std::string Cache = defaultCacheFolder();
-  if (Cache.empty())
-    return createStringError("there is no cache folder for the stand-in "
-                             "toolkit; set XDG_CACHE_HOME");
   Words Self{ownPath(), "cc"};
   if (!Request.Tools.Rocm.empty())
     Self.push_back("--rocm-path=" + Request.Tools.Rocm);
@@ -113,22 +82,12 @@ Expected<std::string> standInToolkit(const CcRequest &Request) {
       {"nvvm/libdevice/README", "CMake looks for this folder.\n"}};
   addHeaders(Files);
   addLibraries(Files, Request.Tools);
-
-  std::string All;
-  for (const auto &[Name, Text] : Files)
-    All += Name + Text;
-  std::string Folder = Cache + "/toolkits/" + utohexstr(xxh3_64bits(All));
-  if (sys::fs::exists(Folder))
-    return Folder;
-  // Parallel compiles may all get here; the first to finish wins.
-  SmallString<128> Draft;
-  sys::fs::createUniquePath(Folder + "-%%%%%%", Draft, /*MakeAbsolute=*/false);
-  Error Failure = writeToolkit(Files, Request.Tools.Rocm, Draft.str().str());
-  if (Failure || sys::fs::rename(Draft, Folder))
-    std::ignore = sys::fs::remove_directories(Draft);
-  if (Failure)
-    return Failure;
-  return Folder;
+  FolderContents Toolkit{std::move(Files)};
+  // The host compiler searches /usr/include anyway.
+  if (const std::string &Rocm = Request.Tools.Rocm;
+      !Rocm.empty() && Rocm != "/usr")
+    Toolkit.linkEntries(Rocm + "/include", "include");
+  return cachedFolder("toolkits", Toolkit);
 }
 
 std::string describeToolkit(const CcRequest &Request, StringRef Toolkit) {

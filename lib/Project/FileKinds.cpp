@@ -31,6 +31,17 @@ std::optional<FileRole> roleOf(StringRef Path) {
   return std::nullopt;
 }
 
+std::optional<FileRole> roleOfVariant(StringRef Path) {
+  std::string Suffix = sys::path::extension(Path).lower();
+  // What tools leave beside a source, or make of it.
+  if (isDocument(Path) || Suffix.starts_with(".wavelift") ||
+      is_contained({".old", ".save", ".swp", ".o", ".obj", ".i", ".ii", ".s",
+                    ".gch", ".gcov", ".cmake"},
+                   Suffix))
+    return std::nullopt;
+  return roleOfName(sys::path::stem(Path).lower());
+}
+
 bool isNamedLikeCode(StringRef Path) { return roleOf(Path).has_value(); }
 
 bool mentionsCuda(StringRef Text) {

@@ -57,6 +57,7 @@ private:
   void refuse(const std::string &Path, const Twine &Why);
   Error add(const std::string &Path, FileRole Role, bool IsEditable);
   Error addHeader(const std::string &Path);
+  bool holdsCudaCode(const std::string &Path);
   std::optional<FileRole> roleOfNamed(const std::string &Path);
   Error addLinked(const std::string &Link);
   Error addTree();
@@ -141,6 +142,12 @@ Error Loader::add(const std::string &Path, FileRole Role, bool IsEditable) {
   }
   Out.Files.push_back(std::move(File));
   return Error::success();
+}
+
+bool Loader::holdsCudaCode(const std::string &Path) {
+  Out.Inspected.push_back(Path);
+  std::string Text = readSmallText(Path);
+  return mentionsCuda(Text) && !isOtherLanguage(Path, Text);
 }
 
 /// The user would not name a file with an unknown suffix unless it was code,
@@ -263,6 +270,8 @@ Error Loader::addTree() {
       Role = FileRole::DeviceSource;
     else if (Each.IsNamed && !Role)
       Role = roleOfNamed(Each.Path);
+    else if (!Role && roleOfVariant(Each.Path) && holdsCudaCode(Each.Path))
+      Role = roleOfVariant(Each.Path);
     if (Role)
       if (Error Failure = add(Each.Path, *Role, /*IsEditable=*/true))
         return Failure;

@@ -4,6 +4,7 @@
 #include "HeaderPlan.h"
 #include "HipNames.h"
 #include "Load.h"
+#include "wavelift/Analysis/Effects.h"
 #include "wavelift/Analysis/ParseSelection.h"
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/ApiMap/ApiMap.h"
@@ -18,6 +19,26 @@
 using namespace llvm;
 
 namespace wavelift {
+
+static void markChangedKernels(const Program &Code, Port &Result) {
+  ArrayRef<Edit> Edits = Result.Applied.Edits;
+  auto HasEdit = [&](Range Where) {
+    const Edit *Next =
+        std::ranges::lower_bound(Edits, Where.start(), {}, &Edit::Where);
+    return Next != Edits.end() && Where.contains(Next->Where.start());
+  };
+  auto IsEdited = [&](const Node &N) {
+    return HasEdit(N.Site) || HasEdit(N.Spelled);
+  };
+  for (const Function *F : Code.functions()) {
+    if (!F->IsKernel || !F->Where)
+      continue;
+    KernelWidth &Kernel = *std::ranges::lower_bound(Result.Kernels, F->Where,
+                                                    {}, &KernelWidth::Where);
+    Kernel.IsChanged =
+        Kernel.IsChanged || anyNodeReached(Code, F->Body, IsEdited);
+  }
+}
 
 Project::Project() = default;
 Project::Project(Project &&) noexcept = default;
@@ -163,6 +184,7 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
     return Each.hasSafeFix() || Options.ReviewedRules.contains(Each.Rule);
   });
   Result.Kernels = Code.facts<findWarpDomains>().Kernels;
+  markChangedKernels(Code, Result);
   Result.Libraries = librariesOf(Code);
   if (Options.DescribesEachFix)
     New.describeEachFix();

@@ -47,7 +47,7 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
   WAVELIFT_FIELDS(Note, Where, Message)
   WAVELIFT_FIELDS(Finding, Rule, Severity, Where, Message, Notes, Remedy)
   WAVELIFT_FIELDS(TreeEntry, Is, Path, Source, IsRenamed, LeadsToRenamed)
-  WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause)
+  WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause, IsChanged)
   WAVELIFT_FIELDS(Changes, Edits, Files)
   WAVELIFT_FIELDS(LoneFix, Edits, Files)
   WAVELIFT_FIELDS(SourceFlags, Flags, HasDeviceCode)

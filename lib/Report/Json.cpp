@@ -110,6 +110,13 @@ void printJson(const Report &Run, raw_ostream &OS) {
     Out.attribute("libraries", json::Array(Run.Result.Libraries));
     Out.attribute("supportFiles", pathsOf(Run.Result.Applied.Files));
     Out.attribute("summary", summaryOf(Run));
+    if (!Run.Steps.empty())
+      Out.attributeArray("steps", [&] {
+        for (const StepResult &Each : Run.Steps)
+          Out.value(json::Object{{"name", Each.Name},
+                                 {"passed", Each.HasPassed},
+                                 {"detail", validUtf8(Each.Detail)}});
+      });
   });
   OS << '\n';
 }

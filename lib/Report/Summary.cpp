@@ -34,7 +34,21 @@ static void printSharedFixes(const Report &Run, raw_ostream &OS) {
   }
 }
 
+static void printSteps(const Report &Run, raw_ostream &OS) {
+  for (const StepResult &Each : Run.Steps) {
+    OS << "  " << left_justify(Each.Name, 18) << ' ';
+    OS.changeColor(Each.HasPassed ? raw_ostream::GREEN : raw_ostream::RED, true)
+        << (Each.HasPassed ? "ok" : "FAILED");
+    OS.resetColor();
+    if (!Each.Detail.empty())
+      OS.indent(Each.HasPassed ? 6 : 2) << Each.Detail;
+    OS << '\n';
+  }
+}
+
 void printSummary(const Report &Run, raw_ostream &OS) {
+  if (!Run.Steps.empty())
+    return printSteps(Run, OS);
   Totals Sum(Run);
   if (Run.IsDualStyle)
     printSharedFixes(Run, OS);

@@ -87,11 +87,51 @@ SupportUse findSupportUse(const RuleContext &Context) {
   return Use;
 }
 
+bool hasOpenMp(const Program &Code) {
+  return any_of(Code.occurrences("omp"), [&](TokenRef At) {
+    return Code.file(At.File).InDeviceUnit &&
+           Code.tokens(At.File).before(At.Index).is("pragma");
+  });
+}
+
+bool installsHeaders(const RuleContext &Context, ArrayRef<BuildFile> Files) {
+  auto Installs = [](const CMakeCommand &Command) {
+    return Command.Name == "install" &&
+           any_of(Command.Arguments, [](const Word &Each) {
+             return is_contained(
+                 {"FILES", "DIRECTORY", "PUBLIC_HEADER", "FILE_SET"},
+                 Each.Text);
+           });
+  };
+  auto NeedsSupport = [&](const Finding &Each) {
+    if (!Each.hasSafeFix() || !Each.Where ||
+        Context.Code.file(Each.Where.File).Role == FileRole::DeviceSource ||
+        Context.Code.file(Each.Where.File).Role == FileRole::HostSource)
+      return false;
+    const Fix &Remedy = *Each.Remedy;
+    return !Remedy.Aliases.empty() ||
+           any_of(Remedy.Needs,
+                  [](const HeaderNeed &Need) {
+                    return Need.Header.starts_with(SupportPrefix);
+                  }) ||
+           any_of(Remedy.Edits, [](const Edit &Change) {
+             return StringRef(Change.Text).contains(SupportPrefix);
+           });
+  };
+  return any_of(Files,
+                [&](const BuildFile &File) {
+                  return any_of(File.CMake.Commands, Installs);
+                }) &&
+         any_of(Context.findings(), NeedsSupport);
+}
+
 class Migrator {
 public:
   explicit Migrator(RuleContext &Context)
       : Context(Context), Files(readBuildFiles(Context.Code)),
-        Support(findSupportUse(Context)) {
+        Support(findSupportUse(Context)),
+        Facts{Context.options().Spelling, hasOpenMp(Context.Code),
+              installsHeaders(Context, Files)} {
     for (const BuildFile &File : Files)
       ByName[File.name()].push_back(&File);
   }
@@ -114,6 +154,7 @@ private:
   std::vector<BuildFile> Files;
   StringMap<std::vector<const BuildFile *>> ByName;
   SupportUse Support;
+  ModuleFacts Facts;
 };
 
 MigrationOptions Migrator::optionsFor(const BuildFile &File) const {
@@ -159,9 +200,8 @@ void Migrator::apply(const BuildFile &File, const Migration &Result,
   for (const TextEdit &Each : Result.Edits)
     Remedy.replace(File.range(Each.Where), Each.Text);
   for (StringRef Name : Modules)
-    Remedy.Files.push_back(
-        {(SupportPrefix + Name).str(),
-         instantiateModule(buildModule(Name), Context.options().Spelling)});
+    Remedy.Files.push_back({(SupportPrefix + Name).str(),
+                            instantiateModule(buildModule(Name), Facts)});
   if (File.Kind.IsTemplate && !Modules.empty())
     report(File, Level::Remark, First,
            "the build that this template generates needs the `wavelift` "

@@ -15,19 +15,23 @@ namespace wavelift {
 
 /// LLVM's ExecuteAndWait does not say which signal ended the program.
 static Expected<int>
-spawn(ArrayRef<std::string> Line, StringRef TemporaryFolder,
+spawn(ArrayRef<std::string> Line,
+      const std::map<std::string, std::string> &Changed,
       function_ref<void(posix_spawn_file_actions_t *)> Redirect) {
   std::vector<char *> Words;
   for (const std::string &Each : Line)
     Words.push_back(const_cast<char *>(Each.c_str()));
   Words.push_back(nullptr);
-  std::string Override = ("TMPDIR=" + TemporaryFolder).str();
+  std::vector<std::string> Own;
+  for (const auto &[Name, Value] : Changed)
+    Own.push_back((Name + "=").append(Value));
   std::vector<char *> Variables;
   for (char **Each = environ; *Each; ++Each)
-    if (TemporaryFolder.empty() || !StringRef(*Each).starts_with("TMPDIR="))
+    if (!Changed.contains(StringRef(*Each).split('=').first.str()))
       Variables.push_back(*Each);
-  append_values(Variables, TemporaryFolder.empty() ? nullptr : Override.data(),
-                nullptr);
+  for (std::string &Each : Own)
+    Variables.push_back(Each.data());
+  Variables.push_back(nullptr);
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
   Redirect(&Actions);
@@ -53,13 +57,25 @@ spawn(ArrayRef<std::string> Line, StringRef TemporaryFolder,
 
 Expected<int> execute(ArrayRef<std::string> Line,
                       const ProgramSetting &Setting) {
-  return spawn(Line, Setting.TemporaryFolder,
-               [&](posix_spawn_file_actions_t *Actions) {
-                 if (!Setting.ErrorFile.empty())
-                   posix_spawn_file_actions_addopen(Actions, STDERR_FILENO,
-                                                    Setting.ErrorFile.c_str(),
-                                                    O_WRONLY | O_CREAT, 0600);
-               });
+  std::map<std::string, std::string> Changed = Setting.Variables;
+  if (!Setting.TemporaryFolder.empty())
+    Changed["TMPDIR"] = Setting.TemporaryFolder;
+  return spawn(Line, Changed, [&](posix_spawn_file_actions_t *Actions) {
+    if (!Setting.ErrorFile.empty())
+      posix_spawn_file_actions_addopen(Actions, STDERR_FILENO,
+                                       Setting.ErrorFile.c_str(),
+                                       O_WRONLY | O_CREAT, 0600);
+    if (!Setting.Log.empty()) {
+      posix_spawn_file_actions_addopen(Actions, STDIN_FILENO, "/dev/null",
+                                       O_RDONLY, 0);
+      posix_spawn_file_actions_addopen(Actions, STDOUT_FILENO,
+                                       Setting.Log.c_str(),
+                                       O_WRONLY | O_CREAT | O_APPEND, 0600);
+      posix_spawn_file_actions_adddup2(Actions, STDOUT_FILENO, STDERR_FILENO);
+    }
+    if (!Setting.Folder.empty())
+      posix_spawn_file_actions_addchdir_np(Actions, Setting.Folder.c_str());
+  });
 }
 
 Expected<ProgramOutput> ask(ArrayRef<std::string> Line, StringRef Input) {
@@ -71,7 +87,7 @@ Expected<ProgramOutput> ask(ArrayRef<std::string> Line, StringRef Input) {
       ssize_t(Input.size()))
     return createStringError("cannot give '" + Line[0] + "' its input");
   Expected<int> Status =
-      spawn(Line, "", [&](posix_spawn_file_actions_t *Actions) {
+      spawn(Line, {}, [&](posix_spawn_file_actions_t *Actions) {
         for (auto [Number, Stream] : enumerate(Streams))
           posix_spawn_file_actions_adddup2(Actions, Stream, Number);
       });

@@ -1,10 +1,12 @@
 // wavelift port: writes the port to a folder, a file, the sources or a diff.
 
 #include "Support/Reporting.h"
+#include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Core/ReservedNames.h"
 #include "wavelift/Output/OutputFolder.h"
 #include "wavelift/Report/Diff.h"
 #include "wavelift/System/Paths.h"
+#include "wavelift/Testing/Trial.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -208,6 +210,12 @@ Expected<int> PortRun::run() {
   }
   if (Problem)
     return Problem;
+  if (Output && !Line.Quiet && hasMigratedBuild(Run.port()))
+    errs() << "To build it and run its tests with no GPU: "
+           << joinCommandLine(
+                  {"wavelift", "test",
+                   Line.InPlace ? Line.operands().front() : Chosen.Output})
+           << '\n';
   return HasConflicts ? ExitFindings : Run.exitCode(Level::Error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "wavelift/Driver/Run.h"
 #include "Support/Reporting.h"
+#include "wavelift/Driver/SimulatedRocm.h"
 #include "wavelift/Output/Products.h"
 #include "wavelift/Sim/Options.h"
 #include "llvm/Support/FileSystem.h"
@@ -31,6 +32,7 @@ usage: wavelift run [OPTIONS] [COMPILER FLAGS] FILE... [-- ARGUMENTS]
   --rocm-path DIR    Where ROCm is, if not in $ROCM_PATH or a usual place.
   -o FILE            Keep the program.
   --print-flags      Print the flags with which another build can use the simulator.
+  --print-rocm       Print a folder that stands in for ROCm, and builds for the simulator.
   --no-cache         Do not keep precompiled headers in the cache.
   --verbose          Print each command, and all findings of the port.
 
@@ -81,10 +83,14 @@ static int printFlags(const RunRequest &Request) {
   Expected<std::string> Library = findSimulatorLibrary();
   if (!Library)
     return fail(Library.takeError());
-  outs() << "compile: ";
+  Expected<std::string> Clang = findClang();
+  if (!Clang)
+    return fail(Clang.takeError());
+  outs() << "compile: -no-hip-rt ";
   printCommand(outs(), simulatorCompileFlags(Request.Relocatable));
   outs() << "link: ";
-  printCommand(outs(), simulatorLinkFlags(*Library, Request.Relocatable));
+  printCommand(outs(),
+               simulatorLinkFlags(*Library, *Clang, Request.Relocatable));
   return ExitSuccess;
 }
 
@@ -116,6 +122,13 @@ static int run(ArrayRef<const char *> Line) {
   }
   if (Request->PrintsFlags)
     return printFlags(*Request);
+  if (Request->PrintsRocm) {
+    Expected<std::string> Folder = simulatedRocm(Request->RocmPath);
+    if (!Folder)
+      return fail(Folder.takeError());
+    outs() << *Folder << '\n';
+    return ExitSuccess;
+  }
   if (Request->Inputs.empty())
     return fail("no source files; see `wavelift run --help`");
   for (const RunRequest::Input &Each : Request->Inputs) {

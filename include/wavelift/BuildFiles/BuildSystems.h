@@ -26,8 +26,17 @@ std::optional<BuildFileKind> buildFileKind(llvm::StringRef Path);
 /// For a file of the other systems, going by the words in it.
 BuildFacts inspectOtherBuildFile(llvm::StringRef Text);
 
+/// What a module has to know of the project.
+struct ModuleFacts {
+  Style Spelling = Style::Hip;
+  /// Whether Clang compiles OpenMP code, which then needs Clang's library.
+  bool HasOpenMp = false;
+  /// Whether CMake may install headers that include the support headers.
+  bool InstallsHeaders = false;
+};
+
 /// Fills in the placeholders of a file from lib/Compat/modules.
-std::string instantiateModule(llvm::StringRef Text, Style Spelling);
+std::string instantiateModule(llvm::StringRef Text, const ModuleFacts &Facts);
 
 } // namespace wavelift
 

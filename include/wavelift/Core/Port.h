@@ -36,6 +36,8 @@ struct KernelWidth {
   Range Where;
   std::string Reason;
   Range Cause; ///< What decided it, if one place did.
+  /// Whether the port edits its body, or that of a function which it calls.
+  bool IsChanged = false;
 };
 
 struct Changes {

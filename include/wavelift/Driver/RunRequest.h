@@ -28,6 +28,7 @@ struct RunRequest {
   bool Relocatable = false;
   bool UsesCache = true;
   bool PrintsFlags = false;
+  bool PrintsRocm = false;
   bool PrintsHelp = false;
   bool Verbose = false;
 };

@@ -29,7 +29,17 @@ llvm::Expected<std::string> findSimulatorLibrary();
 /// What Clang needs, beyond its usual HIP flags, to build for the simulator.
 /// Relocatable means -fgpu-rdc.
 Arguments simulatorCompileFlags(bool Relocatable);
-Arguments simulatorLinkFlags(llvm::StringRef Library, bool Relocatable);
+Arguments simulatorDeviceLinkFlags();
+/// GCC takes them too, unless the code is relocatable.
+Arguments simulatorLinkFlags(llvm::StringRef Library, llvm::StringRef Clang,
+                             bool Relocatable);
+/// A command to which an object's path is added. Clang embeds the host's
+/// bitcode too, and GNU ar then lists none of the object's symbols.
+Arguments hostBitcodeRemover(llvm::StringRef Clang);
+
+/// Clang's library of built-in functions, or nothing. The host side of bfloat16
+/// calls some that GCC's lacks.
+std::string findBuiltins(llvm::StringRef Clang);
 
 } // namespace wavelift
 

@@ -15,6 +15,13 @@ struct RuleManual {
   std::string Page; ///< Markdown.
 };
 
+/// A row in the summary of `wavelift test`.
+struct StepResult {
+  std::string Name;
+  bool HasPassed = false;
+  std::string Detail;
+};
+
 struct Report {
   /// Reports all of the port's findings.
   explicit Report(const Port &Result);
@@ -31,6 +38,8 @@ struct Report {
   std::string Folder;
   std::string Version;
   std::vector<RuleManual> Rules;
+  /// If there are any, they are the summary.
+  std::vector<StepResult> Steps;
   /// A finding's fix with the includes and files that it needs, if the port
   /// describes each fix. Otherwise just the fix's own edits and files.
   std::function<Changes(const Finding &)> ChangesOf;

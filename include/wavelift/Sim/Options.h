@@ -15,6 +15,11 @@ constexpr const char *ChecksVariable = "WAVELIFT_CHECKS";
 constexpr const char *StepLimitVariable = "WAVELIFT_STEP_LIMIT";
 constexpr const char *ThreadsVariable = "WAVELIFT_THREADS";
 constexpr const char *DevicesVariable = "WAVELIFT_DEVICES";
+/// A file that gets the reports in the place of standard error, and a line for
+/// each kernel that is launched. Its paths are absolute.
+constexpr const char *JournalVariable = "WAVELIFT_JOURNAL";
+/// What follows a kernel's place in that line, before its name.
+constexpr llvm::StringLiteral LaunchMark = ": launch: ";
 
 constexpr unsigned MaxDevices = 64;
 

@@ -49,7 +49,8 @@ struct Report {
 /// Whether a source file is one of ROCm's, the C++ library's or the support
 /// headers, whose lines mean little to the user.
 bool isLibraryFile(std::string_view Name);
-/// A Remark's place, relative to the current folder if the file lies below it.
+/// A Remark's place, relative to the current folder if the file lies below it
+/// and there is no journal.
 std::string placeAt(std::string_view File, unsigned Line, unsigned Column);
 
 /// The report in Clang's form, with a line end.

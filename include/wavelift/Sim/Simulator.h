@@ -31,6 +31,8 @@ struct Slice {
 struct Kernel {
   /// Demangled.
   std::string Name;
+  /// Of its definition, as in a Remark.
+  std::string Place;
   std::vector<Slice> Parameters;
   uint32_t ParameterBytes = 0;
   uint32_t StaticSharedBytes = 0;

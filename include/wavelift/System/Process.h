@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace wavelift {
 
@@ -17,6 +18,12 @@ struct ProgramSetting {
   std::string ErrorFile;
   /// Its $TMPDIR, if not ours. A compiler that is stopped leaves files there.
   std::string TemporaryFolder;
+  /// Where it starts, if not in the current folder.
+  std::string Folder;
+  /// The file that both its outputs are added to. It then has no input.
+  std::string Log;
+  /// Variables of its environment, in the place of ours.
+  std::map<std::string, std::string> Variables;
 };
 
 /// Runs a program to its end, and returns its status as a shell would. A name

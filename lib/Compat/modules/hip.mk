@@ -5,6 +5,8 @@
 #   ROCM_PATH  the installation of ROCm or chipStar; by default, what hipconfig says, or /opt/rocm
 #   HIPFLAGS   more flags for the HIP compiler
 #
+# With HIP_SIMULATOR=1 it builds for wavelift's simulator, and needs `wavelift` in PATH.
+#
 # A Makefile runs $(HIP_NVCC) in place of nvcc, and ends with $(call hip_host_tools,CXX ...).
 
 ifneq ($(origin HIP_NVCC),file)
@@ -17,6 +19,11 @@ hip_quoted := '$(subst ','\'',$(hip_dir))'
 hip_dir := $(if $(shell printf %s $(hip_quoted) | LC_ALL=C tr -d A-Za-z0-9_./+@,:-),$(hip_quoted),$(hip_dir))
 hip_comma := ,
 hip_style := @STYLE@
+
+ifneq ($(filter-out 0 OFF,$(HIP_SIMULATOR)),)
+  override ROCM_PATH := $(shell wavelift run --print-rocm $(ROCM_PATH:%=--rocm-path=%))
+  override HIPCC := $(or $(ROCM_PATH),$(error HIP_SIMULATOR needs wavelift and ROCm's headers))/llvm/bin/clang++
+endif
 
 hip_given := $(firstword $(ROCM_PATH) $(HIP_PATH) $(patsubst --rocm-path=%,%,$(filter --rocm-path=%,$(HIPCC))))
 hip_beside := $(if $(findstring /,$(firstword $(HIPCC))),$(dir $(firstword $(HIPCC)))hipconfig)
@@ -51,7 +58,14 @@ else
   HIP_DEVICE_FLAGS := $(if $(hip_targets),$(hip_targets) $(patsubst %,--rocm-path=%,$(filter-out /usr,$(hip_root))) $(HIPFLAGS))
 endif
 
-HIP_HOST_FLAGS := $(hip_platform) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
+# Clang's OpenMP library serves GCC's code too, if it comes before GCC's own.
+ifeq (@OPENMP@,yes)
+  hip_openmp := $(abspath $(shell $(HIPCC) -print-resource-dir)/../..)
+  hip_openmp := $(if $(wildcard $(hip_openmp)/libomp.so),-rpath $(hip_openmp) $(hip_openmp)/libomp.so,-lomp)
+  hip_openmp := $(addprefix -Wl$(hip_comma),--push-state --no-as-needed $(hip_openmp) --pop-state)
+endif
+
+HIP_HOST_FLAGS := $(hip_platform) $(hip_openmp) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
   $(addprefix -include ,$(wildcard $(hip_dir)/per_thread.h)) \
   $(if $(filter dual,$(hip_style)),-I$(hip_dir)/forward -include $(hip_dir)/cuda_to_hip.h) \
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
@@ -61,6 +75,9 @@ hip_builtins := $(wildcard $(filter %.a,$(shell $(HIPCC) --rtlib=compiler-rt -pr
 HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime) $(hip_builtins)
 HIP_COMPILER = $(HIPCC)
 export HIP_COMPILER HIP_DEVICE_FLAGS HIP_HOST_FLAGS HIP_LINK_FLAGS
+# The same for a $(shell ...), to which make exports nothing.
+hip_settings = export $(foreach hip_each,HIP_COMPILER HIP_DEVICE_FLAGS HIP_HOST_FLAGS HIP_LINK_FLAGS,\
+                 $(hip_each)='$(subst ','\'',$($(hip_each)))');
 HIP_NVCC := $(strip $(shell test -x $(hip_dir)/nvcc.sh || echo bash) $(hip_dir)/nvcc.sh)
 
 # CUDA's libraries, each with what is linked in its place.
@@ -91,11 +108,14 @@ endef
 # A needless `override` would make the Makefile's later assignments void.
 hip_force = $(if $(filter command override,$(origin $(1))),override) $(1)
 
+# A variable that was a compiler may have been given another tool.
+hip_takes_flags = $(if $(filter $(hip_platform) ar %-ar ld %-ld libtool,$(notdir $(1)))$(findstring $(hip_dir)/nvcc.sh,$(1)),,$(1))
+
 # $(call hip_host_tools,COMPILERS,VARIABLES) gives the host compilers HIP's headers, and puts
 # the variables that hold CUDA's libraries or headers through hip_flags.
 hip_host_tools = $(strip \
-  $(foreach hip_tool,$(1),$(if $(filter $(hip_platform),$($(hip_tool)))$(findstring $(hip_dir)/nvcc.sh,$($(hip_tool))),,\
-    $(if $($(hip_tool)),$(eval $(call hip_force,$(hip_tool)) += $$(HIP_HOST_FLAGS))))) \
+  $(foreach hip_tool,$(1),$(if $(call hip_takes_flags,$($(hip_tool))),\
+    $(eval $(call hip_force,$(hip_tool)) += $$(HIP_HOST_FLAGS)))) \
   $(foreach hip_variable,$(2),$(if $(findstring hip_was_,$(value $(hip_variable))),,\
     $(eval $(call hip_filter,$(hip_variable))))))
 

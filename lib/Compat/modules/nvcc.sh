@@ -30,7 +30,7 @@ done <<'TABLE'
 TABLE
 
 declare -a compiler target support runtime
-eval "compiler=(${HIP_COMPILER:?is not set; run this through hip.mk})"
+eval "compiler=($HIP_COMPILER)"
 eval "target=($HIP_DEVICE_FLAGS) support=($HIP_HOST_FLAGS) runtime=($HIP_LINK_FLAGS)"
 stage=--link output='' folder='' host=g++ language='' standard='' relocatable='' show='' dry=''
 preprocessor=() host_flags=() device=() depend=() inputs=() run_args=() optimise=(-Xarch_device -O3)
@@ -220,7 +220,7 @@ compile() {
     flags+=("${words[@]}")
   done
   if [[ $standard == *++2? ]]; then flags+=("-std=gnu++${standard#*++}"); else flags+=(-std=gnu++17); fi
-  run "${compiler[@]}" "${target[@]}" "${support[@]}" "${always[@]}" "${preprocessor[@]}" "${flags[@]}" \
+  run "${compiler[@]}" "${target[@]}" "${support[@]}" -Qunused-arguments "${always[@]}" "${preprocessor[@]}" "${flags[@]}" \
     "${device[@]}" ${relocatable:+-fgpu-rdc} "${optimise[@]}" "${depend[@]}" "$@" -x hip "$source"
 }
 
@@ -292,13 +292,11 @@ device_link() {
 
 link() {
   local linker=("$host" "${host_flags[@]}")
-  # Only Clang links device code, and its OpenMP has a library of its own.
+  # Only Clang links device code.
   if [[ -n $(relocatable_files) ]] && ! nm "${objects[@]}" 2>/dev/null | grep ' [DR] __hip_fatbin' >/dev/null; then
     linker=("${compiler[@]}" "${target[@]}" -O3 -fgpu-rdc --hip-link -no-hip-rt -w "${host_flags[@]}")
-  elif grep -qs __kmpc_ -- "${objects[@]}" </dev/null; then
-    linker=("${compiler[@]}" -w "${host_flags[@]}")
   fi
-  run "${linker[@]}" "${inputs[@]}" "${runtime[@]}" -lstdc++ -lm -ldl -lpthread -o "${output:=${folder}a.out}"
+  run "${linker[@]}" "${support[@]}" "${inputs[@]}" "${runtime[@]}" -lstdc++ -lm -ldl -lpthread -o "${output:=${folder}a.out}"
 }
 
 parse "$@"
@@ -309,6 +307,7 @@ if [[ $stage == --version ]]; then
   exit
 fi
 ((${#inputs[@]})) || fail "no input files"
+[[ -n $HIP_COMPILER ]] || fail "HIP_COMPILER is not set; run this through hip.mk"
 [[ -n $HIP_DEVICE_FLAGS ]] || fail "found no AMD GPU to build for; name one, as in 'make HIPARCH=gfx90a'"
 
 case $stage in

@@ -212,7 +212,33 @@ static void wrapAtomics(RuleContext &Ctx) {
       wrapCall(Ctx, At, Header);
 }
 
+/// For the files that a host compiler reads.
+static void keepLayouts(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  std::set<std::pair<FileId, uint32_t>> Seen;
+  auto Keep = [&](const std::string &Name, bool OnlyInC) {
+    for (TokenRef At : Code.toolkitUses(Name))
+      if (any_of(Code.file(At.File).Units,
+                 [&](uint32_t Index) {
+                   const Unit &Each = Code.units()[Index];
+                   return !Each.HasDeviceCode && !Each.Libraries.empty() &&
+                          Code.file(Each.Main).Role == FileRole::HostSource &&
+                          (!OnlyInC ||
+                           Code.file(Each.Main).Source->path().ends_with(".c"));
+                 }) &&
+          Seen.emplace(At.File, Code.token(At).InBranch).second)
+        wrapCall(Ctx, At, "wavelift/layout.h");
+  };
+  Keep("__align__", /*OnlyInC=*/false);
+  for (std::string Element :
+       {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong",
+        "longlong", "ulonglong", "float", "double"})
+    for (const char *Count : {"2", "4"})
+      Keep(Element + Count, /*OnlyInC=*/true);
+}
+
 void wrapRuntime(RuleContext &Ctx) {
+  keepLayouts(Ctx);
   wrapCopies(Ctx);
   wrapQueries(Ctx);
   wrapStreams(Ctx);

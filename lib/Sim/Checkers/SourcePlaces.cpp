@@ -1,5 +1,6 @@
 #include "SourcePlaces.h"
 #include "wavelift/Sim/Footprint.h"
+#include "wavelift/Sim/Options.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/FileSystem.h"
@@ -48,7 +49,7 @@ static SmallVector<const DILocation *> expand(ArrayRef<const Op *> Trace) {
 
 std::string placeAt(std::string_view File, unsigned Line, unsigned Column) {
   SmallString<128> Path(File), Here;
-  if (!sys::fs::current_path(Here))
+  if (!std::getenv(JournalVariable) && !sys::fs::current_path(Here))
     sys::path::replace_path_prefix(Path, (Here + "/").str(), "");
   return formatv("{0}:{1}:{2}", Path, Line, Column);
 }
@@ -64,14 +65,14 @@ bool isLibraryFile(std::string_view Name) {
          any_of(Folders, [&](StringRef Each) { return Path.contains(Each); });
 }
 
-static std::string pathOf(const DILocation *At) {
-  SmallString<128> Path = At->getFilename();
-  sys::path::make_absolute(At->getDirectory(), Path);
+std::string pathOf(const DIScope &Scope) {
+  SmallString<128> Path = Scope.getFilename();
+  sys::path::make_absolute(Scope.getDirectory(), Path);
   return Path.str().str();
 }
 
 static bool isInLibrary(const DILocation *At) {
-  return isLibraryFile(pathOf(At));
+  return isLibraryFile(pathOf(*At->getScope()));
 }
 
 std::string placeOfAccess(const Op &Site) { return placeOf(&Site); }
@@ -83,8 +84,9 @@ std::vector<Remark> describeBacktrace(ArrayRef<const Op *> Trace) {
     erase_if(Frames, isInLibrary);
   std::vector<Remark> Lines;
   for (const DILocation *At : ArrayRef(Frames).take_front(MaxCallersShown + 1))
-    Lines.push_back({placeAt(pathOf(At), At->getLine(), At->getColumn()),
-                     "called from here"});
+    Lines.push_back(
+        {placeAt(pathOf(*At->getScope()), At->getLine(), At->getColumn()),
+         "called from here"});
   if (Lines.empty())
     Lines.emplace_back();
   return Lines;

@@ -12,6 +12,9 @@ namespace wavelift::sim {
 /// from. The optimiser drops those that differ when it merges instructions.
 bool hasLine(const llvm::Instruction &I);
 
+/// The absolute path of the file that has it.
+std::string pathOf(const llvm::DIScope &Scope);
+
 /// The innermost line of the user's own code, and then the lines that called
 /// it. Never empty.
 std::vector<Remark> describeBacktrace(llvm::ArrayRef<const Op *> Trace);

@@ -1,8 +1,10 @@
 #include "Program.h"
+#include "../Checkers/SourcePlaces.h"
 #include "Lowering.h"
 #include "Prepare.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
 
@@ -156,6 +158,8 @@ const Kernel *Program::findKernel(StringRef Name) {
     return &Result;
 
   Result.Name = demangle(Name);
+  if (const DISubprogram *Where = F->getSubprogram())
+    Result.Place = placeAt(pathOf(*Where), Where->getLine(), 1);
   Result.Owner = this;
   Result.Registers = Registers.lookup(Name);
   Result.Parameters = layOutParameters(*F);

@@ -1,5 +1,6 @@
 #include "Runtime.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -29,8 +30,28 @@ static void printError(StringRef Text) {
   std::fwrite(Text.data(), 1, Text.size(), stderr);
 }
 
+/// Returns whether there is a journal.
+static bool addToJournal(StringRef Text) {
+  const char *Path = std::getenv(JournalVariable);
+  if (!Path)
+    return false;
+  std::error_code Problem;
+  raw_fd_ostream Journal(Path, Problem, sys::fs::OF_Append);
+  if (Problem)
+    return false;
+  // In one write, since several programs may share it.
+  Journal.SetUnbuffered();
+  Journal << Text;
+  return true;
+}
+
+static void printReport(StringRef Text) {
+  if (!addToJournal(Text))
+    printError(Text);
+}
+
 void Runtime::stop(const Twine &Reason) {
-  printError(("wavelift: error: " + Reason + "\n").str());
+  printReport(("wavelift: error: " + Reason + "\n").str());
   exitWithFault();
 }
 
@@ -269,7 +290,10 @@ void Runtime::run(Launch Request) {
     else
       std::fwrite(Each.Text.data(), 1, Each.Text.size(), stdout);
   };
-  Current->Name = "kernel " + Request.Function->Name;
+  const Kernel &Function = *Request.Function;
+  if (Launched.insert(&Function).second)
+    addToJournal((Function.Place + LaunchMark + Function.Name + "\n").str());
+  Current->Name = "kernel " + Function.Name;
   Request.Devices = Current->Devices;
   Request.Used = &Current->Used;
   Request.MayOverlap = MayOverlap;
@@ -291,7 +315,7 @@ void Runtime::report(Report Fault) {
       Subject && Origins.contains(Subject->Address))
     Fault.Notes.push_back(
         {Origins[Subject->Address].place(), "the memory is allocated here"});
-  printError(render(Fault));
+  printReport(render(Fault));
   if (Fault.Fatal)
     exitWithFault();
 }

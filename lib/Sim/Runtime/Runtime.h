@@ -258,6 +258,7 @@ private:
   std::unique_ptr<Simulator> Machine;
   /// The places of the reports so far, each of which is printed once.
   llvm::StringSet<> Reported;
+  llvm::DenseSet<const Kernel *> Launched;
 };
 
 /// What HIP keeps for each host thread.

@@ -5,14 +5,16 @@ using namespace llvm;
 
 namespace wavelift {
 
-ProjectLine::ProjectLine(StringRef Name, Manual Text, bool IsPort)
-    : CommandLine(Name, std::move(Text)), Shared(addSettings(IsPort)) {}
+ProjectLine::ProjectLine(StringRef Name, Manual Text, bool IsPort,
+                         StringRef Without)
+    : CommandLine(Name, std::move(Text)), Shared(addSettings(IsPort, Without)) {
+}
 
 std::vector<std::pair<const Setting *, const Flag *>>
-ProjectLine::addSettings(bool IsPort) {
+ProjectLine::addSettings(bool IsPort, StringRef Without) {
   std::vector<std::pair<const Setting *, const Flag *>> Added;
   for (const Setting &Each : allSettings())
-    if (IsPort || !Each.IsPortOnly)
+    if ((IsPort || !Each.IsPortOnly) && Each.Key != Without)
       Added.emplace_back(&Each, &add({Each.Key, Each.Value, Each.Help,
                                       Each.Letter, Each.choices()}));
   return Added;

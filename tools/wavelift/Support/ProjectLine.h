@@ -10,7 +10,9 @@ namespace wavelift {
 
 class ProjectLine : public CommandLine {
 public:
-  ProjectLine(llvm::StringRef Name, Manual Text, bool IsPort);
+  /// \p Without is the key of a setting whose option means something else.
+  ProjectLine(llvm::StringRef Name, Manual Text, bool IsPort,
+              llvm::StringRef Without = "");
 
   /// The configuration file's settings, with the command line's on top.
   llvm::Expected<Settings> settings() const;
@@ -18,7 +20,7 @@ public:
 
 private:
   std::vector<std::pair<const Setting *, const Flag *>>
-  addSettings(bool IsPort);
+  addSettings(bool IsPort, llvm::StringRef Without);
 
   const std::vector<std::pair<const Setting *, const Flag *>> Shared;
 

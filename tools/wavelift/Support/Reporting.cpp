@@ -1,6 +1,7 @@
 #include "Reporting.h"
 #include "wavelift/Project/Baseline.h"
 #include "wavelift/Rules/Rules.h"
+#include "wavelift/Testing/Trial.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -85,8 +86,19 @@ Error ReportedRun::analyse(ProjectOptions Options) {
   return Error::success();
 }
 
+void ReportedRun::addTrial(std::vector<Finding> Findings,
+                           std::vector<StepResult> Steps) {
+  FromTrial = std::move(Findings);
+  append_range(Run->Findings, make_pointer_range(FromTrial));
+  Run->Steps = std::move(Steps);
+}
+
 void ReportedRun::printFindings() const {
   Report Printed = *Run;
+  if (!Run->Steps.empty() && Chosen.Format == ReportFormat::Text)
+    erase_if(Printed.Findings, [](const Finding *Each) {
+      return Each->Severity < Level::Error && Each->Rule != CoverageRule;
+    });
   if (Line.Quiet)
     erase_if(Printed.Findings, [](const Finding *Each) {
       return Each->Severity == Level::Remark;

@@ -18,6 +18,9 @@ public:
 
   llvm::Error analyse(ProjectOptions Options);
   const Port &port() const { return Result; }
+  /// Adds what came of building and testing the port. The text report then
+  /// leaves out the findings that need nothing of the user.
+  void addTrial(std::vector<Finding> Findings, std::vector<StepResult> Steps);
   /// Prints the findings and the summary, and writes the reports' files.
   llvm::Error report();
   /// \p Default is the lowest level that fails, unless the user chose another.
@@ -33,6 +36,7 @@ private:
   bool AppliesFixes;
   Port Result;
   std::optional<Report> Run;
+  std::vector<Finding> FromTrial;
 };
 
 /// A report whose paths count from the current folder.

@@ -3,6 +3,7 @@
 #   CMAKE_HIP_ARCHITECTURES  the targets, as in gfx90a; else $HIPARCH, else this machine's GPUs
 #   CMAKE_HIP_COMPILER       Clang; by default, that of the installation
 #   ROCM_PATH                the installation of ROCm or chipStar; else what hipconfig says
+#   HIP_SIMULATOR            ON builds for wavelift's simulator, and needs `wavelift` in PATH
 #
 # The project goes on describing a CUDA build. This file answers its searches for
 # the toolkit, and when all targets are defined, turns their CUDA settings into HIP's.
@@ -16,6 +17,8 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
 set(_hip_style @STYLE@)
+set(_hip_has_openmp @OPENMP@)
+set(_hip_installs_headers @INSTALLS@)
 set(_hip_support "${CMAKE_CURRENT_LIST_DIR}")
 set(_hip_stubs "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/wavelift")
 set(_hip_table [[

@@ -71,3 +71,58 @@ endfunction()
 
 function(cuda_build_clean_target)
 endfunction()
+
+macro(cuda_add_cuda_include_once)
+endmacro()
+
+macro(cuda_get_sources_and_options sources keywords options)
+  cmake_parse_arguments(_hip_given "" "" "OPTIONS" ${ARGN})
+  set(${sources} ${_hip_given_UNPARSED_ARGUMENTS})
+  set(${keywords} ${_hip_given_UNPARSED_ARGUMENTS})
+  set(${options} ${_hip_given_OPTIONS})
+  list(FILTER ${sources} EXCLUDE REGEX "^(EXCLUDE_FROM_ALL|MACOSX_BUNDLE|WIN32|STATIC|SHARED|MODULE)$")
+  list(FILTER ${keywords} INCLUDE REGEX "^(EXCLUDE_FROM_ALL|MACOSX_BUNDLE|WIN32|STATIC|SHARED|MODULE)$")
+endmacro()
+
+macro(cuda_parse_nvcc_options prefix)
+  cmake_parse_arguments(_hip_for "" "" "${_hip_configurations}" ${ARGN})
+  list(APPEND ${prefix} ${_hip_for_UNPARSED_ARGUMENTS})
+  foreach(_hip_each IN LISTS _hip_configurations)
+    list(APPEND ${prefix}_${_hip_each} ${_hip_for_${_hip_each}})
+  endforeach()
+endmacro()
+
+function(cuda_build_shared_library result)
+  set(${result} "" PARENT_SCOPE)
+  if(NOT ";${ARGN};" MATCHES ";(STATIC|SHARED|MODULE);" AND BUILD_SHARED_LIBS)
+    set(${result} SHARED PARENT_SCOPE)
+  elseif(NOT ";${ARGN};" MATCHES ";(STATIC|SHARED|MODULE);")
+    set(${result} STATIC PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(cuda_find_library_local_first result names)
+  set(${result} "${result}-NOTFOUND" PARENT_SCOPE)
+  foreach(name IN LISTS names)
+    if(name IN_LIST _hip_library_keys)
+      _hip_library(library ${name})
+      set(${result} "${library}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+macro(cuda_find_library_local_first_with_path_ext result names)
+  cuda_find_library_local_first(${result} "${names}")
+endmacro()
+
+macro(find_cuda_helper_libs name)
+  cuda_find_library_local_first(CUDA_${name}_LIBRARY ${name})
+endmacro()
+
+# Clang links the device code when it links the target, so there is no object in between.
+function(cuda_compute_separable_compilation_object_file_name result)
+  set(${result} "" PARENT_SCOPE)
+endfunction()
+
+function(cuda_link_separable_compilation_objects)
+endfunction()

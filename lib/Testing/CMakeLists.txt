@@ -1,0 +1,1 @@
+wavelift_library(Testing USES Driver Report)
