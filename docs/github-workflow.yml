@@ -6,11 +6,6 @@ on: [push, pull_request]
 permissions:
   contents: read
 
-env:
-  # The project's folder, and its tests, each of which is one source with a main().
-  PROJECT: .
-  TESTS: sum.cu
-
 jobs:
   amd:
     runs-on: ubuntu-latest
@@ -37,21 +32,10 @@ jobs:
           echo ROCM_PATH=/opt/rocm >> "$GITHUB_ENV"
       - uses: actions/checkout@v4
 
-      - id: port
-        name: Port
-        run: wavelift port "$PROJECT" -o hip --format github --report amd-report.html
-      - id: build
-        name: Build for gfx90a and gfx1100
-        run: |
-          find hip -name .wavelift-state -prune -o \( -name '*.cu' -o -name '*.hip' \) -print0 |
-            xargs -0 -I{} clang++-22 -x hip --rocm-path="$ROCM_PATH" -I hip \
-              --offload-arch=gfx90a --offload-arch=gfx1100 -c {} -o {}.o
+      # Add -D NAME=VALUE to turn the project's tests on, or -- COMMAND to run something else.
       - id: test
-        name: Test in the simulator
-        run: |
-          for test in $TESTS; do
-            wavelift run --arch gfx90a --arch gfx1100 -I hip "hip/$test"
-          done
+        name: Port, build and test
+        run: wavelift test . --format github --report amd-report.html
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -3,3 +3,6 @@ NVCCFLAGS = -O2
 
 sum: sum.cu reduce.cuh
 	$(NVCC) $(NVCCFLAGS) sum.cu -o $@
+
+test: sum
+	./sum

@@ -106,6 +106,26 @@ std::optional<Point> chooseCutBesideBarrier(const Program &Code,
   });
 }
 
+/// Whether each thread that enters the block passes all of it, and a barrier in
+/// it. One more barrier there then has the same threads as that one.
+static bool alwaysWaits(const Program &Code, const Node &Block,
+                        unsigned Depth = 0) {
+  constexpr unsigned MostCalls = 8;
+  auto Leaves = [](const Node &N) {
+    return is_contained({NodeKind::Return, NodeKind::Break, NodeKind::Continue,
+                         NodeKind::Goto, NodeKind::Label, NodeKind::Case},
+                        N.Kind);
+  };
+  return Block.Kind == NodeKind::Block && Depth < MostCalls &&
+         !anyNode(&Block, Leaves) &&
+         any_of(Block.Children, [&](const Node *Each) {
+           const Function *Callee = Code.definitionOf(Each->Callee);
+           return isBlockBarrier(Code, *Each) ||
+                  (Each->Kind == NodeKind::Call && Callee && !Callee->IsVirtual &&
+                   alwaysWaits(Code, *Callee->Body, Depth + 1));
+         });
+}
+
 std::optional<std::vector<Edit>>
 renderRepair(const Program &Code, TextReader Read, const Rewrite &Plan,
              ArrayRef<const Node *> Regions, Note &Obstacle) {
@@ -260,6 +280,18 @@ bool Planner::addStep(const Node &Statement, const Conflict &Race) {
 bool Planner::addBarrier(ArrayRef<const Conflict *> Races) {
   const Conflict &Race = *Races.front();
   std::optional<Point> Where = chooseCut(Index, Races, Plan.Scope);
+  // On AMD GPUs, threads that have finished do not hold a barrier up.
+  if (!Where && Plan.Scope == Arrival::Block && !Code.options().TargetsSpirv &&
+      Race.Among.CrossesWaves)
+    if (std::optional<Point> Beside = bestCut(Races, [&](const Cut &Each) {
+          const Node &Block = *Each.Where.Statement->Parent;
+          return Each.Where.At != Point::Leaving &&
+                 isCandidate(Index, Race, Each) && isOnPath(Race.First, &Block) &&
+                 isOnPath(Race.Second, &Block) && alwaysWaits(Code, Block);
+        })) {
+      Plan.Barriers.emplace(writtenPointOf(*Beside), *Beside);
+      return true;
+    }
   bool IsReached = Where.has_value();
   if (!IsReached)
     Where = bestCut(Races, [&](const Cut &Each) {

@@ -31,13 +31,14 @@ static bool isRocm(const Twine &Folder) {
 }
 
 Expected<std::string> findRocm(StringRef Given) {
+  std::string Advice = "; install ROCm 7.2 or later, and name it with --rocm-path or ROCM_PATH; on Debian, `" + toolPrefix() + "/share/wavelift/rocm-prefix DIR` fetches enough of it";
   StringRef Source = Given.empty() ? "ROCM_PATH" : "--rocm-path";
   if (StringRef Named = Given.empty() ? std::getenv("ROCM_PATH") : Given;
       !Named.empty()) {
     if (isRocm(Named))
       return Named.str();
     return createStringError(Source + ": '" + Named +
-                             "' has no include/hip/hip_runtime.h");
+                             "' has no include/hip/hip_runtime.h" + Advice);
   }
 
   // The newest of several installed releases comes first.
@@ -55,12 +56,7 @@ Expected<std::string> findRocm(StringRef Given) {
   append_values(Places, "/usr/local", "/usr");
   if (auto Found = find_if(Places, isRocm); Found != Places.end())
     return *Found;
-  std::string Advice = "cannot find ROCm's headers; install ROCm 7.2 or later, "
-                       "and name it with --rocm-path or ROCM_PATH";
-  if (std::string Script = toolPrefix() + "/share/wavelift/rocm-prefix";
-      sys::fs::exists(Script))
-    Advice += "; on Debian, `" + Script + " DIR` fetches enough of it";
-  return createStringError(Advice);
+  return createStringError("cannot find ROCm's headers" + Advice);
 }
 
 Expected<std::string> findSimulatorLibrary() {

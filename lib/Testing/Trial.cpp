@@ -67,9 +67,10 @@ Attempt Runner::attempt(const Arguments &Line, StringRef LogName, bool IsTest) {
     for (CompilerRun &Each : takeCompilerRuns(Request)) {
       // A build tries its compilers on files that it then removes.
       for (const std::string &Source : Each.Sources)
-        if (!Each.HasFailed && isUnder(Source, Request.sources()) &&
-            Compiled.insert(Source).second)
+        if (!Each.HasFailed && isUnder(Source, Request.sources())) {
+          Compiled.insert(Source);
           Listener.OnCompiled(relativeTo(Source, Request.sources()));
+        }
       if (Each.HasFailed)
         Done.Failures.push_back(std::move(Each));
     }
@@ -291,7 +292,13 @@ Expected<Trial> Runner::run() {
 
 Expected<Trial> runTrial(const TrialRequest &Request, const Port &Result,
                          const TrialListener &Listener) {
-  return Runner(Request, Result, Listener).run();
+  Expected<Trial> Done = Runner(Request, Result, Listener).run();
+  // A parallel build meets its errors in any order.
+  if (Done)
+    std::ranges::stable_sort(Done->Findings, {}, [](const Finding &Each) {
+      return std::pair(Each.Severity != Level::Error, Each.Where);
+    });
+  return Done;
 }
 
 } // namespace wavelift

@@ -15,6 +15,8 @@ faults = []
 for name in graphlib.TopologicalSorter(uses).static_order():
     uses[name] = uses[name].union([name], *(uses[each] for each in uses[name]))
     for path in [*root.glob(f"lib/{name}/**/*.*"), *root.glob(f"include/wavelift/{name}/*")]:
+        # The stand-ins are shared objects of their own, which no library uses. That of hipRTC runs Clang.
+        allowed = uses[name] | ({"Driver"} if path.is_relative_to(root / "lib/Sim/Libraries") else set())
         included = re.findall(rb'#include "wavelift/([A-Z]\w*)/', path.read_bytes())
-        faults += [f"{path} includes {each.decode()}" for each in included if each.decode() not in uses[name]]
+        faults += [f"{path} includes {each.decode()}" for each in included if each.decode() not in allowed]
 sys.exit("\n".join(faults) or None)

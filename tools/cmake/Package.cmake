@@ -4,6 +4,9 @@ install(DIRECTORY docs TYPE DOC)
 # With these, `run` and `cc` work on a Debian machine that has no ROCm.
 install(PROGRAMS tools/dev/rocm-prefix tools/dev/debian-unpack
         DESTINATION "${CMAKE_INSTALL_DATADIR}/wavelift")
+foreach(script rocm-prefix debian-unpack)
+  configure_file(tools/dev/${script} share/wavelift/${script} COPYONLY)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

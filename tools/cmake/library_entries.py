@@ -48,7 +48,8 @@ def operand(pointer: Parameter, later: list[Parameter], types: list[str]) -> str
         if later and re.fullmatch(pattern, later[0].name):
             fields.append(f".{field} = {later.pop(0).name}")
     fields += [".IsArray = true"] * (pointer.depth > 1)
-    reader = {"alpha": "This.scalar", "beta": "This.scalar", "result": "This.result"}.get(pointer.name, "Operand")
+    readers = {"alpha": "This.scalar", "beta": "This.scalar", "result": "This.result"}
+    reader = readers.get(pointer.name, "Operand")
     return f"{reader}({{{', '.join(fields)}}})"
 
 
@@ -81,8 +82,9 @@ def body(parameters: list[Parameter], routine: str, extra: str, dropped: str) ->
 
 
 def main(compiler: str, include: str, header: str, prefix: str, output: str, table: str = "") -> None:
-    text = subprocess.run([compiler, "-E", "-P", "-w", "-xc++", "-D__HIP_PLATFORM_AMD__", "-isystem", include, "-"],
-                          input=f"#include <{header}>", stdout=subprocess.PIPE, text=True, check=True).stdout
+    command = [compiler, "-E", "-P", "-w", "-xc++", "-D__HIP_PLATFORM_AMD__", "-isystem", include, "-"]
+    text = subprocess.run(command, input=f"#include <{header}>", stdout=subprocess.PIPE, text=True,
+                          check=True).stdout
     declared = re.findall(rf"(\w+)[\s*]+({prefix}\w+)\s*\(([^()]*)\)\s*;", text)
     lines = ['#include "wavelift/Sim/LibraryCalls.h"']
     rules, suffix, dropped = [], "", ""

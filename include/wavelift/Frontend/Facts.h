@@ -39,9 +39,8 @@ enum class FactKind : uint8_t {
   SizeUse,       ///< Likewise a dim3.
   SignedMember,  ///< A member of a `char4` whose exact type matters.
   NarrowCast,    ///< A half that is converted to a bfloat16, or the reverse.
-  /// The type of a member, Text, that moves. Numbers: its alignment in HIP.
+  /// The type of a member, Text, that moves.
   MovedLayout,
-  MovedLayoutInC,
   MisalignedCast, ///< The type, Text, of a cast to a vector of 32 bytes.
 
   /// The keyword of an operator that HIP has too. Parts: the declaration's

@@ -149,8 +149,9 @@ private:
     IsInError = true;
     Seen.Errors.push_back(Where);
     llvm::append_range(Seen.Hints, Info.getFixItHints());
-    if (Info.getID() == diag::err_undeclared_var_use ||
-        Info.getID() == diag::err_found_in_dependent_base)
+    if (Info.getID() == diag::err_found_in_dependent_base)
+      Seen.Hints.push_back(FixItHint::CreateInsertion(Where, "this->"));
+    if (Info.getID() == diag::err_undeclared_var_use)
       Seen.Undeclared.push_back(Where);
     if (Info.getID() == diag::err_pragma_loop_precedes_nonloop ||
         Info.getID() == diag::err_pragma_loop_compatibility)

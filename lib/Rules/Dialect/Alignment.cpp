@@ -9,14 +9,6 @@ namespace wavelift {
 
 void reportAlignments(RuleContext &Context) {
   const Program &Code = Context.Code;
-  for (const Fact &Each : factsOf(Code, FactKind::MovedLayoutInC))
-    if (Code.file(Each.Where.File).InDeviceUnit)
-      Context.report(
-          Level::Error, Each.Where,
-          formatv("HIP aligns '{0}' in C++ but not in C, so C files see "
-                  "another layout of this struct; put "
-                  "'__attribute__((aligned({1})))' before each such member",
-                  Each.Text, Each.Numbers[0]));
   for (const Fact &Each : factsOf(Code, FactKind::MovedLayout))
     Context.report(Level::Error, Each.Where,
                    "HIP aligns '" + Each.Text +

@@ -17,6 +17,13 @@ template <class T> struct Reader : Store<T> {
   __device__ T sum() const { return twice(own) + held; }
 };
 
+// CHECK: Heap<K>::top() const { return this->decode(K); }
+struct Codec { __device__ int decode(int v) const { return -v; } };
+template <int K> struct List : Codec { using Codec::decode; };
+template <int K> struct Heap : List<K> { __device__ int top() const; };
+template <int K> __device__ int Heap<K>::top() const { return decode(K); }
+__device__ int heapTop() { return Heap<4>().top(); }
+
 // CHECK:      {{^}}  typename Store<T>::Item first = store.template scaled<3>();
 // CHECK-NEXT: return first + pointer->template as<int>(1) + store.template as<>(2) + (store.held < 3);
 template <class T> __device__ int use(const Store<T> &store, const Store<T> *pointer) {

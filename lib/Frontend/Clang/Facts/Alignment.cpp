@@ -1,6 +1,6 @@
 // Code that relies on a vector's alignment where HIP's differs. The sizes are
 // all equal. But `double4` and the other vectors of 32 bytes align to 32 and
-// not 16, and in C every vector aligns as its element does.
+// not 16.
 
 #include "Matchers.h"
 
@@ -10,7 +10,7 @@ namespace wavelift {
 
 namespace {
 
-enum class Compiler { Cuda, Hip, HipInC };
+enum class Compiler { Cuda, Hip };
 
 /// In bytes.
 struct Layout {
@@ -49,9 +49,7 @@ static Layout layOut(Walk &W, QualType Of, Compiler For) {
   bool IsPinned = !findTypeName(Of, [](StringRef Name) {
                      return Name.ends_with("_32a");
                    }).empty();
-  if (Count && For == Compiler::HipInC)
-    Own.Alignment = Own.Size / Count;
-  else if (Count && Own.Size == 32 && (For == Compiler::Hip || IsPinned))
+  if (Count && Own.Size == 32 && (For == Compiler::Hip || IsPinned))
     Own.Alignment = 32;
   return Own;
 }
@@ -79,22 +77,18 @@ void matchAlignment(Walk &W, const RecordDecl &Record) {
   if (!Record.isCompleteDefinition() || Record.isInvalidDecl() ||
       Record.isDependentContext())
     return;
-  bool IsC = !W.Context.getLangOpts().CPlusPlus;
-  Compiler Other = IsC ? Compiler::HipInC : Compiler::Cuda;
   for (const FieldDecl *Field : Record.fields()) {
     QualType Of = W.Context.getBaseElementType(Field->getType());
     uint64_t Alignment =
         W.vectorSize(Of) ? layOut(W, Of, Compiler::Hip).Alignment : 0;
-    if (!Alignment || Alignment == layOut(W, Of, Other).Alignment)
+    if (!Alignment || Alignment == layOut(W, Of, Compiler::Cuda).Alignment)
       continue;
     Layout InHip = layOut(W, Record, Compiler::Hip),
-           Before = layOut(W, Record, Other);
+           Before = layOut(W, Record, Compiler::Cuda);
     if (InHip.Offsets != Before.Offsets || InHip.Size != Before.Size)
-      W.add({IsC ? FactKind::MovedLayoutInC : FactKind::MovedLayout,
+      W.add({FactKind::MovedLayout,
              W.Places.place(Field->getTypeSpecStartLoc()).Site,
-             W.toolkitRecord(Of).str(),
-             {},
-             {Alignment}});
+             W.toolkitRecord(Of).str()});
     return;
   }
 }

@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.12)
+project(first CXX)
+find_package(CUDA REQUIRED)
+cuda_select_nvcc_arch_flags(ARCH_FLAGS Auto)
+list(APPEND CUDA_NVCC_FLAGS ${ARCH_FLAGS})
+cuda_include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+cuda_add_library(first first.cu)
+cuda_build_clean_target()
+target_include_directories(first PUBLIC ${CUDA_INCLUDE_DIRS})
+
+install(TARGETS first EXPORT firstTargets DESTINATION lib INCLUDES DESTINATION include)
+install(FILES first.h DESTINATION include)
+install(EXPORT firstTargets DESTINATION lib/cmake/first)

@@ -1,0 +1,3 @@
+#ifndef __HIP__
+#error "this is the real nvcc"
+#endif

@@ -1,0 +1,2 @@
+#!/bin/sh
+"$1" -E -x cu probe.cu >/dev/null 2>&1 && echo yes

@@ -1,0 +1,10 @@
+// C and device code must agree on where each member is.
+#include <vector_types.h>
+typedef struct __align__(32) { char tag; } Padded;
+typedef struct {
+  char first;
+  float4 position;
+  char second;
+  uint2 pair;
+  Padded last;
+} Record;

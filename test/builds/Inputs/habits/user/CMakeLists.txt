@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.12)
+project(user CXX)
+include(${PREFIX}/lib/cmake/first/firstTargets.cmake)
+add_executable(user user.cpp)
+target_link_libraries(user first)

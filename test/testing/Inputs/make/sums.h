@@ -1,0 +1,3 @@
+#pragma once
+#define WARPS 2
+int lastSum();
