@@ -118,12 +118,15 @@ static bool alwaysWaits(const Program &Code, const Node &Block,
   };
   return Block.Kind == NodeKind::Block && Depth < MostCalls &&
          !anyNode(&Block, Leaves) &&
-         any_of(Block.Children, [&](const Node *Each) {
-           const Function *Callee = Code.definitionOf(Each->Callee);
-           return isBlockBarrier(Code, *Each) ||
-                  (Each->Kind == NodeKind::Call && Callee && !Callee->IsVirtual &&
-                   alwaysWaits(Code, *Callee->Body, Depth + 1));
-         });
+         any_of(
+             Block.Children,
+             [&](const Node *Each) {
+               const Function *Callee = Code.definitionOf(Each->Callee);
+               return isBlockBarrier(Code, *Each) ||
+                      (Each->Kind == NodeKind::Call && Callee &&
+                       !Callee->IsVirtual &&
+                       alwaysWaits(Code, *Callee->Body, Depth + 1));
+             });
 }
 
 std::optional<std::vector<Edit>>
@@ -286,10 +289,12 @@ bool Planner::addBarrier(ArrayRef<const Conflict *> Races) {
     if (std::optional<Point> Beside = bestCut(Races, [&](const Cut &Each) {
           const Node &Block = *Each.Where.Statement->Parent;
           return Each.Where.At != Point::Leaving &&
-                 isCandidate(Index, Race, Each) && isOnPath(Race.First, &Block) &&
+                 isCandidate(Index, Race, Each) &&
+                 isOnPath(Race.First, &Block) &&
                  isOnPath(Race.Second, &Block) && alwaysWaits(Code, Block);
         })) {
       Plan.Barriers.emplace(writtenPointOf(*Beside), *Beside);
+      Plan.BesideOthers.insert(writtenPointOf(*Beside));
       return true;
     }
   bool IsReached = Where.has_value();

@@ -294,11 +294,17 @@ void Evaluator::runFolder(const std::string &Folder) {
       Now.Variables["CMAKE_CURRENT_BINARY_DIR"] = Folder;
   runFile(Folder + "/CMakeLists.txt");
   Words &Flags = Folders[Folder] = Now.Flags;
-  for (StringRef Name : {"CMAKE_CUDA_FLAGS", "CUDA_NVCC_FLAGS"})
-    append_range(
-        Flags, parserFlagsOf(splitCommandLine(join(
-                                 split(Now.Variables.lookup(Name), ';'), " ")),
-                             Folder));
+  // The first passes through a shell, and the second is a list.
+  append_range(
+      Flags,
+      parserFlagsOf(
+          splitCommandLine(
+              join(split(Now.Variables.lookup("CMAKE_CUDA_FLAGS"), ';'), " ")),
+          Folder));
+  Words Items;
+  for (StringRef Item : split(Now.Variables["CUDA_NVCC_FLAGS"], ';'))
+    Items.emplace_back(Item);
+  append_range(Flags, flagsOf("", Items));
   for (StringRef Name : {"CMAKE_CUDA_STANDARD", "CMAKE_CXX_STANDARD"})
     if (StringRef(Now.Variables.lookup(Name)).starts_with("2"))
       Flags.emplace_back("-std=c++20");

@@ -93,7 +93,10 @@ std::string shieldedText(StringRef Text,
                          function_ref<bool(StringRef)> IsMacro) {
   std::string Push, Pop;
   for (StringRef Name : namesIn(Text)) {
-    if (mayBeMeantAsMacro(Name) || !IsMacro(Name))
+    // Restoring a name that the header redirects would undo that, also in the
+    // files that have no such macro.
+    if (mayBeMeantAsMacro(Name) || !IsMacro(Name) ||
+        Text.contains(("#define " + Name + " wavelift_").str()))
       continue;
     Push +=
         ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();

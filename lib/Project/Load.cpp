@@ -72,6 +72,8 @@ private:
   std::map<std::string, SourceFlags> Database;
   DeclaredFlags Declared;
   std::vector<FoundEntry> Joined;
+  /// Such as `backend.h.Cuda`, by the name that the build will give it.
+  StringMap<std::string> Variants;
   LoadedFiles Out;
 };
 
@@ -207,9 +209,9 @@ void Loader::addMentionsOfSources() {
   }
 }
 
-/// A compiler's command line or a compilation database has all the flags.
+/// A compiler's command line has all the flags.
 void Loader::readBuildFiles() {
-  if (Options.Port.LeavesHipAlone || !Database.empty())
+  if (Options.Port.LeavesHipAlone)
     return;
   auto Read = [&](const std::string &Path) {
     if (Search.probe("", Path).empty())
@@ -270,8 +272,12 @@ Error Loader::addTree() {
       Role = FileRole::DeviceSource;
     else if (Each.IsNamed && !Role)
       Role = roleOfNamed(Each.Path);
-    else if (!Role && roleOfVariant(Each.Path) && holdsCudaCode(Each.Path))
+    else if (!Role && roleOfVariant(Each.Path) &&
+             (sys::path::extension(Each.Path).equals_insensitive(".cuda") ||
+              holdsCudaCode(Each.Path))) {
       Role = roleOfVariant(Each.Path);
+      Variants[sys::path::stem(Each.Path)] = Each.Path;
+    }
     if (Role)
       if (Error Failure = add(Each.Path, *Role, /*IsEditable=*/true))
         return Failure;
@@ -310,6 +316,8 @@ Error Loader::followIncludes(FileId Id) {
     std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
     if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))
       Path = addConfigured(Line, From);
+    if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))
+      Path = Variants.lookup(sys::path::filename(Line.Name));
     if (Path.empty() && !Search.isProvided(Line))
       Out.Files[Id].MissingIncludes.push_back(Index);
     if (Path.empty() || (isInstalled(Path) && !Tree.find(Path)))

@@ -7,9 +7,11 @@
 //   Types       One word for each. A capitalised word is a set from Sets.
 //   Signature   The destination, '=', and the sources. T, U and V are the
 //               instruction's types, W is twice as wide as T, and @ an address.
+//               {T} is a list of any length in braces.
 //   Expression  $1 is the first source, $o the opcode and $T a type. $a to $e
 //               are the modifiers, with the rounding modes under CUDA's names;
 //               $C is the carry flag, and ~ is short for `wavelift::ptx::`.
+//               #U is the format of a matrix product's factor of the type U.
 //
 // The modifiers ftz and sat on floats, and v2 and v4, need no word in the
 // expression: the translator applies them.
@@ -34,6 +36,9 @@ static constexpr std::pair<StringRef, StringRef> Sets[] = {
     {"Half", "f16|bf16"},
     {"Halves", "f16|bf16|f16x2|bf16x2"},
     {"Any", "b8|b16|b32|b64|u8|u16|u32|u64|s8|s16|s32|s64|f32|f64"},
+    {"Byte", "u8|s8"},
+    {"Nibble", "u4|s4"},
+    {"Float8", "e4m3|e5m2"},
     {"Round", "rn|rz|rm|rp"},
     {"Integral", "rni|rzi|rmi|rpi"},
     {"Compare", "eq|ne|lt|le|gt|ge|lo|ls|hi|hs|equ|neu|ltu|leu|gtu|geu|num|nan"},
@@ -212,10 +217,35 @@ static constexpr Form MemoryForms[] = {
     {"cp", "async commit_group|wait_all", "", "=", "~copies_are_done()"},
     {"cp", "async wait_group", "", "=u32", "~copies_are_done()"}};
 
+static constexpr Form MatrixForms[] = {
+    {"mma", "m16n8k8|m16n8k16 sync aligned row col", "f32 Half Half f32", "{f32}={b32},{b32},{f32}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m16n8k8|m16n8k16 sync aligned row col", "f16 f16 f16 f16", "{b32}={b32},{b32},{b32}", "~pack(~mma<#U, #V>($1, $2, ~widen($3)))"},
+    {"mma", "m16n8k16 sync aligned row col", "f32 f16 f16 f16", "{f32}={b32},{b32},{b32}", "~mma<#U, #V>($1, $2, ~widen($3))"},
+    {"mma", "m16n8k16 sync aligned row col", "f16 f16 f16 f32", "{b32}={b32},{b32},{f32}", "~pack(~mma<#U, #V>($1, $2, $3))"},
+    {"mma", "m16n8k4|m16n8k8 sync aligned row col", "f32 tf32 tf32 f32", "{f32}={b32},{b32},{f32}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m16n8k16|m16n8k32 sync aligned row col", "f32 Float8 Float8 f32", "{f32}={b32},{b32},{f32}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m8n8k4|m16n8k4|m16n8k8|m16n8k16 sync aligned row col rn?", "f64 f64 f64 f64", "{f64}={f64},{f64},{f64}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m8n8k16|m16n8k16|m16n8k32 sync aligned row col", "s32 Byte Byte s32", "{s32}={b32},{b32},{s32}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m8n8k32|m16n8k32|m16n8k64 sync aligned row col", "s32 Nibble Nibble s32", "{s32}={b32},{b32},{s32}", "~mma<#U, #V>($1, $2, $3)"},
+    {"mma", "m8n8k16|m16n8k16|m16n8k32 sync aligned row col satfinite", "s32 Byte Byte s32", "{s32}={b32},{b32},{s32}", "~mma_satfinite<#U, #V>($1, $2, $3)"},
+    {"mma", "m8n8k32|m16n8k32|m16n8k64 sync aligned row col satfinite", "s32 Nibble Nibble s32", "{s32}={b32},{b32},{s32}", "~mma_satfinite<#U, #V>($1, $2, $3)"},
+    {"mma", "row|col row|col m8n8k4 sync aligned", "f32 f16 f16 f32", "{f32}={b32},{b32},{f32}",
+     "~quad_products<~major::$a, ~major::$b>($1, $2, $3, false)"},
+    {"mma", "row|col row|col m8n8k4 sync aligned", "f32 f16 f16 f16", "{f32}={b32},{b32},{b32}",
+     "~quad_products<~major::$a, ~major::$b>($1, $2, ~quad_widen($3), false)"},
+    {"mma", "row|col row|col m8n8k4 sync aligned", "f16 f16 f16 f16", "{b32}={b32},{b32},{b32}",
+     "~pack(~quad_products<~major::$a, ~major::$b>($1, $2, ~widen($3), true))"},
+    {"ldmatrix", "x1|x2|x4 trans? m8n8 sync aligned shared|shared::cta?", "b16", "{b32}=@", "~ldmatrix<~matrices::$a, ~turn::$b>($1)"},
+    {"stmatrix", "x1|x2|x4 trans? m8n8 sync aligned shared|shared::cta?", "b16", "=@,{b32}", "~stmatrix<~turn::$b>($1, $2)"},
+    {"movmatrix", "trans m8n8 sync aligned", "b16", "b32=b32", "~movmatrix($1)"}};
+
 /// Opcodes, and what to do about those of their forms that are not ported.
 static constexpr std::pair<StringRef, StringRef> Advice[] = {
-    {"mma|wmma|wgmma|tcgen05|ldmatrix|stmatrix|movmatrix",
-     "AMD's matrix cores lay their tiles out differently; rewrite the kernel with rocWMMA or Composable Kernel, or call hipBLASLt"},
+    {"mma|ldmatrix|stmatrix|movmatrix",
+     "sparse and scaled products, single bits, and 4-bit and 6-bit floats are not ported; unpack to 8 or 16 bits, or call hipBLASLt"},
+    {"wmma", "call the functions of nvcuda::wmma, which are ported"},
+    {"wgmma|tcgen05",
+     "AMD GPUs have no products of a whole group of warps; use nvcuda::wmma, which is ported, or Composable Kernel or hipBLASLt"},
     {"cp|tensormap", "AMD GPUs have no bulk or tensor copies; copy with ordinary loads and stores"},
     {"mbarrier", "use cuda::barrier, which is ported, or __syncthreads()"},
     {"bar|barrier", "AMD GPUs have one barrier, for the whole block; use __syncthreads(), or cuda::barrier for part of a block"},
@@ -281,7 +311,8 @@ static constexpr std::pair<ArrayRef<Form>, StringRef> Tables[] = {
     {IntegerForms, "wavelift/ptx.h"},
     {WarpForms, "wavelift/ptx_warp.h"},
     {FloatForms, "wavelift/ptx_float.h"},
-    {MemoryForms, "wavelift/ptx_memory.h"}};
+    {MemoryForms, "wavelift/ptx_memory.h"},
+    {MatrixForms, "wavelift/ptx_matrix.h"}};
 
 std::optional<Match> findForm(const Statement &Instruction) {
   for (auto [Forms, Header] : Tables)

@@ -9,6 +9,10 @@ namespace ptx {
 
 const ValueType *findType(StringRef Name) {
   static constexpr ValueType Types[] = {{"pred", 1, "bool"},
+                                        {"u4", 4, "unsigned char"},
+                                        {"s4", 4, "signed char"},
+                                        {"e4m3", 8, "unsigned char"},
+                                        {"e5m2", 8, "unsigned char"},
                                         {"b8", 8, "unsigned char"},
                                         {"u8", 8, "unsigned char"},
                                         {"s8", 8, "signed char"},

@@ -24,7 +24,7 @@ private:
   bool moveParts(const Statement &Each);
   void apply(const Statement &Each, const Match &Found);
   std::string source(const Statement &Each, size_t Index, StringRef Kind);
-  void store(const Statement &Each, const ValueType &Type, std::string Value);
+  void store(const Statement &Each, StringRef Kind, std::string Value);
   std::string expand(StringRef Pattern, const Statement &Each,
                      const Match &Found, ArrayRef<std::string> Sources);
 
@@ -51,7 +51,10 @@ static SmallVector<StringRef> elementsOf(StringRef Operand) {
   return {Operand};
 }
 
+static bool isList(StringRef Kind) { return Kind.starts_with("{"); }
+
 static const ValueType &typeFor(StringRef Kind, const Statement &Each) {
+  Kind = Kind.trim("{}");
   if (Kind == "W")
     return *findType(Each.Types[0]->Name.front() +
                      utostr(2 * Each.Types[0]->Bits));
@@ -63,6 +66,11 @@ std::string Translator::expand(StringRef Pattern, const Statement &Each,
                                ArrayRef<std::string> Sources) {
   std::string Text;
   for (size_t I = 0; I < Pattern.size(); ++I) {
+    if (Pattern[I] == '#') {
+      Text += "wavelift::format::" +
+              typeFor(Pattern.substr(++I, 1), Each).Name.str();
+      continue;
+    }
     if (Pattern[I] != '$') {
       Text += Pattern[I] == '~' ? "wavelift::ptx::" : Pattern.substr(I, 1);
       continue;
@@ -109,6 +117,9 @@ std::string Translator::source(const Statement &Each, size_t Index,
   SmallVector<std::string> Values;
   for (StringRef Element : elementsOf(Operand))
     Values.push_back(State.read(Element, Type));
+  if (isList(Kind))
+    return formatv("wavelift::ptx::regs<{0}>({1})", Type.Held,
+                   join(Values, ", "));
   if (Values.size() != vectorSize(Each))
     State.fail("'" + Operand + "' has the wrong number of elements");
   if (has(Each, "ftz") && Type.Name == "f32") {
@@ -118,8 +129,9 @@ std::string Translator::source(const Statement &Each, size_t Index,
   return join(Values, ", ");
 }
 
-void Translator::store(const Statement &Each, const ValueType &Type,
+void Translator::store(const Statement &Each, StringRef Kind,
                        std::string Value) {
+  const ValueType &Type = typeFor(Kind, Each);
   if (has(Each, "ftz") && Type.Name == "f32")
     Value = "wavelift::ptx::ftz(" + Value + ")";
   if (has(Each, "sat") && Type.isFloat())
@@ -128,9 +140,9 @@ void Translator::store(const Statement &Each, const ValueType &Type,
     Value = formatv("wavelift::ptx::{0}::sat({1})", Type.Name, Value);
   SmallVector<StringRef> Targets =
       elementsOf(Each.Operands.front().split('|').first.trim());
-  if (Targets.size() != vectorSize(Each))
+  if (!isList(Kind) && Targets.size() != vectorSize(Each))
     return State.fail("the destination has the wrong number of elements");
-  if (Targets.size() == 1)
+  if (!isList(Kind) && Targets.size() == 1)
     return Out.Lines.push_back(State.write(Targets.front(), Type, Value));
   append_values(Out.Lines, "{", "const auto ptx_value = " + Value + ";");
   for (auto [I, Target] : enumerate(Targets))
@@ -141,6 +153,9 @@ void Translator::store(const Statement &Each, const ValueType &Type,
 
 void Translator::apply(const Statement &Each, const Match &Found) {
   Out.Headers.insert(Found.Header.str());
+  if (Each.Opcode == "mma")
+    Out.Caveats.insert("this product is emulated with shuffles; those of "
+                       "nvcuda::wmma can use AMD's matrix cores");
   auto [Result, SourceKinds] = Found.Row->Signature.split('=');
   SmallVector<StringRef> Kinds;
   SplitString(SourceKinds, Kinds, ",");
@@ -159,7 +174,7 @@ void Translator::apply(const Statement &Each, const Match &Found) {
         State.write(Second, *findType("pred"),
                     expand(Found.Row->Predicate, Each, Found, Sources)));
   }
-  store(Each, typeFor(Result, Each), Value);
+  store(Each, Result, Value);
 }
 
 /// `mov.b64 {low, high}, whole` and `mov.b64 whole, {low, high}`.

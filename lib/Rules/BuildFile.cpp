@@ -288,9 +288,18 @@ void Migrator::migrateMake(const BuildFile &File) {
 void Migrator::reportOther(const BuildFile &File) {
   if (!File.Facts.Cuda || File.Facts.Hip)
     return;
+  SmallVector<const SourceFile *> Named;
+  for (const ProgramFile &Each : Context.Code.files())
+    if (Each.Role == FileRole::DeviceSource &&
+        File.Source->text().contains(sys::path::filename(Each.Source->path())))
+      Named.push_back(Each.Source);
   bool HasAlternative = any_of(Files, [&](const BuildFile &Other) {
-    return Other.Kind.System != BuildSystem::Other && Other.isAbove(File) &&
-           (Other.Facts.Cuda || Other.Facts.IsMigrated);
+    auto IsBuilt = [&](const SourceFile *Source) {
+      return Other.Source->text().contains(sys::path::filename(Source->path()));
+    };
+    return Other.Kind.System != BuildSystem::Other &&
+           (Other.Facts.Cuda || Other.Facts.IsMigrated) &&
+           (Other.isAbove(File) || (!Named.empty() && all_of(Named, IsBuilt)));
   });
   report(File, HasAlternative ? Level::Remark : Level::Error, *File.Facts.Cuda,
          "this " + File.Kind.Name +

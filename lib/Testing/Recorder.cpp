@@ -57,6 +57,7 @@ static std::optional<CompilerRun> parseRecord(StringRef Text) {
     return std::nullopt;
   CompilerRun Run{.HasFailed = Fields[1] != "0",
                   .Folder = Fields[2].str(),
+                  .Arguments = {Fields.begin() + 4, Fields.end()},
                   .Links = true,
                   .Errors = Fields[0].str()};
   StringRef Previous;

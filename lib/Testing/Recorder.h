@@ -14,6 +14,7 @@ struct CompilerRun {
   bool HasFailed = false;
   /// Where it ran.
   std::string Folder;
+  std::vector<std::string> Arguments;
   /// Absolute.
   std::vector<std::string> Sources;
   bool Links = false;

@@ -3,6 +3,7 @@
 #include "Messages.h"
 #include "ProjectBuild.h"
 #include "Recorder.h"
+#include "SeenFlags.h"
 #include "WorkFolder.h"
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Sim/Options.h"
@@ -48,6 +49,7 @@ private:
   ProjectBuild Project;
   std::map<std::string, std::string> Variables;
   std::set<std::string> Compiled, Broken;
+  std::vector<CompilerRun> Runs;
   std::vector<std::string> Journals;
   Trial Outcome;
 };
@@ -72,7 +74,8 @@ Attempt Runner::attempt(const Arguments &Line, StringRef LogName, bool IsTest) {
           Listener.OnCompiled(relativeTo(Source, Request.sources()));
         }
       if (Each.HasFailed)
-        Done.Failures.push_back(std::move(Each));
+        Done.Failures.push_back(Each);
+      Runs.push_back(std::move(Each));
     }
     if (auto Bytes = MemoryBuffer::getFile(Setting.Log, false, false);
         Bytes && (IsTest || HasEnded)) {
@@ -253,8 +256,8 @@ Expected<Trial> Runner::run() {
     Outcome.Steps.push_back({"configured"});
     return std::move(Outcome);
   }
-  removeFolder(Request.logs());
-  if (!hasOtherSettings(Request)) {
+  bool IsFresh = hasOtherSettings(Request);
+  if (!IsFresh) {
     Compiled = readCompiled(Request);
   } else {
     // CMake would keep a variable that is no longer given.
@@ -272,7 +275,11 @@ Expected<Trial> Runner::run() {
     return std::move(Outcome);
   if (Error Problem = build())
     return Problem;
-  if (!Request.Runs)
+  if (Request.CanPortAgain)
+    if (Error Problem = keepSeenFlags(Request, Result.Root, Runs, IsFresh)
+                            .moveInto(Outcome.WantsNewPort))
+      return Problem;
+  if (!Request.Runs || Outcome.WantsNewPort)
     return std::move(Outcome);
 
   std::vector<Arguments> Tests = findTests();

@@ -83,15 +83,48 @@ TrialListener listenerFor(const TestLine &Line) {
           .OnTestOutput = [](StringRef Text) { errs() << Text; }};
 }
 
+Expected<OutputPlan> portInto(OutputFolder &Output, ReportedRun &Run,
+                              const ProjectOptions &Options,
+                              const TrialRequest &Request) {
+  if (Error Problem = Run.analyse(Options))
+    return Problem;
+  Expected<OutputPlan> Plan = planMirror(Run.port(), Output);
+  if (!Plan)
+    return Plan.takeError();
+  if (Error Problem = noteChanges(Request, *Plan))
+    return Problem;
+  if (Error Problem = Output.write(*Plan))
+    return Problem;
+  return Plan;
+}
+
+Expected<int> report(const TestLine &Line, ReportedRun &Run,
+                     const OutputPlan &Plan, Trial Done, StringRef Logs) {
+  tellOfOutcome(Plan, "", bool(Line.Quiet));
+  bool IsRight =
+      Plan.Conflicts.empty() && Run.exitCode(Level::Error) == ExitSuccess;
+  Done.Steps.insert(Done.Steps.begin(),
+                    {"ported", IsRight, IsRight ? "" : "see its errors above"});
+  bool HasPassed = all_of(Done.Steps, std::mem_fn(&StepResult::HasPassed));
+  Run.addTrial(std::move(Done.Findings), std::move(Done.Steps));
+  if (Error Problem = Run.report())
+    return Problem;
+  if (!HasPassed && !Line.Quiet)
+    errs() << "The logs are in " << Logs << ".\n";
+  return HasPassed ? ExitSuccess : ExitFindings;
+}
+
 Expected<int> test(const TestLine &Line, const Settings &Chosen,
                    TrialRequest Request) {
   ProjectOptions Options = Chosen.forPaths(Line.operands());
   Options.Root = realPath(Line.operands().front());
   Options.OutputFolder = Request.Folder;
+  bool TakesSeenFlags = Options.BuildFolder.empty();
   if (isPorted(Options.Root)) {
     for (const Rule &Each : allRules())
       Options.Port.DisabledRules.emplace(Each.Name);
     Options.ReviewedRules.clear();
+    TakesSeenFlags = false;
   }
   // Its lock keeps other runs out of the work folder.
   std::string Sources = Request.sources();
@@ -99,36 +132,24 @@ Expected<int> test(const TestLine &Line, const Settings &Chosen,
       OutputFolder::openToWrite(Sources, entryLimit(Options.Root, Sources));
   if (!Output)
     return Output.takeError();
+  removeFolder(Request.logs());
   TrialListener Listener = listenerFor(Line);
   Listener.OnStep("Porting into " + Sources);
   Request.Jobs = Options.Jobs;
-  ReportedRun Run(Line, Chosen, /*AppliesFixes=*/true);
-  if (Error Problem = Run.analyse(std::move(Options)))
-    return Problem;
-  Expected<OutputPlan> Plan = planMirror(Run.port(), *Output);
-  if (!Plan)
-    return Plan.takeError();
-  if (Error Problem = noteChanges(Request, *Plan))
-    return Problem;
-  if (Error Problem = Output->write(*Plan))
-    return Problem;
-  tellOfOutcome(*Plan, "", bool(Line.Quiet));
-
-  Expected<Trial> Done = runTrial(Request, Run.port(), Listener);
-  if (!Done)
-    return Done.takeError();
-  bool IsPorted =
-      Plan->Conflicts.empty() && Run.exitCode(Level::Error) == ExitSuccess;
-  Done->Steps.insert(
-      Done->Steps.begin(),
-      {"ported", IsPorted, IsPorted ? "" : "see its errors above"});
-  bool HasPassed = all_of(Done->Steps, std::mem_fn(&StepResult::HasPassed));
-  Run.addTrial(std::move(Done->Findings), std::move(Done->Steps));
-  if (Error Problem = Run.report())
-    return Problem;
-  if (!HasPassed && !Line.Quiet)
-    errs() << "The logs are in " << Request.logs() << ".\n";
-  return HasPassed ? ExitSuccess : ExitFindings;
+  for (Request.CanPortAgain = TakesSeenFlags;; Request.CanPortAgain = false) {
+    if (TakesSeenFlags && isPresent(Request.seenFlags()))
+      Options.BuildFolder = Request.seenFlags();
+    ReportedRun Run(Line, Chosen, /*AppliesFixes=*/true);
+    Expected<OutputPlan> Plan = portInto(*Output, Run, Options, Request);
+    if (!Plan)
+      return Plan.takeError();
+    Expected<Trial> Done = runTrial(Request, Run.port(), Listener);
+    if (!Done)
+      return Done.takeError();
+    if (!Done->WantsNewPort)
+      return report(Line, Run, *Plan, std::move(*Done), Request.logs());
+    Listener.OnStep("Porting again, with the flags that the build used");
+  }
 }
 
 int runTest(ArrayRef<const char *> Arguments) {

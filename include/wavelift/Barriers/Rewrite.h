@@ -20,6 +20,8 @@ struct Rewrite {
   Arrival Scope = Arrival::Block;
   /// The barriers to add.
   std::map<WrittenPoint, Point> Barriers;
+  /// Those of them that have the same threads as a barrier that is there.
+  std::set<WrittenPoint> BesideOthers = {};
   std::map<Range, Step> Steps;
   /// If not empty, the steps are not split, but get these guards, which leave
   /// out the threads whose results are not needed.

@@ -24,12 +24,16 @@ struct TrialRequest {
   /// Empty for the project's own tests.
   std::vector<std::string> Command;
   bool Runs = true;
+  /// Whether to stop after a build that has shown new flags.
+  bool CanPortAgain = false;
   /// 0 for one per core.
   unsigned Jobs = 0;
 
   /// Where the port is.
   std::string sources() const { return Folder + "/source"; }
   std::string logs() const { return Folder + "/logs"; }
+  /// A compilation database of the original, once there has been a build.
+  std::string seenFlags() const { return Folder + "/compile_commands.json"; }
 };
 
 struct TrialListener {
@@ -42,6 +46,8 @@ struct Trial {
   /// At their places in the original files.
   std::vector<Finding> Findings;
   std::vector<StepResult> Steps;
+  /// It has stopped, so that the project can be ported with the seenFlags().
+  bool WantsNewPort = false;
 };
 
 /// Whether wavelift has made the tree.

@@ -84,10 +84,10 @@ void findFate(const Node *Body, const Variable &Pointer, Fate &Found,
     for (; User; Value = User, User = User->Parent)
       if (IsAddressOfElement())
         User = User->Parent;
-      else if (!isPointer(*User) ||
-               !is_contained(
+      else if (!is_contained(
                    {NodeKind::Cast, NodeKind::Binary, NodeKind::Conditional},
-                   User->Kind))
+                   User->Kind) ||
+               !isPointer(*User))
         break;
     bool IsAssigned =
         User && User->Kind == NodeKind::Assign && (*User)[1] == Value;

@@ -41,6 +41,16 @@ bool hasNvidiaOnlyPtx(StringRef Text) {
       [&](StringRef Instruction) { return Text.contains(Instruction); });
 }
 
+/// Whether code multiplies, or calls something that may.
+bool multiplies(ArrayRef<Token> Code) {
+  return any_of(zip(Code, drop_begin(Code, !Code.empty())), [](auto Pair) {
+    auto &[T, Next] = Pair;
+    return T.is("*") || (T.isIdentifier() && Next.is("(") &&
+                         !T.isOneOf({"for", "if", "while"}) &&
+                         !T.Text.contains_insensitive("unused"));
+  });
+}
+
 class BranchFinder {
 public:
   BranchFinder(const Program &Code, const AmdMacros &ForAmd)
@@ -305,9 +315,19 @@ TokenIndex BranchFinder::featureToAvoid(uint32_t Arm) {
   }
   if (This.Next == NoIndex)
     return NoIndex;
-  // An arm that only gives up is no fallback.
+  // An arm that only gives up is no fallback, and nor is one for older tensor
+  // cores.
   ArrayRef<Token> Fallback = Tokens.tokens(Tokens.branches()[This.Next].Body);
-  if (!Has(Fallback, {"=", "+=", "return"}) ||
+  auto UsesTensorCores = [](const Token &T) {
+    return T.Kind == TokenKind::String && T.Text.contains("mma.");
+  };
+  bool OnlyReturns = count_if(Fallback, [](const Token &T) {
+                       return !T.isOneOf({"return", ";", "{", "}"});
+                     }) == 0;
+  if (!Has(Fallback, {"=", "+=", "return"}) || OnlyReturns ||
+      any_of(Fallback, UsesTensorCores) ||
+      (any_of(Tokens.tokens(This.Body), UsesTensorCores) &&
+       !multiplies(Fallback)) ||
       Has(Fallback, {"assert", "__trap", "printf", "static_assert", "error"}))
     return NoIndex;
   for (TokenIndex I = This.Body.First; I < This.Body.End; ++I) {

@@ -287,7 +287,15 @@ bool Program::isUsers(TokenRef At) const {
     return true;
   if (Entry && Entry->Kind == NameKind::Namespace)
     return !namesNamespace(Tokens, At.Index);
+  // A macro with parameters leaves the type of its name alone.
+  bool IsType =
+      !Tokens.directiveOf(At.Index) &&
+      (Tokens.after(At.Index).isIdentifier() || Tokens.after(At.Index).is("*"));
   auto IsInView = [&](TokenRef Declaration) {
+    if (const TokenFile &Other = tokens(Declaration.File);
+        IsType && Other.isMacroName(Declaration.Index) &&
+        Other.directiveOf(Declaration.Index)->IsFunctionLike)
+      return false;
     return isInScope(*this, At, Declaration, Entry);
   };
   // A local name that is in view is among the last that were declared.

@@ -352,7 +352,7 @@ bool usesPinnedLibrary(const Program &Code, const Function &F,
         Found = Found || usesPinnedLibrary(Code, *Callee, Seen);
       else if (N.Kind == NodeKind::Call || N.Kind == NodeKind::Builtin)
         Found |=
-            N.Name.starts_with("cub::Warp") ||
+            N.Name.starts_with("cub::Warp") || N.Name.starts_with("nvcuda::") ||
             N.Name.contains("tiled_partition") ||
             N.Name.contains("coalesced_") || N.Name == "wavelift::warpSize" ||
             (N.Name.starts_with("wavelift::") && N.Name.ends_with("_sync"));

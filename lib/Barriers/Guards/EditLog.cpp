@@ -75,7 +75,8 @@ std::optional<std::vector<Edit>> EditLog::finish() {
   for (const auto &[At, Where] : Wanted.Barriers) {
     if (Written.contains(At) || Wanted.MendsExisting)
       continue;
-    if (Where.At == Point::Leaving || !Index.allArrive(Where, Wanted.Scope))
+    if (Where.At == Point::Leaving || !(Wanted.BesideOthers.contains(At) ||
+                                        Index.allArrive(Where, Wanted.Scope)))
       decline(*Where.Statement, "not all threads are shown to come here");
     else
       insertBarrier(Where);

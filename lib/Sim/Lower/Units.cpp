@@ -75,18 +75,20 @@ static Type *elementNamed(StringRef Name, LLVMContext &Context) {
       .Default(Type::getInt8Ty(Context));
 }
 
-/// Supports one product for each wavefront, into 32- or 64-bit accumulators.
+/// Supports one product for each wavefront or 4x4 ones, into 32- or 64-bit
+/// accumulators.
 Lowering::Lowered Lowering::lowerMatrix(const IntrinsicInst &I) {
   SmallVector<StringRef> Name;
   Regex Pattern(
-      R"(^llvm\.amdgcn\.(mfma|wmma)\.(f32|f64|i32)\.(16|32)x(16|32)x([0-9]+)\.?(f64|f32|f16|bf16|i8|iu8)(\.|$))");
+      R"(^llvm\.amdgcn\.(mfma|wmma)\.(f32|f64|i32)\.(4|16|32)x(4|16|32)x([0-9]+)\.?(f64|f32|f16|bf16|i8|iu8)(\.|$))");
   if (!Pattern.match(I.getCalledFunction()->getName(), &Name))
     return std::nullopt;
-  MatrixShape Shape{};
+  MatrixShape Shape{.Borrowers = 1};
   if (Name[3].getAsInteger(10, Shape.Side) ||
       Name[5].getAsInteger(10, Shape.Depth))
     return std::nullopt;
-  Shape.Groups = Owner.Gpu.WaveSize / Shape.Side;
+  bool IsSmall = Shape.Side == 4 && Name[2] != "f64";
+  Shape.Groups = IsSmall ? 1 : Owner.Gpu.WaveSize / Shape.Side;
   if (Name[1] == "mfma")
     Shape.RowsTogether = Name[2] == "f64" ? 1 : 4;
   else
@@ -96,16 +98,32 @@ Lowering::Lowered Lowering::lowerMatrix(const IntrinsicInst &I) {
   // follows C asks for broadcasts or for clamping.
   unsigned Step = Name[6] == "iu8" ? 2 : 1;
   Type *Sum = I.getType()->getScalarType();
-  if (widthsOf(I.getType()).size() * Owner.Gpu.WaveSize !=
-          size_t(Shape.Side) * Shape.Side ||
+  if (IsSmall) {
+    auto Number = [&](unsigned At) {
+      return cast<ConstantInt>(I.getArgOperand(At))->getZExtValue();
+    };
+    Shape.Borrowers = 1U << std::min<uint64_t>(Number(3), 4);
+    Shape.Lender = Number(4) % Shape.Borrowers;
+  }
+  if (widthsOf(I.getType()).size() * Shape.Groups != Shape.Side ||
       I.getArgOperand(2 * Step)->getType() != I.getType() ||
-      !all_of(drop_begin(I.args(), 2 * Step + 1), isZero))
+      !all_of(drop_begin(I.args(), IsSmall ? 5 : 2 * Step + 1), isZero))
     return std::nullopt;
   Regs In;
   for (unsigned Operand : {Step - 1, 2 * Step - 1})
     In.append(widenElements(
         I.getArgOperand(Operand), elementNamed(Name[6], F.getContext()),
         Step == 1 || !isZero(I.getArgOperand(Operand - 1))));
+  // Its 16-bit instructions take subnormal numbers for zero.
+  if (Owner.Gpu.Name == "gfx90a" && Name[6].ends_with("16"))
+    for (Reg &Each : In)
+      Each = emit(Name[6] == "f16" ? scalarOp([](double A) {
+                    return std::abs(A) < 0x1p-14 ? 0 : A;
+                  })
+                                   : scalarOp([](double A) {
+                                       return std::abs(A) < 0x1p-126 ? 0 : A;
+                                     }),
+                  Each, 64);
   In.append(widenElements(I.getArgOperand(2 * Step), Sum, true));
   Regs Results =
       emitWhole(ops::multiplyMatrices, In, std::bit_cast<uint64_t>(Shape));

@@ -82,3 +82,7 @@ const char *nameOf(CUdevice_attribute attribute) {
   default: return "";
   }
 }
+
+// Overloads that differ in `volatile` are no collision.
+inline int qualifiers(void *) { return 0; }
+inline int qualifiers(volatile void *) { return 1; }

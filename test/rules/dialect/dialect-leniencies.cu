@@ -17,11 +17,11 @@ template <class T> struct Reader : Store<T> {
   __device__ T sum() const { return twice(own) + held; }
 };
 
-// CHECK: Heap<K>::top() const { return this->decode(K); }
+// CHECK: Heap<K>::top() const { return this->decode(entry[0]); }
 struct Codec { __device__ int decode(int v) const { return -v; } };
 template <int K> struct List : Codec { using Codec::decode; };
-template <int K> struct Heap : List<K> { __device__ int top() const; };
-template <int K> __device__ int Heap<K>::top() const { return decode(K); }
+template <int K> struct Heap : List<K> { int entry[K]; __device__ int top() const; };
+template <int K> __device__ int Heap<K>::top() const { return decode(entry[0]); }
 __device__ int heapTop() { return Heap<4>().top(); }
 
 // CHECK:      {{^}}  typename Store<T>::Item first = store.template scaled<3>();

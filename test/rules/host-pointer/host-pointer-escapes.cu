@@ -3,6 +3,10 @@
 
 template <class F> __global__ void each(F f) { f(threadIdx.x); }
 __device__ float *table;
+__global__ void viaLocal(float *values) {
+  float *own = values + threadIdx.x;
+  *own = 1;
+}
 
 void run(float *host, float *device) {
   cudaHostRegister(host, 256, cudaHostRegisterMapped);
@@ -11,4 +15,6 @@ void run(float *host, float *device) {
   each<<<1, 32>>>([=] __device__(int i) { host[i] = device[i]; });
   // CHECK: [[@LINE+1]]:{{.*}} a pointer to registered host memory is itself copied to the device
   cudaMemcpyToSymbol(table, &host, sizeof host);
+  // CHECK: [[@LINE+1]]:{{.*}} [host-pointer]
+  viaLocal<<<1, 32>>>(host);
 }

@@ -12,8 +12,10 @@ __device__ void endless(unsigned x) { asm(LOOP : "+r"(x)); }
 void host(unsigned x) { X86(add, x); }
 
 __global__ void kernel(unsigned *p, float *d) {
-  // CHECK: :[[@LINE+1]]:3: error: the PTX 'mma.sync{{.*}}' cannot be ported: {{.*}}rocWMMA{{.*}} [inline-ptx]
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4}, {%4}, {%0,%1,%2,%3};"
+  // CHECK: :[[@LINE+1]]:3: error: the PTX 'wgmma.fence{{.*}}' cannot be ported: {{.*}}nvcuda::wmma{{.*}} [inline-ptx]
+  asm volatile("wgmma.fence.sync.aligned;");
+  // CHECK: :[[@LINE+1]]:3: error: the PTX 'mma.sp{{.*}}' cannot be ported: sparse {{.*}} [inline-ptx]
+  asm("mma.sp.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4}, {%4,%4}, {%0,%1,%2,%3}, %4, 0;"
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]) : "r"(p[0]));
   // CHECK: :[[@LINE+1]]:3: error: the PTX 'bar.sync' cannot be ported: AMD GPUs have one barrier{{.*}} [inline-ptx]
   asm volatile("bar.sync 1, 64;");

@@ -26,7 +26,7 @@ __global__ void sums(const int *finished, int *out, int rounds) {
 }
 
 int main() {
-  Buffer<int> finished({0, 1}), out(256, 0);
+  Buffer<int> finished(std::vector<int>{0, 1}), out(256, 0);
   sums<<<1, 256>>>(finished.ptr, out.ptr, 3);
   out.expect("sums", std::vector<int>(128, 6 * 128));
   puts("PASS");

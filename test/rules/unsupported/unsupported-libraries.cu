@@ -5,8 +5,6 @@
 #include <cudnn.h>
 #include <cutlass/gemm/device/gemm.h>
 // CHECK: [[@LINE-1]]:11: error: {{.*}}Composable Kernel{{.*}}
-#include <mma.h>
-// CHECK: [[@LINE-1]]:11: error: {{.*}}rocWMMA{{.*}}
 #include <npp.h>
 // CHECK: [[@LINE-1]]:11: error: {{.*}}RPP{{.*}}
 

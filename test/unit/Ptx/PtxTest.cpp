@@ -66,8 +66,9 @@ TEST(Ptx, NeverDropsWhatItDoesNotKnow) {
   EXPECT_THAT(port("{ mov.u32 %0, 1;"), HasSubstr("braces"));
   EXPECT_THAT(port("bar.sync 1, 64;"), HasSubstr("one barrier"));
   EXPECT_THAT(port("again: bra again;"), HasSubstr("control flow"));
-  EXPECT_THAT(port("ldmatrix.sync.aligned.x1.m8n8.shared.b16 {%0}, [%1];"),
-              HasSubstr("rocWMMA"));
+  EXPECT_THAT(
+      port("ldmatrix.sync.aligned.x1.m16n16.trans.shared.b8 {%0}, [%1];"),
+      HasSubstr("hipBLASLt"));
 }
 
 TEST(Ptx, TellsPtxFromOtherAssembly) {

@@ -22,6 +22,7 @@
 #include "Expressions.h"
 #include "LibraryModel.h"
 #include "Loops.h"
+#include "MatrixModel.h"
 #include "State/CallStack.h"
 #include "State/Contents.h"
 #include "State/ControlFlow.h"
@@ -59,6 +60,7 @@ struct Interpreter {
   ToolkitModel Toolkit{*this};
   LibraryModel Library{*this};
   AtomicModel Atomics{*this};
+  MatrixModel Matrices{*this};
 
 private:
   void bindRootParameters();

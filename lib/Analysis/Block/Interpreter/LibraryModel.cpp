@@ -5,7 +5,7 @@ using namespace llvm;
 namespace wavelift::lockstep {
 
 LibraryModel::LibraryModel(Interpreter &All)
-    : Store(All.Store), Evaluator(All.Evaluator) {}
+    : Store(All.Store), Evaluator(All.Evaluator), Matrices(All.Matrices) {}
 
 static bool isLibraryType(const Node *N, StringRef Name) {
   return N && N->Of->Name.contains("::") && baseName(N->Of->Name) == Name;
@@ -111,6 +111,7 @@ void LibraryModel::touchArguments(const Node &Call, ArrayRef<Value> Operands) {
   // The form with a group first is that group's own affair.
   if (Name == "memcpy_async" && Operands.size() > 3 && Call[1]->Of->Element)
     return Store.touch(Call, Operands[1], 1, Access::Write);
+  // rocWMMA's.
   if (Name == "load_matrix_sync" && Operands.size() > 2)
     return Store.touch(Call, Operands[2], 1, Access::Read);
   if (Name == "store_matrix_sync" && Operands.size() > 1)
@@ -133,6 +134,8 @@ std::optional<Value> LibraryModel::callOnPointers(const Node &Call,
   if (Call.Callee && !Call.Name.starts_with("wavelift::") &&
       !Name.starts_with("cvta_"))
     return std::nullopt;
+  if (std::optional<Value> V = Matrices.call(Call, Operands))
+    return V;
   if (Operands.size() > 1 &&
       (Name.starts_with("cvta_") || Name.ends_with("assume_aligned") ||
        Name == "launder" || (Name == "bit_cast" && holdsAddress(Operands[1]))))
@@ -160,7 +163,8 @@ std::optional<Value> LibraryModel::callOnPointers(const Node &Call,
 void LibraryModel::touchFromAsm(const Node &Asm, ArrayRef<Value> Inputs) {
   for (StringRef Instruction : split(Asm.Name, ';')) {
     auto [Opcode, Place] = Instruction.split('[');
-    bool Writes = Opcode.contains("st.") || Opcode.contains("cp.async.c");
+    bool Writes = Opcode.contains("st.") || Opcode.contains("cp.async.c") ||
+                  Opcode.contains("stmatrix");
     bool Reads = Opcode.contains("ld.") || Opcode.contains("ldmatrix");
     Place = Place.split(']').first.trim();
     unsigned Operand = 0;
@@ -170,9 +174,17 @@ void LibraryModel::touchFromAsm(const Node &Asm, ArrayRef<Value> Inputs) {
       continue;
     int64_t Offset = 0;
     Place = Place.ltrim(" +");
-    if (Place.empty() || !Place.getAsInteger(0, Offset))
-      Store.touch(Asm, advance(Inputs[Operand - Asm.Value], known(Offset), 1),
-                  1, Writes ? Access::Write : Access::Read);
+    if (!Place.empty() && Place.getAsInteger(0, Offset))
+      continue;
+    Value Where = advance(Inputs[Operand - Asm.Value], known(Offset), 1);
+    if (Opcode.contains("matrix"))
+      Matrices.touchRows(Asm, Where,
+                         Opcode.contains(".x4")   ? 4
+                         : Opcode.contains(".x2") ? 2
+                                                  : 1,
+                         Writes);
+    else
+      Store.touch(Asm, Where, 1, Writes ? Access::Write : Access::Read);
   }
 }
 

@@ -17,8 +17,8 @@ public:
   std::optional<Value> callContainer(const Node &Call);
   std::optional<Value> callOnPointers(const Node &Call,
                                       llvm::ArrayRef<Value> Operands);
-  /// Notes the accesses of the loads and stores in a piece of PTX. Each stands
-  /// for its first byte.
+  /// Notes the accesses of the loads and stores in a piece of PTX. A plain one
+  /// stands for its first byte.
   void touchFromAsm(const Node &Asm, llvm::ArrayRef<Value> Inputs);
 
 private:
@@ -26,6 +26,7 @@ private:
 
   Memory &Store;
   Expressions &Evaluator;
+  MatrixModel &Matrices;
 };
 
 } // namespace wavelift::lockstep

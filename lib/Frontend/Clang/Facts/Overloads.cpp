@@ -35,7 +35,9 @@ void Signature::append(QualType Of, bool IsOutermost) {
   } else {
     InHip += Of.getCanonicalType().getUnqualifiedType().getAsString();
   }
-  InHip += IsOutermost ? "," : Of.isConstQualified() ? " const" : "";
+  InHip += IsOutermost
+               ? ","
+               : " " + Of.getCanonicalType().getQualifiers().getAsString();
 }
 
 static bool canBeTemplate(const FunctionDecl &F) {

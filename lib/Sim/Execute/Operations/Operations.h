@@ -22,8 +22,12 @@ struct ImageAccess {
 struct MatrixShape {
   uint16_t Side;
   uint16_t Depth;
-  uint16_t Groups;
-  uint16_t RowsTogether;
+  uint8_t Groups;
+  uint8_t RowsTogether;
+  /// With one group, each Side lanes have a product of their own. Of so many
+  /// products in a row, all take A from that one.
+  uint8_t Borrowers;
+  uint8_t Lender;
 };
 
 } // namespace wavelift::sim

@@ -17,6 +17,7 @@ class ControlFlow;
 class Expressions;
 class KeptPointers;
 class LibraryModel;
+class MatrixModel;
 class Loops;
 class Memory;
 class SharedMemory;

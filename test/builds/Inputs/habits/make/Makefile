@@ -13,6 +13,7 @@ main.o: main.cu
 	$(NVCC) -Xcompiler -fopenmp,--coverage,-flto,-mfpmath=sse -c $<
 backend.o:
 	ln -sf backend.cpp.Cuda backend.cpp
+	ln -sf backend.h.Cuda backend.h
 	$(CXX) -I/usr/local/cuda/include -c backend.cpp
 libplain.a: plain.o
 	$(AR) $(ARFLAGS) $@ $^

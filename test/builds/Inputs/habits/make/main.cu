@@ -2,6 +2,8 @@
 #include <stdio.h>
 extern "C" void fill(Record *record);
 int devices();
+#define float4(x, y, z, w) make_float4(x, y, z, w)
+#define uint2(x, y) make_uint2(x, y)
 
 __global__ void add(Record record, int *sum) { *sum = record.position.w + record.pair.y + record.last.tag; }
 

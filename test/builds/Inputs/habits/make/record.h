@@ -1,6 +1,6 @@
 // C and device code must agree on where each member is.
 #include <vector_types.h>
-typedef struct __align__(32) { char tag; } Padded;
+#include "padded.h"
 typedef struct {
   char first;
   float4 position;

@@ -1,0 +1,1 @@
+typedef struct __align__(32) { char tag; } Padded;
