@@ -54,7 +54,10 @@ bool hasOpenCut(const StatementIndex &Index, const Conflict &Race,
   });
 }
 
-static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
+/// Of the cuts that separate the most races, one that the other callers of the
+/// second access's helper do not pay for.
+static std::optional<Point> bestCut(const StatementIndex &Index,
+                                    ArrayRef<const Conflict *> Races,
                                     function_ref<bool(const Cut &)> IsAllowed) {
   struct Tally {
     size_t Races = 0;
@@ -72,14 +75,16 @@ static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
           It != Separated.end())
         It->second.Races += std::exchange(It->second.Last, Race) != Race;
   std::optional<Point> Best;
-  std::tuple<size_t, bool, bool> BestScore;
+  std::tuple<size_t, bool, bool, bool> BestScore;
   for (const Cut &Each : Races.front()->Cuts) {
     if (!IsAllowed(Each))
       continue;
     const Node &Statement = *Each.Where.Statement;
     WrittenPoint At = writtenPointOf(Each.Where);
     std::tuple Score(Separated[At].Races, listOf(Statement) != nullptr,
-                     At.first == Statement.Site);
+                     At.first == Statement.Site,
+                     isOnPath(Races.front()->First, Statement.Parent) ||
+                         !Index.hasSeveralCallers(Statement));
     if (!Best || Score > BestScore) {
       Best = Each.Where;
       BestScore = Score;
@@ -91,14 +96,14 @@ static std::optional<Point> bestCut(ArrayRef<const Conflict *> Races,
 std::optional<Point> chooseCut(const StatementIndex &Index,
                                ArrayRef<const Conflict *> Races,
                                Arrival Scope) {
-  return bestCut(Races, [&](const Cut &Each) {
+  return bestCut(Index, Races, [&](const Cut &Each) {
     return isOpen(Index, *Races.front(), Each, Scope);
   });
 }
 
 std::optional<Point> chooseCutBesideBarrier(const Program &Code,
                                             ArrayRef<const Conflict *> Races) {
-  return bestCut(Races, [&](const Cut &Each) {
+  return bestCut(Code.facts<indexStatements>(), Races, [&](const Cut &Each) {
     const Node *Parent = Each.Where.Statement->Parent;
     return Each.Where.At != Point::Leaving && Parent->Kind == NodeKind::Block &&
            isCandidate(Code.facts<indexStatements>(), *Races.front(), Each) &&
@@ -286,20 +291,21 @@ bool Planner::addBarrier(ArrayRef<const Conflict *> Races) {
   // On AMD GPUs, threads that have finished do not hold a barrier up.
   if (!Where && Plan.Scope == Arrival::Block && !Code.options().TargetsSpirv &&
       Race.Among.CrossesWaves)
-    if (std::optional<Point> Beside = bestCut(Races, [&](const Cut &Each) {
-          const Node &Block = *Each.Where.Statement->Parent;
-          return Each.Where.At != Point::Leaving &&
-                 isCandidate(Index, Race, Each) &&
-                 isOnPath(Race.First, &Block) &&
-                 isOnPath(Race.Second, &Block) && alwaysWaits(Code, Block);
-        })) {
+    if (std::optional<Point> Beside =
+            bestCut(Index, Races, [&](const Cut &Each) {
+              const Node &Block = *Each.Where.Statement->Parent;
+              return Each.Where.At != Point::Leaving &&
+                     isCandidate(Index, Race, Each) &&
+                     isOnPath(Race.First, &Block) &&
+                     isOnPath(Race.Second, &Block) && alwaysWaits(Code, Block);
+            })) {
       Plan.Barriers.emplace(writtenPointOf(*Beside), *Beside);
       Plan.BesideOthers.insert(writtenPointOf(*Beside));
       return true;
     }
   bool IsReached = Where.has_value();
   if (!IsReached)
-    Where = bestCut(Races, [&](const Cut &Each) {
+    Where = bestCut(Index, Races, [&](const Cut &Each) {
       const Node *Parent = Each.Where.Statement->Parent;
       for (const Node *Up = Parent; Up; Up = Up->Parent)
         if (Plan.Steps.contains(ownText(*Up)))

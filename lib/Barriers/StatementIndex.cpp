@@ -111,6 +111,13 @@ const Function &StatementIndex::functionOf(const Node &N) const {
   return Found ? *Found : *Code.functions().front();
 }
 
+bool StatementIndex::hasSeveralCallers(const Node &N) const {
+  const Function &In = functionOf(N);
+  return !In.IsKernel && count_if(Code.usesOf(In), [](const FunctionUse &Use) {
+                           return Use.Site->Kind == NodeKind::Call;
+                         }) > 1;
+}
+
 bool StatementIndex::readsShared(const Node *Root) const {
   return anyNode(Root,
                  [&](const Node &N) { return Facts.SharedReads.contains(&N); });

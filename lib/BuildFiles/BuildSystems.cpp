@@ -121,6 +121,7 @@ std::string instantiateModule(StringRef Text, const ModuleFacts &Facts) {
   }
   std::string Result = replaceAll(Text, "@NVCC_OPTIONS@\n", nvccTableText());
   Result = replaceAll(Result, "@LIBRARIES@", Libraries);
+  Result = replaceAll(Result, "@NVTX@", Facts.HasNvtx ? "yes" : "no");
   Result = replaceAll(Result, "@OPENMP@", Facts.HasOpenMp ? "yes" : "no");
   Result =
       replaceAll(Result, "@INSTALLS@", Facts.InstallsHeaders ? "yes" : "no");

@@ -94,6 +94,16 @@ bool hasOpenMp(const Program &Code) {
   });
 }
 
+bool hasNvtx(const Program &Code) {
+  return any_of(Code.files(), [](const ProgramFile &File) {
+    return any_of(File.Tokens.directives(), [&](const Directive &Line) {
+      return Line.Kind == DirectiveKind::Include &&
+             (Line.Name.starts_with("nvtx3/") ||
+              Line.Name == "roctracer/roctx.h");
+    });
+  });
+}
+
 bool installsHeaders(const RuleContext &Context, ArrayRef<BuildFile> Files) {
   auto Installs = [](const CMakeCommand &Command) {
     return Command.Name == "install" &&
@@ -131,7 +141,7 @@ public:
       : Context(Context), Files(readBuildFiles(Context.Code)),
         Support(findSupportUse(Context)),
         Facts{Context.options().Spelling, hasOpenMp(Context.Code),
-              installsHeaders(Context, Files)} {
+              installsHeaders(Context, Files), hasNvtx(Context.Code)} {
     for (const BuildFile &File : Files)
       ByName[File.name()].push_back(&File);
   }

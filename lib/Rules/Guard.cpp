@@ -182,6 +182,41 @@ static void checkCompilerArm(RuleContext &Ctx, const ProgramFile &File,
              "none in its place; drop the test for __clang__");
 }
 
+/// In a namespace, the host's stand-in for an intrinsic hides the real one.
+/// nvcc does not mind, but Clang checks device code in the host's pass too.
+static void mendHostStandIns(RuleContext &Ctx, const ProgramFile &File,
+                             uint32_t Index) {
+  const TokenFile &Tokens = File.Tokens;
+  const Branch &Arm = Tokens.branches()[Index];
+  const Branch &First =
+      Arm.Previous == NoIndex ? Arm : Tokens.branches()[Arm.Previous];
+  ArrayRef<Token> Test = Tokens.tokens(Tokens.directives()[First.Opener].All);
+  bool IsNegated =
+      any_of(Test, [](auto &T) { return T.isOneOf({"!", "ifndef"}); });
+  if (!File.InDeviceUnit || IsNegated != (&First == &Arm) ||
+      none_of(Test, [](auto &T) { return T.is("__CUDA_ARCH__"); }) ||
+      any_of(Test, [](auto &T) {
+        return T.isOneOf({"<", "<=", ">", ">=", "==", "&&", "||"});
+      }))
+    return;
+  TokenIndex Start = Arm.Body.First;
+  for (TokenIndex I = Start; I < Arm.Body.End; ++I) {
+    const Token &T = Tokens[I];
+    if (T.InDirective != NoIndex || T.isOneOf({";", "{", "}"}))
+      Start = I + 1;
+    std::optional<CallTokens> Call = Tokens.callAfter(I);
+    if (Call && I > Start && T.Text.starts_with("__") &&
+        T.Enclosing != NoIndex && Tokens[Call->Close + 1].is("{") &&
+        all_of(Tokens.tokens({Start, I}), [](const Token &Each) {
+          return Each.isIdentifier() && !Each.Text.starts_with("__") &&
+                 Each.Text != Each.Text.upper();
+        }))
+      Ctx.change(Tokens.range(I), "let device code see this stand-in")
+          .insertBefore(Tokens.range(Start), "WAVELIFT_BOTH_SIDES ")
+          .need("wavelift/spaces.h", Tokens.range(Start));
+  }
+}
+
 void runGuard(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   for (const ToolkitMacro &Macro : toolkitMacros())
@@ -192,6 +227,7 @@ void runGuard(RuleContext &Ctx) {
     for (uint32_t Arm = 1; Arm < File.Branches.size(); ++Arm) {
       checkArchitectureArm(Ctx, File, Arm);
       checkCompilerArm(Ctx, File, Arm);
+      mendHostStandIns(Ctx, File, Arm);
     }
 }
 

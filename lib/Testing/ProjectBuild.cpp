@@ -23,6 +23,11 @@ Expected<ProjectBuild> findBuild(const Port &Result,
     std::string Text = readIfPresent(joinPath(Top, Each.Path)).value_or("");
     bool IsMigrated =
         StringRef(Text).contains(IsMake ? "/hip.mk" : "/Hip.cmake");
+    if (!IsMake && !IsMigrated && Each.Path == Name &&
+        StringRef(Text).contains("HIP"))
+      return createStringError("the project has a HIP build of its own, which "
+                               "wavelift does not migrate; give "
+                               "it the ROCm of `wavelift run --print-rocm`");
     // Below the top, another build is that of the manual or of a dependency.
     if (size_t Depth = StringRef(Each.Path).count('/');
         IsMigrated || (Depth == 0 && IsMake))

@@ -23,7 +23,7 @@ import sys
 from pathlib import Path
 
 HARNESS = Path(__file__).parent
-HEADERS = ["check.h", "expect.h"]
+HEADERS = ["matrices.h", "check.h", "expect.h"]
 TARGETS = os.environ.get("WAVELIFT_TEST_TARGETS", "gfx90a gfx1100").split()
 KEYWORDS = set("""
     alignas alignof and asm auto bool break case catch char class const const_cast constexpr continue

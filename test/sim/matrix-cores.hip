@@ -2,6 +2,11 @@
 // REQUIRES: rocm
 // RUN: wavelift run --arch gfx90a --arch gfx1100 %s | FileCheck %s
 // CHECK-COUNT-2: PASS
+// RUN: not wavelift run --arch gfx1100 -DUPPER=1 %s 2>&1 | FileCheck %s --check-prefix=UPPER
+// UPPER: must repeat the factors of the lower 16 [matrix-operands]
+#ifndef UPPER
+#define UPPER 0
+#endif
 #include "Inputs/expect.h"
 
 template <class T, int size> using Vector = T __attribute__((ext_vector_type(size)));
@@ -20,7 +25,7 @@ __global__ void multiply(float *sum) {
 #elif defined(__GFX11__)
   Vector<_Float16, 16> a, b;
   Vector<float, 8> c = 100;
-  for (int i = 0; i < 16; i++) a[i] = left(line, i), b[i] = right(i, line);
+  for (int i = 0; i < 16; i++) a[i] = left(line, i) + UPPER * group, b[i] = right(i, line);
   c = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(a, b, c);
   for (int i = 0; i < 8; i++) sum[(2 * i + group) * 16 + line] = c[i];
 #endif

@@ -41,6 +41,7 @@ public:
   /// Whether a barrier may be written there, if all threads arrive.
   bool canHoldBarrier(Point Where) const;
   const Function &functionOf(const Node &N) const;
+  bool hasSeveralCallers(const Node &N) const;
   bool readsShared(const Node *Root) const;
   /// Whether the expression was seen to be a shared slot that is written.
   bool isSharedTarget(const Node &N) const {

@@ -33,6 +33,8 @@ struct ModuleFacts {
   bool HasOpenMp = false;
   /// Whether CMake may install headers that include the support headers.
   bool InstallsHeaders = false;
+  /// Whether it includes NVTX 3, which unlike ROCTX needs no library.
+  bool HasNvtx = false;
 };
 
 /// Fills in the placeholders of a file from lib/Compat/modules.

@@ -157,9 +157,12 @@ bool ElementLoop::isOwnElement(const Node &N) const {
     return false;
   const Node *Object = (*N[0])[0];
   // Only a fragment of sums has as many elements in every layout.
+  const Node &Count = *withoutCasts(&Bound);
+  bool IsOwnCount = Count.Name.ends_with("num_elements") &&
+                    (Count.Kind != NodeKind::Member ||
+                     Count[0]->Of->Arguments == Object->Of->Arguments);
   bool IsWhole = Bound.Value * N.Of->Size == N[0]->Of->Size &&
-                 (Role == Fragment::Sum ||
-                  withoutCasts(&Bound)->Name.ends_with("num_elements"));
+                 (Role == Fragment::Sum || IsOwnCount);
   return IsWhole && fragmentOf(Object->Of)->Is == Role &&
          withoutCasts(N[1])->Var == Counter &&
          !anyNode(Object, [&](const Node &Each) {

@@ -72,7 +72,9 @@ HIP_HOST_FLAGS := $(hip_platform) $(hip_openmp) -Wno-unused-result -Wno-unused-v
 hip_search := $(if $(filter /usr,$(hip_root)),,-L$(hip_root)/lib -Wl$(hip_comma)-rpath$(hip_comma)$(hip_root)/lib)
 # The host side of bfloat16 calls functions that GCC's library lacks.
 hip_builtins := $(wildcard $(filter %.a,$(shell $(HIPCC) --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null; true)))
-HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime) $(hip_builtins)
+# NVTX 3 needs no library, and ROCTX does.
+hip_roctx := $(if $(filter yes,@NVTX@),$(wildcard $(hip_root)/lib/libroctx64.so $(hip_root)/lib/*-gnu/libroctx64.so))
+HIP_LINK_FLAGS := $(hip_search) -l$(hip_runtime) $(hip_roctx) $(hip_builtins)
 HIP_COMPILER = $(HIPCC)
 export HIP_COMPILER HIP_DEVICE_FLAGS HIP_HOST_FLAGS HIP_LINK_FLAGS
 # The same for a $(shell ...), to which make exports nothing.

@@ -28,12 +28,10 @@ template <class Use, int M, int N, int K, class T, class Layout = void,
           int Role = __is_same(Use, matrix_b) + 2 * __is_same(Use, accumulator)>
 class alignas(8) fragment {
 public:
-  enum {
-    num_elements = Role == 2              ? M * N / 32
-                   : __is_same(T, __half) ? 16
-                                          : (Role == 0 ? M : N) * K / 32,
-    num_storage_elements = num_elements
-  };
+  static constexpr int num_elements = Role == 2              ? M * N / 32
+                                      : __is_same(T, __half) ? 16
+                                                             : (Role == 0 ? M : N) * K / 32;
+  static constexpr int num_storage_elements = num_elements;
   typedef T element_type;
   typedef typename __stored<T>::type storage_element_type;
   storage_element_type x[num_elements];

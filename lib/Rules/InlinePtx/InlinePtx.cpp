@@ -102,6 +102,16 @@ static void reportCaveats(RuleContext &Context, Range Where,
         "of shared memory; a chain in one statement needs none");
 }
 
+/// No compiler makes code for a source's template that nothing names.
+static bool isInUnusedTemplate(const Program &Code, TokenRef At) {
+  const Function *In = functionAround(Code, At);
+  return In && In->IsDependent && !In->IsMethod && !In->IsLambda &&
+         Code.file(At.File).Role == FileRole::DeviceSource &&
+         Code.tokenAt(In->Where).File == At.File &&
+         Code.token(Code.tokenAt(In->Where)).Text != "operator" &&
+         Code.occurrences(Code.text(In->Where)).size() == 1;
+}
+
 static void port(RuleContext &Context, const AsmStatement &Asm,
                  bool KeepCarry) {
   Range Where = Context.Code.range({Asm.File, Asm.All.First});
@@ -118,7 +128,10 @@ static void port(RuleContext &Context, const AsmStatement &Asm,
     Options.KeepCarry = KeepCarry;
     if (Error Failure = translatePtx(Variant.Text, Variant.Operands, Options)
                             .moveInto(Ported.emplace_back())) {
-      Context.report(Level::Error, Where, toString(std::move(Failure)));
+      Context.report(isInUnusedTemplate(Context.Code, {Asm.File, Asm.All.First})
+                         ? Level::Remark
+                         : Level::Error,
+                     Where, toString(std::move(Failure)));
       return;
     }
   }

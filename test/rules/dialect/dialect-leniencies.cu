@@ -72,6 +72,18 @@ template <class T> __global__ void fill(T *out) {
 #define INSTANTIATE(T) template void fill<T>(T *);
 INSTANTIATE(int)
 
+// CHECK: WAVELIFT_BOTH_SIDES inline int __popc(
+// CHECK: {{^}}inline int __clz(
+namespace bits {
+#ifndef __CUDA_ARCH__
+inline int __popc(unsigned v) { return __builtin_popcount(v); }
+#endif
+__device__ int count(unsigned v) { return __popc(v); }
+}
+#ifndef __CUDA_ARCH__
+inline int __clz(int v) { return __builtin_clz(v); }
+#endif
+
 // The host's own branch is mended too.
 // CHECK: float2 v = {1, 0};
 __host__ __device__ float second() {

@@ -11,6 +11,9 @@ __device__ void endless(unsigned x) { asm(LOOP : "+r"(x)); }
 #define X86(op, to) asm(#op "l $1, %0" : "+r"(to))
 void host(unsigned x) { X86(add, x); }
 
+// CHECK: :[[@LINE+1]]:{{.*}} remark: the PTX 'bar.sync' cannot be ported{{.*}} [inline-ptx]
+template <int Threads> __device__ void neverUsed() { asm volatile("bar.sync 1, %0;" ::"n"(Threads)); }
+
 __global__ void kernel(unsigned *p, float *d) {
   // CHECK: :[[@LINE+1]]:3: error: the PTX 'wgmma.fence{{.*}}' cannot be ported: {{.*}}nvcuda::wmma{{.*}} [inline-ptx]
   asm volatile("wgmma.fence.sync.aligned;");

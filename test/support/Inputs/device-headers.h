@@ -1,3 +1,5 @@
+#include "wavelift/complex.h"
+#include "wavelift/nv_atomic.h"
 #include <wavelift/atomics.h>
 #include <wavelift/cache_hints.h>
 #include <wavelift/convert.h>
@@ -18,11 +20,11 @@
 #include <wavelift/narrowing.h>
 #include <wavelift/ptx.h>
 #include <wavelift/ptx_float.h>
+#include <wavelift/ptx_matrix.h>
 #include <wavelift/ptx_memory.h>
 #include <wavelift/ptx_warp.h>
 #include <wavelift/result_types.h>
 #include <wavelift/rounding.h>
 #include <wavelift/simd.h>
 #include <wavelift/wide_vectors.h>
-#include "wavelift/complex.h"
-#include "wavelift/nv_atomic.h"
+#include <wavelift/wmma.h>

@@ -18,6 +18,7 @@ cmake_policy(VERSION 3.21)
 
 set(_hip_style @STYLE@)
 set(_hip_has_openmp @OPENMP@)
+set(_hip_has_nvtx @NVTX@)
 set(_hip_installs_headers @INSTALLS@)
 set(_hip_support "${CMAKE_CURRENT_LIST_DIR}")
 set(_hip_stubs "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/wavelift")

@@ -1,4 +1,5 @@
 #include "record.h"
+#include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
 extern "C" void fill(Record *record);
 int devices();
@@ -11,6 +12,7 @@ int main() {
   int threads = 0, sum = 0, *result;
 #pragma omp parallel num_threads(2) reduction(+ : threads)
   ++threads;
+  nvtxMarkA("counted");
   Record record = {};
   fill(&record);
   cudaMalloc(&result, sizeof sum);
