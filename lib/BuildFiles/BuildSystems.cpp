@@ -25,7 +25,8 @@ constexpr OtherSystem OtherSystems[] = {
      "configure it with NVCC=\"wavelift cc\", or give it a rule for the HIP "
      "compiler"},
     {"setup.py", "setuptools",
-     "build the extension with hipcc; PyTorch's CUDAExtension does so on ROCm"},
+     "compile its CUDA sources with hipcc; only PyTorch's CUDAExtension is "
+     "migrated"},
     {"build.bazel workspace.bazel .bzl", "Bazel", UseClang},
     {"meson.build", "Meson", UseClang},
     {"sconstruct sconscript", "SCons", UseClang},

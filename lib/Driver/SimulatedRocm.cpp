@@ -8,6 +8,21 @@ using namespace llvm;
 
 namespace wavelift {
 
+/// Unlike Clang, hipcc takes a .cu file for HIP, and optimises unless told not
+/// to.
+static constexpr StringLiteral HipccScript = R"(#!/usr/bin/env bash
+[[ $1 != --version ]] || exec echo "HIP version: 7.2.0-0"
+words=(-O3)
+for word; do
+  case $word in
+  --offload-arch=native) words+=(--offload-arch=gfx90a --offload-arch=gfx1100) ;;
+  [!-]*.cu) words+=(-x hip "$word" -x none) ;;
+  *) words+=("$word") ;;
+  esac
+done
+exec "${0%/*}/../llvm/bin/clang++" "${words[@]}"
+)";
+
 static std::string compilerScript(const std::string &Clang) {
   Arguments Relocatable = simulatorCompileFlags(/*Relocatable=*/true);
   append_range(Relocatable, simulatorDeviceLinkFlags());
@@ -38,6 +53,7 @@ Expected<std::string> simulatedRocm(StringRef Given) {
     return Problem;
   FolderContents Wanted{
       {{SimulatedCompiler.str(), compilerScript(Clang)},
+       {"bin/hipcc", HipccScript.str()},
        {"llvm/bin/amdgpu-arch", "#!/bin/sh\necho gfx90a\necho gfx1100\n"}}};
   Wanted.linkEntries(Rocm + "/include", "include");
   Wanted.linkEntries(sys::path::parent_path(Runtime), "lib");

@@ -130,7 +130,8 @@ LibraryPart libraryPartOf(StringRef Rest) {
   Rest = Rest.ltrim(" \t");
   StringRef Name = Rest.substr(1).take_while(isNamePart);
   // These bring much of it with them.
-  if (Name == "thrust" || Name == "cub" || Name == "hipcub")
+  if (Name == "thrust" || Name == "cub" || Name == "hipcub" ||
+      Name == "torch" || Name == "ATen" || Name == "c10")
     return LibraryPart::Common;
   if (!Rest.starts_with("<") ||
       !Rest.substr(Name.size() + 1).starts_with(">") ||
@@ -214,7 +215,7 @@ void Usage::merge(const Usage &Other) {
 
 ToolkitNames::ToolkitNames() {
   for (const EmbeddedFile &File : builtinFiles())
-    if (File.Name.ends_with(".h"))
+    if (File.Name.ends_with(".h") && !File.Name.starts_with("torch_"))
       forEachName(File.Text,
                   [&](StringRef Name, StringRef) { Declared.insert(Name); });
   auto Rank = [&](const NameEntry &Entry) {
@@ -250,8 +251,10 @@ FileScan ToolkitNames::scan(StringRef Text) const {
     StringRef Before = Text.take_front(Name.data() - Text.data());
     StringRef Scope = Before.ends_with("::") ? Last : "";
     BeforeLast = std::exchange(Last, Name);
-    if (Before.ends_with(".") || Before.ends_with("->"))
+    if (Before.ends_with(".") || Before.ends_with("->") ||
+        Before.ends_with(".template "))
       Scan.Fields.insert(Name);
+    Scan.Torch.add(Before, Name, Rest);
     if (Name.size() < 4)
       return;
     Scan.TestsPass |=

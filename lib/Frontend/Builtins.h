@@ -4,6 +4,7 @@
 #ifndef WAVELIFT_LIB_FRONTEND_BUILTINS_H
 #define WAVELIFT_LIB_FRONTEND_BUILTINS_H
 
+#include "TorchNames.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/Core/Embedded.h"
 #include "llvm/ADT/DenseMap.h"
@@ -45,6 +46,7 @@ struct FileScan {
   Usages Undeclared;
   /// The names that follow `.` or `->`.
   llvm::DenseSet<llvm::StringRef> Fields;
+  TorchNames Torch;
   bool MentionsGpu = false;
   /// Whether the host's pass may see other code than the device's.
   bool TestsPass = false;

@@ -141,6 +141,7 @@ struct UnitParser::Attempt {
   bool HasTextureReferences = false;
   Usages StandIns;
   std::set<StringRef> Fields;
+  TorchNames Torch;
   /// The macros that the build must supply, and whose values are made up.
   std::map<StringRef, NameKind> Assumed;
   /// The headers that a fragment expects to have been included before it.
@@ -226,6 +227,8 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
     Opening += "#include \"references.h\"\n";
   if (!Plan.StandIns.empty())
     Opening += Names.declare(Plan.StandIns, Plan.Fields);
+  if (Plan.Of.Standard != Language::C)
+    Opening += Plan.Torch.declare(Plan.Fields);
   for (auto [Name, Kind] : Plan.Assumed)
     Opening += formatv("__WAVELIFT_ASSUMED{0}({1})\n",
                        Kind == NameKind::Macro ? "_TABLE" : "", Name);
@@ -325,6 +328,7 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
       Plan.StandIns[Name].merge(Use);
     Plan.HasTextureReferences |=
         Scan.NeedsTextureReferences && Job.HasDeviceCode;
+    Plan.Torch.merge(Scan.Torch);
     Plan.Fields.insert(Scan.Fields.begin(), Scan.Fields.end());
     if (auto Own = Input.Mends.find(File); Own != Input.Mends.end())
       Plan.Mends.insert(Own->second.begin(), Own->second.end());

@@ -29,6 +29,11 @@ static std::string aliasLine(const Program &Code, const Alias &Name) {
                          [&](TokenRef At) { return Code.isUsers(At); });
   if (IsShared && Entry && Entry->Kind == NameKind::Function)
     return "#define " + Name.From + "(...) " + To + "(__VA_ARGS__)\n";
+  // The project's own `namespace cub = hipcub;` may repeat this, but no macro.
+  if (IsShared && Entry && Entry->Kind == NameKind::Namespace)
+    return formatv(
+        "#ifdef __cplusplus\nnamespace {1} {{}\nnamespace {0} = {1};\n#endif\n",
+        Name.From, To);
   return "#define " + Name.From + " " + To + "\n";
 }
 
@@ -132,6 +137,10 @@ std::vector<GeneratedFile> makeDualFiles(const Program &Code,
   for (const Alias &Each : make_second_range(Latest)) {
     if (Each.Of == Alias::Header) {
       Files.push_back(forwardingHeader(Each));
+      // PyTorch's hipify may turn the include into that of HIP's own header.
+      for (const std::string &Target : Each.To)
+        if (Code.options().IsTorchExtension && Target.starts_with("wavelift/"))
+          Device.Headers.insert(Target);
       continue;
     }
     const std::set<std::string> &Headers = Support[Each.From];

@@ -2,7 +2,9 @@
 #include "BuildFlags.h"
 #include "FileKinds.h"
 #include "IncludeSearch.h"
+#include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/BuildFiles/DeclaredFlags.h"
+#include "wavelift/BuildFiles/Python.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Core/ReservedNames.h"
 #include "wavelift/System/Files.h"
@@ -278,6 +280,11 @@ Error Loader::addTree() {
       Role = roleOfVariant(Each.Path);
       Variants[sys::path::stem(Each.Path)] = Each.Path;
     }
+    if (!Role && Each.Path.ends_with(".py")) {
+      Out.Inspected.push_back(Each.Path);
+      if (findExtensionBuild(readSmallText(Each.Path)))
+        Role = FileRole::BuildFile;
+    }
     if (Role)
       if (Error Failure = add(Each.Path, *Role, /*IsEditable=*/true))
         return Failure;
@@ -314,6 +321,11 @@ Error Loader::followIncludes(FileId Id) {
     if (Line.Kind != DirectiveKind::Include)
       continue;
     std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
+    // An installed PyTorch has its stand-ins, wherever it is.
+    if (const HeaderEntry *Header = findHeader(Line.Name);
+        Header && is_contained({"torch", "python"}, Header->Library) &&
+        !Tree.find(Path))
+      continue;
     if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))
       Path = addConfigured(Line, From);
     if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))

@@ -4,6 +4,7 @@
 #include "HeaderPlan.h"
 #include "HipNames.h"
 #include "Load.h"
+#include "TorchExtension.h"
 #include "wavelift/Analysis/Effects.h"
 #include "wavelift/Analysis/ParseSelection.h"
 #include "wavelift/Analysis/WarpDomains.h"
@@ -141,6 +142,11 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
   for (const std::string &Path : Options.Paths)
     New.Probed[absolutePath(Path)] = realPath(Path);
   PortOptions Choices = Options.Port;
+  Choices.IsTorchExtension = Choices.SeesWholeProject &&
+                             !Options.InlinesSupport &&
+                             isTorchExtension(Loaded->Files);
+  if (Choices.IsTorchExtension)
+    Choices.Spelling = Style::Dual;
   Choices.AllowNativeWidth &= Choices.SeesWholeProject;
   New.Code =
       std::make_unique<Program>(*Loaded->Sources, std::move(Loaded->Files),
@@ -154,7 +160,7 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
   append_range(Findings, Loaded->Refused);
   Port &Result = New.Result;
   Result.Tree = describeTree(Tree, Code);
-  if (Options.RenamesToHip)
+  if (Options.RenamesToHip && !Choices.IsTorchExtension)
     append_range(Findings, renameToHip(Code, Result.Tree));
   std::vector<size_t> Sorted(Findings.size());
   std::iota(Sorted.begin(), Sorted.end(), 0);
@@ -271,6 +277,8 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
                             shieldedText(Header.Text, [&](StringRef Name) {
                               return isProjectMacro(*Code, Name);
                             })});
+  if (Code->options().IsTorchExtension)
+    shieldFromHipify(Made.Files);
   std::ranges::stable_sort(Made.Files, {}, &GeneratedFile::Path);
   auto Repeats = std::ranges::unique(Made.Files, {}, &GeneratedFile::Path);
   Made.Files.erase(Repeats.begin(), Repeats.end());

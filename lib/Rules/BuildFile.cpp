@@ -2,12 +2,15 @@
 // lib/BuildFiles works on one file at a time; this decides which files belong
 // to a CUDA build, and which of them load the generated module.
 
+#include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/BuildFiles/BuildSystems.h"
 #include "wavelift/BuildFiles/CMake.h"
 #include "wavelift/BuildFiles/Make.h"
+#include "wavelift/BuildFiles/Python.h"
 #include "wavelift/Compat/BuildModules.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "wavelift/Rules/RuleContext.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -55,9 +58,15 @@ std::vector<BuildFile> readBuildFiles(const Program &Code) {
         isNotTheProjects(Code, *Each.Source))
       continue;
     std::optional<BuildFileKind> Kind = buildFileKind(Each.Source->path());
+    StringRef Text = Each.Source->text();
+    if (std::optional<TextSpan> Build = findExtensionBuild(Text);
+        Build && Each.Source->path().ends_with(".py")) {
+      Files.emplace_back(Each.Source, BuildFileKind{BuildSystem::Python},
+                         BuildFacts{Build});
+      continue;
+    }
     if (!Kind)
       continue;
-    StringRef Text = Each.Source->text();
     if (Kind->System == BuildSystem::Make &&
         Text.contains_insensitive("\n!endif"))
       Kind = {.Name = "NMAKE",
@@ -158,6 +167,7 @@ private:
   void addIncluded(const BuildFile &File,
                    std::vector<const BuildFile *> &Seen) const;
   void migrateMake(const BuildFile &File);
+  void migrateExtension(const BuildFile &File);
   void reportOther(const BuildFile &File);
 
   RuleContext &Context;
@@ -295,6 +305,32 @@ void Migrator::migrateMake(const BuildFile &File) {
         {"hip.mk", "nvcc.sh"});
 }
 
+void Migrator::migrateExtension(const BuildFile &File) {
+  MigrationOptions Options = optionsFor(File);
+  apply(File, migratePython(File.Source->text(), Options),
+        {"extension.py", "nvcc.sh"});
+  if (!Options.ToRoot.empty() && File.name() != "setup.py" &&
+      sys::fs::exists(File.folder() + "/__init__.py"))
+    report(File, Level::Error, *File.Facts.Cuda,
+           "this package builds its kernels as it runs, from the `wavelift` "
+           "folder at the project's root, which "
+           "a wheel lacks; install it with `pip install -e`, or move the "
+           "folder into the package");
+}
+
+/// Only a build through cpp_extension maps them to those of PyTorch for ROCm.
+void reportTorchHeaders(RuleContext &Context) {
+  for (const ProgramFile &File : Context.Code.files())
+    for (const Directive &Line : File.Tokens.directives())
+      if (const HeaderEntry *Header = File.toolkitHeader(Line);
+          Header && Header->Library == "torch" && Line.Name.contains("/cuda/"))
+        Context.report(Level::Error, Line.NameRange,
+                       "PyTorch for ROCm has this header under another name, "
+                       "and no setup.py is in view to map it; "
+                       "port the whole extension, or run torch.utils.hipify "
+                       "over the port");
+}
+
 void Migrator::reportOther(const BuildFile &File) {
   if (!File.Facts.Cuda || File.Facts.Hip)
     return;
@@ -322,9 +358,13 @@ void Migrator::run() {
       migrateCMakeFile(File);
     else if (File.Kind.System == BuildSystem::Make)
       migrateMake(File);
+    else if (File.Kind.System == BuildSystem::Python)
+      migrateExtension(File);
     else
       reportOther(File);
   }
+  if (!Context.options().IsTorchExtension)
+    reportTorchHeaders(Context);
 }
 
 } // namespace

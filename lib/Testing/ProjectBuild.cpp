@@ -6,13 +6,30 @@ using namespace llvm;
 
 namespace wavelift {
 
+/// The topmost setup.py that builds one, or else the whole project.
+static ProjectBuild findExtension(const Port &Result, StringRef Top) {
+  std::optional<StringRef> Best;
+  for (const TreeEntry &Each : Result.Tree)
+    if (StringRef Path = Each.Path;
+        sys::path::filename(Path) == "setup.py" &&
+        (!Best || Path.count('/') < Best->count('/')) &&
+        StringRef(readIfPresent(joinPath(Top, Path)).value_or(""))
+            .contains("wavelift/extension.py"))
+      Best = Path;
+  std::string Folder = absolutePath(
+      (Top + "/" + sys::path::parent_path(Best.value_or(""))).str());
+  return {BuildSystem::Python, Folder, Folder};
+}
+
 Expected<ProjectBuild> findBuild(const Port &Result,
                                  const TrialRequest &Request) {
   std::string Top = Request.sources();
   if (!isPorted(Top))
-    return createStringError(
-        "the project has no CMake or Make build that wavelift migrates; "
-        "`wavelift run` builds single programs");
+    return createStringError("the project has no CMake, Make or PyTorch build "
+                             "that wavelift migrates; "
+                             "`wavelift run` builds single programs");
+  if (isPresent(Top + "/wavelift/extension.py"))
+    return findExtension(Result, Top);
   // By depth, then those that load wavelift's module, then CMake before Make.
   std::map<std::tuple<size_t, bool, bool>, std::set<std::string>> Ranked;
   for (const TreeEntry &Each : Result.Tree) {
@@ -44,7 +61,7 @@ Expected<ProjectBuild> findBuild(const Port &Result,
         ", and none above them; test one of those folders");
   std::string Sources = absolutePath(Top + "/" + *Folders.begin());
   bool IsCMake = !std::get<2>(Rank);
-  return ProjectBuild{IsCMake, Sources,
+  return ProjectBuild{IsCMake ? BuildSystem::CMake : BuildSystem::Make, Sources,
                       IsCMake ? Request.Folder + "/build" : Sources};
 }
 
@@ -71,7 +88,7 @@ std::map<std::string, std::string>
 ProjectBuild::variables(const TrialRequest &Request) const {
   // In MAKEFLAGS, they also reach a `make` in the user's command.
   std::string Flags;
-  if (!IsCMake) {
+  if (System == BuildSystem::Make) {
     Arguments All{"--", "USE_HIP=1", "ROCM_PATH=" + Request.Rocm,
                   "HIPCC=" + joinPath(Request.Rocm, SimulatedCompiler),
                   "HIPARCH=" + join(Request.Archs, ",")};

@@ -3,17 +3,20 @@
 #ifndef WAVELIFT_LIB_TESTING_PROJECTBUILD_H
 #define WAVELIFT_LIB_TESTING_PROJECTBUILD_H
 
+#include "wavelift/BuildFiles/BuildSystems.h"
 #include "wavelift/Driver/Toolchain.h"
 #include "wavelift/Testing/Trial.h"
 
 namespace wavelift {
 
 struct ProjectBuild {
-  bool IsCMake = false;
+  BuildSystem System = BuildSystem::Make;
   /// The folder of its topmost file, and the one in which it is built.
   std::string Sources;
   std::string Folder;
 
+  bool isCMake() const { return System == BuildSystem::CMake; }
+  bool isPython() const { return System == BuildSystem::Python; }
   Arguments configureLine(const TrialRequest &Request) const;
   /// What Make and the tests need in their environment.
   std::map<std::string, std::string>

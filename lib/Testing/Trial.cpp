@@ -4,6 +4,7 @@
 #include "ProjectBuild.h"
 #include "Recorder.h"
 #include "SeenFlags.h"
+#include "TorchBuild.h"
 #include "WorkFolder.h"
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Sim/Options.h"
@@ -31,6 +32,7 @@ public:
       : Request(Request), Result(Result), Listener(Listener),
         Places(Result, Request.sources()) {}
   Expected<Trial> run();
+  std::set<FileId> unbuilt() const;
 
 private:
   Attempt attempt(const Arguments &Line, StringRef LogName,
@@ -38,6 +40,8 @@ private:
   void add(std::vector<Finding> Findings);
   bool addFailures(const Attempt &Done);
   bool configure();
+  Expected<bool> prepareTorch();
+  Attempt make();
   Error build();
   std::vector<Arguments> findTests();
   void test(ArrayRef<Arguments> Lines, const std::string &Arch);
@@ -125,7 +129,7 @@ bool Runner::addFailures(const Attempt &Done) {
 }
 
 bool Runner::configure() {
-  if (!Project.IsCMake) {
+  if (!Project.isCMake()) {
     Outcome.Steps.push_back({"configured", true, "Make"});
     return true;
   }
@@ -142,21 +146,49 @@ bool Runner::configure() {
   return Done.Status == 0;
 }
 
-Error Runner::build() {
-  Listener.OnStep("Building");
+Expected<bool> Runner::prepareTorch() {
+  Listener.OnStep("Preparing PyTorch");
+  Expected<Arguments> Line = stageTorchDevice(Request);
+  if (!Line)
+    return Line.takeError();
+  Attempt Done = attempt(*Line, "configure.log");
+  if (Done.Status != 0)
+    add({failureWithLog("build", "PyTorch could not be given the simulator",
+                        Done.Log)});
+  Outcome.Steps.push_back({"configured", Done.Status == 0, "PyTorch"});
+  for (auto &[Name, Value] : torchVariables(Request, Project.Folder))
+    Variables[Name] = std::move(Value);
+  return Done.Status == 0;
+}
+
+Attempt Runner::make() {
+  bool IsFull = !Project.isCMake() && needsFullMake(Request);
+  if (IsFull)
+    Compiled.clear();
+  if (Project.isPython()) {
+    Arguments Line = torchBuildLine(Project.Folder);
+    if (Line.empty())
+      return {};
+    if (IsFull)
+      Line.emplace_back("--force");
+    return attempt(Line, "build.log");
+  }
   Arguments Line{
       "make", "--keep-going",
       "-j" + utostr(hardware_concurrency(Request.Jobs).compute_thread_count())};
-  bool IsFull = !Project.IsCMake && needsFullMake(Request);
-  if (IsFull) {
+  if (IsFull)
     Line.emplace_back("--always-make");
-    Compiled.clear();
-  }
   Attempt Done = attempt(Line, "build.log");
   // Not every Makefile can be run in parallel.
-  if (Done.Status != 0 && !Project.IsCMake &&
+  if (Done.Status != 0 && !Project.isCMake() &&
       all_of(Done.Failures, std::mem_fn(&CompilerRun::Links)))
     Done = attempt({"make", "--keep-going"}, "build.log");
+  return Done;
+}
+
+Error Runner::build() {
+  Listener.OnStep("Building");
+  Attempt Done = make();
   if (Done.Status != 0) {
     std::vector<Finding> Found =
         readBuildErrors(Done.Log, Project.Folder, Places);
@@ -175,13 +207,21 @@ Error Runner::build() {
        Broken.empty() ? "" : "not what needs the sources that failed"});
   if (Error Problem = keepCompiled(Request, Compiled))
     return Problem;
-  return IsFull && Done.Status == 0 ? noteFullMake(Request) : Error::success();
+  return Done.Status == 0 ? noteFullMake(Request) : Error::success();
 }
 
 std::vector<Arguments> Runner::findTests() {
   if (!Request.Command.empty())
     return {Request.Command};
-  if (Project.IsCMake) {
+  if (Project.isPython()) {
+    constexpr int NoTests = 5;
+    Arguments Line = pytestLine();
+    Line.emplace_back("--collect-only");
+    if (attempt(Line, "search.log").Status == NoTests)
+      return {};
+    return {pytestLine()};
+  }
+  if (Project.isCMake()) {
     std::vector<Arguments> Lines = ctestLines(Project.Folder);
     erase_if(Lines, [&](Arguments Line) {
       Line.emplace_back("--show-only");
@@ -200,6 +240,9 @@ std::vector<Arguments> Runner::findTests() {
 
 void Runner::test(ArrayRef<Arguments> Lines, const std::string &Arch) {
   static const Regex Totals("([0-9]+) tests? failed out of ([0-9]+)");
+  static const Regex PytestTotals(
+      "^(([0-9]{1,9}) failed, )?([0-9]{1,9}) passed.* in [0-9.]+s",
+      Regex::Newline);
   static const Regex FailedTest("^\t *[0-9]+ - (.*) \\((.*)\\)");
   Listener.OnStep("Testing on " + Arch);
   std::string Journal = joinPath(Request.Scratch, Arch + ".journal");
@@ -213,6 +256,11 @@ void Runner::test(ArrayRef<Arguments> Lines, const std::string &Arch) {
     if (Totals.match(Done.Log, &Parts)) {
       Failed += std::stoul(Parts[1].str());
       All += std::stoul(Parts[2].str());
+    }
+    if (SmallVector<StringRef> Counts; PytestTotals.match(Done.Log, &Counts)) {
+      unsigned Own = Counts[2].empty() ? 0 : std::stoul(Counts[2].str());
+      Failed += Own;
+      All += Own + std::stoul(Counts[3].str());
     }
     if (Done.Status == 0)
       continue;
@@ -250,6 +298,35 @@ void Runner::test(ArrayRef<Arguments> Lines, const std::string &Arch) {
   add(std::move(Faults));
 }
 
+std::set<FileId> Runner::unbuilt() const {
+  // PyTorch compiles copies, and a build that failed has left things out.
+  if (Project.isPython() || Compiled.empty() || !Broken.empty())
+    return {};
+  std::set<std::string> Real;
+  for (const std::string &Each : Compiled)
+    Real.insert(realPath(Each));
+  std::set<FileId> Unbuilt;
+  for (const Finding &Each : Result.Findings) {
+    if (Each.Severity != Level::Error || !Each.Where)
+      continue;
+    StringRef Path = (*Result.Sources)[Each.Where.File].path();
+    std::string Name = sys::path::filename(Path).str();
+    auto Includes = [&](const TreeEntry &Other) {
+      StringRef Text =
+          Other.Source == NoFile ? "" : (*Result.Sources)[Other.Source].text();
+      return Text.contains("#include") &&
+             (Text.contains(Name + '"') || Text.contains(Name + '>'));
+    };
+    if (is_contained({".cu", ".c", ".cc", ".cpp", ".cxx"},
+                     sys::path::extension(Path)) &&
+        !Real.contains(
+            joinPath(Request.sources(), relativeTo(Path, Result.Root))) &&
+        none_of(Result.Tree, Includes))
+      Unbuilt.insert(Each.Where.File);
+  }
+  return Unbuilt;
+}
+
 Expected<Trial> Runner::run() {
   if (Error Problem = findBuild(Result, Request).moveInto(Project)) {
     add({failureWithLog("build", toString(std::move(Problem)), "")});
@@ -271,11 +348,14 @@ Expected<Trial> Runner::run() {
   if (Error Problem = installRecorder(Request).moveInto(Variables))
     return Problem;
   Variables.merge(Project.variables(Request));
-  if (!configure())
+  Expected<bool> IsReady = Project.isPython() ? prepareTorch() : configure();
+  if (!IsReady)
+    return IsReady.takeError();
+  if (!*IsReady)
     return std::move(Outcome);
   if (Error Problem = build())
     return Problem;
-  if (Request.CanPortAgain)
+  if (Request.CanPortAgain && !Project.isPython())
     if (Error Problem = keepSeenFlags(Request, Result.Root, Runs, IsFresh)
                             .moveInto(Outcome.WantsNewPort))
       return Problem;
@@ -299,7 +379,10 @@ Expected<Trial> Runner::run() {
 
 Expected<Trial> runTrial(const TrialRequest &Request, const Port &Result,
                          const TrialListener &Listener) {
-  Expected<Trial> Done = Runner(Request, Result, Listener).run();
+  Runner Steps(Request, Result, Listener);
+  Expected<Trial> Done = Steps.run();
+  if (Done)
+    Done->Unbuilt = Steps.unbuilt();
   // A parallel build meets its errors in any order.
   if (Done)
     std::ranges::stable_sort(Done->Findings, {}, [](const Finding &Each) {

@@ -12,8 +12,8 @@ static std::string memo(StringRef Folder, StringRef Name) {
   return (Folder + "/.wavelift-test/" + Name).str();
 }
 
-static constexpr std::array<StringLiteral, 2> Modules{"wavelift/Hip.cmake",
-                                                      "wavelift/hip.mk"};
+static constexpr std::array<StringLiteral, 3> Modules{
+    "wavelift/extension.py", "wavelift/Hip.cmake", "wavelift/hip.mk"};
 
 bool isPorted(StringRef Root) {
   return any_of(

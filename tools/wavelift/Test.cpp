@@ -101,10 +101,16 @@ Expected<OutputPlan> portInto(OutputFolder &Output, ReportedRun &Run,
 Expected<int> report(const TestLine &Line, ReportedRun &Run,
                      const OutputPlan &Plan, Trial Done, StringRef Logs) {
   tellOfOutcome(Plan, "", bool(Line.Quiet));
+  Run.excuse(Done.Unbuilt);
   bool IsRight =
       Plan.Conflicts.empty() && Run.exitCode(Level::Error) == ExitSuccess;
-  Done.Steps.insert(Done.Steps.begin(),
-                    {"ported", IsRight, IsRight ? "" : "see its errors above"});
+  std::string Detail =
+      !IsRight ? "see its errors above"
+      : Done.Unbuilt.empty()
+          ? ""
+          : "but for " + plural(Done.Unbuilt.size(), "source") +
+                " that this build leaves out; see `wavelift check`";
+  Done.Steps.insert(Done.Steps.begin(), {"ported", IsRight, Detail});
   bool HasPassed = all_of(Done.Steps, std::mem_fn(&StepResult::HasPassed));
   Run.addTrial(std::move(Done.Findings), std::move(Done.Steps));
   if (Error Problem = Run.report())

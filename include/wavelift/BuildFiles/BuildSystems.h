@@ -8,7 +8,7 @@
 
 namespace wavelift {
 
-enum class BuildSystem { CMake, Make, Other };
+enum class BuildSystem { CMake, Make, Python, Other };
 
 struct BuildFileKind {
   BuildSystem System = BuildSystem::Other;

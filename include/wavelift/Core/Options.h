@@ -27,6 +27,9 @@ struct PortOptions {
   bool PortsOneFile = false;
   /// Whether HIP code is neither checked nor mended.
   bool LeavesHipAlone = false;
+  /// Whether PyTorch builds the project, and so runs its own hipify over the
+  /// port. The project's files decide this, and it implies dual style.
+  bool IsTorchExtension = false;
   std::set<std::string, std::less<>> DisabledRules;
 };
 

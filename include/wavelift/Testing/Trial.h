@@ -46,13 +46,15 @@ struct Trial {
   /// At their places in the original files.
   std::vector<Finding> Findings;
   std::vector<StepResult> Steps;
+  /// The sources with errors that the build has left out, and nothing includes.
+  std::set<FileId> Unbuilt;
   /// It has stopped, so that the project can be ported with the seenFlags().
   bool WantsNewPort = false;
 };
 
 /// Whether wavelift has made the tree.
 bool isPorted(llvm::StringRef Root);
-/// Whether the port gives the project a CMake or Make build for HIP.
+/// Whether the port gives the project a CMake, Make or PyTorch build for HIP.
 bool hasMigratedBuild(const Port &Result);
 
 /// Makes the project's work folder: \p Named, or else one in the cache. Refuses

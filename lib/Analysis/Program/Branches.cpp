@@ -62,6 +62,8 @@ public:
     }
     for (const ProgramFile &Each : Code.files())
       findHipSwitches(Each);
+    if (Code.options().IsTorchExtension)
+      HipSwitches.insert("USE_ROCM");
   }
 
   std::vector<BranchFacts> run(const ProgramFile &Which);

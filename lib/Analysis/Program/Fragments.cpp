@@ -125,13 +125,13 @@ static const Variable *counterOf(const Node &Loop) {
   if (!Start || !Test || !Step || Start->Kind != NodeKind::DeclGroup)
     return nullptr;
   const Node &Declared = *(*Start)[0];
-  bool Counts =
-      Declared[0] && Declared[0]->IsConstant && Declared[0]->Value == 0 &&
-      is_contained({Operator::Less, Operator::NotEqual}, Test->Op) &&
-      withoutCasts((*Test)[0])->Var == Declared.Var && (*Test)[1]->IsConstant &&
-      is_contained({Operator::PreIncrement, Operator::PostIncrement},
-                   Step->Op) &&
-      (*Step)[0]->Var == Declared.Var;
+  bool Counts = Declared[0] && Declared[0]->IsConstant &&
+                Declared[0]->Value == 0 &&
+                is_contained({Operator::Less, Operator::NotEqual}, Test->Op) &&
+                withoutCasts((*Test)[0])->Var == Declared.Var &&
+                is_contained({Operator::PreIncrement, Operator::PostIncrement},
+                             Step->Op) &&
+                (*Step)[0]->Var == Declared.Var;
   return Counts ? Declared.Var : nullptr;
 }
 
@@ -158,11 +158,11 @@ bool ElementLoop::isOwnElement(const Node &N) const {
   const Node *Object = (*N[0])[0];
   // Only a fragment of sums has as many elements in every layout.
   const Node &Count = *withoutCasts(&Bound);
-  bool IsOwnCount = Count.Name.ends_with("num_elements") &&
-                    (Count.Kind != NodeKind::Member ||
-                     Count[0]->Of->Arguments == Object->Of->Arguments);
-  bool IsWhole = Bound.Value * N.Of->Size == N[0]->Of->Size &&
-                 (Role == Fragment::Sum || IsOwnCount);
+  bool IsNamed = Count.Name.ends_with("num_elements");
+  bool IsWhole = IsNamed && Count.Kind == NodeKind::Member
+                     ? Count[0]->Of->Arguments == Object->Of->Arguments
+                     : Bound.IsConstant && (IsNamed || Role == Fragment::Sum) &&
+                           Bound.Value * N.Of->Size == N[0]->Of->Size;
   return IsWhole && fragmentOf(Object->Of)->Is == Role &&
          withoutCasts(N[1])->Var == Counter &&
          !anyNode(Object, [&](const Node &Each) {

@@ -79,6 +79,8 @@ void Judge::checkSettings() {
   Range Where = First ? First->Where : Range();
   if (!Options.AllowNativeWidth)
     reject(Where, "--warp=32 asks for it");
+  if (Options.IsTorchExtension)
+    reject(Where, "PyTorch's own warp helpers may be in use");
   if (!Options.SeesWholeProject)
     reject(Where, "the rest of the project is out of view");
   if (Options.DisabledRules.contains("block-size") ||

@@ -33,6 +33,10 @@ static bool isInOwnCode(const Program &Code, Range Where) {
 /// The libraries of templates are the least complete of the stand-ins.
 static bool involvesStandIn(const Program &Code, const ParseProblem &Error) {
   const TokenFile &File = Code.tokens(Error.Where.File);
+  if ((Code.seesLibrary(Error.Where.File, "torch") ||
+       Code.seesLibrary(Error.Where.File, "python")) &&
+      !isInDeviceFunction(Code, Code.tokenAt(Error.Where)))
+    return true;
   for (TokenIndex I = File.at(lineOf(Code, Error.Where).Begin);
        I < File.size() &&
        !(File[I].is(";") && File[I].Begin >= Error.Where.Begin);

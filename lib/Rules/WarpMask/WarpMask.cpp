@@ -6,6 +6,7 @@
 // It works on tokens, so it reaches macros and inactive branches. Domains that
 // run at native width are left to NativeMasks.cpp and the block-size rule.
 
+#include "TorchWarps.h"
 #include "wavelift/Analysis/WarpDomains.h"
 #include "wavelift/Rules/RuleContext.h"
 
@@ -50,6 +51,8 @@ static void pinIntrinsic(RuleContext &Ctx, StringRef Name) {
   CanAlias &= all_of(Uses, [&](TokenRef At) {
     return isPinned(Ctx, At) || Code.file(At.File).IsHip;
   });
+  // It would rename the project's own overloads too.
+  CanAlias &= Code.declarationsOf(Name).empty();
   for (TokenRef At : Uses) {
     if (!isPinned(Ctx, At) || isDeclared(Code, At))
       continue;
@@ -109,6 +112,7 @@ void runWarpMask(RuleContext &Ctx) {
   pinWarpSize(Ctx);
   pinHostQueries(Ctx);
   widenNativeMasks(Ctx);
+  pinTorchWarps(Ctx);
   for (auto [Width, Own] : Ctx.Code.facts<findWarpDomains>().Mixed)
     Ctx.report(
            Level::Error, Width,

@@ -48,6 +48,22 @@ __global__ void rowsOfOthers(float *out) {
   out[threadIdx.x] = pair + rows[threadIdx.x][3];
 }
 
+// Only the copies whose predicate holds are made, and those do not overlap.
+// CHECK-LABEL: void predicated(
+// CHECK-COUNT-1: __syncthreads();
+// CHECK-NOT: __syncthreads();
+__global__ void predicated(const float4 *in, float *out) {
+  __shared__ float4 stages[256];
+  for (int stage = 0; stage < 2; ++stage) {
+    const unsigned to = __cvta_generic_to_shared(&stages[64 * stage + threadIdx.x]);
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p cp.async.cg.shared.global [%1], [%2], 16; }"
+                 :: "r"(int(threadIdx.x < 64)), "r"(to), "l"(in + stage));
+  }
+  asm volatile("cp.async.wait_all;");
+  __syncthreads();
+  out[threadIdx.x] = stages[127 - threadIdx.x].w;
+}
+
 int main() {
   Matrix<float> out(Ints(128, -1));
   Ints want(128);
@@ -59,5 +75,9 @@ int main() {
   out.expect("other", want);
   rowsOfOthers<<<1, 128>>>(out.ptr);
   out.expect("rows", Ints(128, 11));
+  Matrix<float> in(Ints{0, 0, 0, 1, 0, 0, 0, 2});
+  predicated<<<1, 128>>>((const float4 *)in.ptr, out.ptr);
+  for (int i = 0; i < 128; ++i) want[i] = i < 64 ? 2 : 1;
+  out.expect("predicated", want);
   puts("PASS");
 }

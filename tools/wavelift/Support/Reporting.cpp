@@ -76,7 +76,8 @@ Error ReportedRun::analyse(ProjectOptions Options) {
     return Problem;
 
   Run.emplace(makeReport(port(), AppliesFixes));
-  Run->IsDualStyle = Options.Port.Spelling == Style::Dual;
+  Run->IsDualStyle = Options.Port.Spelling == Style::Dual ||
+                     is_contained(port().Libraries, "torch");
   if (Accepted) {
     DenseSet<const Finding *> Old = Accepted->match(port());
     erase_if(Run->Findings,
@@ -84,6 +85,12 @@ Error ReportedRun::analyse(ProjectOptions Options) {
     Run->Baselined = Old.size();
   }
   return Error::success();
+}
+
+void ReportedRun::excuse(const std::set<FileId> &Files) {
+  for (Finding &Each : Result.Findings)
+    if (Each.Severity == Level::Error && Files.contains(Each.Where.File))
+      Each.Severity = Level::Remark;
 }
 
 void ReportedRun::addTrial(std::vector<Finding> Findings,

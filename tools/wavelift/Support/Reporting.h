@@ -18,6 +18,8 @@ public:
 
   llvm::Error analyse(ProjectOptions Options);
   const Port &port() const { return Result; }
+  /// Makes remarks of the errors in these files.
+  void excuse(const std::set<FileId> &Files);
   /// Adds what came of building and testing the port. The text report then
   /// leaves out the findings that need nothing of the user.
   void addTrial(std::vector<Finding> Findings, std::vector<StepResult> Steps);

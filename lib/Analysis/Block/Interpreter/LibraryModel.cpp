@@ -1,11 +1,13 @@
 #include "Interpreter.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace wavelift::lockstep {
 
 LibraryModel::LibraryModel(Interpreter &All)
-    : Store(All.Store), Evaluator(All.Evaluator), Matrices(All.Matrices) {}
+    : Store(All.Store), Evaluator(All.Evaluator), Flow(All.Flow),
+      Matrices(All.Matrices) {}
 
 static bool isLibraryType(const Node *N, StringRef Name) {
   return N && N->Of->Name.contains("::") && baseName(N->Of->Name) == Name;
@@ -160,6 +162,26 @@ std::optional<Value> LibraryModel::callOnPointers(const Node &Call,
   return std::nullopt;
 }
 
+/// The threads that run an instruction with a guard `@p`, if the statement sets
+/// that by comparing an input with zero; else null.
+static Value guardOf(const Node &Asm, StringRef Instruction,
+                     ArrayRef<Value> Inputs) {
+  static const Regex Guard("@(!?)%*([[:alnum:]_]+)");
+  SmallVector<StringRef> Use, Test;
+  if (!Guard.match(Instruction, &Use) || Asm.Name.count("setp") != 1 ||
+      !Regex(("setp\\.(ne|eq)\\.[bus]32[[:space:]]+%*" + Use[2] +
+              " *, *%([0-9]{1,2}) *, *0 *;")
+                 .str())
+           .match(Asm.Name, &Test))
+    return nullptr;
+  size_t Input = std::stoul(Test[2].str()) - Asm.Value;
+  if (Input >= Inputs.size())
+    return nullptr;
+  return apply((Test[1] == "ne") == Use[1].empty() ? Operator::NotEqual
+                                                   : Operator::Equal,
+               Inputs[Input], known(0));
+}
+
 void LibraryModel::touchFromAsm(const Node &Asm, ArrayRef<Value> Inputs) {
   for (StringRef Instruction : split(Asm.Name, ';')) {
     auto [Opcode, Place] = Instruction.split('[');
@@ -177,14 +199,20 @@ void LibraryModel::touchFromAsm(const Node &Asm, ArrayRef<Value> Inputs) {
     if (!Place.empty() && Place.getAsInteger(0, Offset))
       continue;
     Value Where = advance(Inputs[Operand - Asm.Value], known(Offset), 1);
-    if (Opcode.contains("matrix"))
-      Matrices.touchRows(Asm, Where,
-                         Opcode.contains(".x4")   ? 4
-                         : Opcode.contains(".x2") ? 2
-                                                  : 1,
-                         Writes);
+    auto Touch = [&, Opcode = Opcode] {
+      if (Opcode.contains("matrix"))
+        Matrices.touchRows(Asm, Where,
+                           Opcode.contains(".x4")   ? 4
+                           : Opcode.contains(".x2") ? 2
+                                                    : 1,
+                           Writes);
+      else
+        Store.touch(Asm, Where, 1, Writes ? Access::Write : Access::Read);
+    };
+    if (Value Holds = guardOf(Asm, Opcode, Inputs))
+      Flow.branch(Asm, Holds, Touch, [] {});
     else
-      Store.touch(Asm, Where, 1, Writes ? Access::Write : Access::Read);
+      Touch();
   }
 }
 

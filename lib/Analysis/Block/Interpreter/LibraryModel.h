@@ -26,6 +26,7 @@ private:
 
   Memory &Store;
   Expressions &Evaluator;
+  ControlFlow &Flow;
   MatrixModel &Matrices;
 };
 

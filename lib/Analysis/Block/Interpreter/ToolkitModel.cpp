@@ -263,6 +263,10 @@ static std::optional<Value> callArithmetic(StringRef Name,
                                            ArrayRef<Value> Operands) {
   if (Operands.size() == 2 && (Name == "mul24" || Name == "umul24"))
     return apply(Operator::Mul, Operands[0], Operands[1]);
+  // Those of ported PTX.
+  if (Operands.size() == 2 && (Name == "is_ne" || Name == "is_eq"))
+    return apply(Name == "is_ne" ? Operator::NotEqual : Operator::Equal,
+                 Operands[0], Operands[1]);
   if (Operands.size() == 2 && is_contained({"min", "max", "umin", "umax",
                                             "fmin", "fmax", "fminf", "fmaxf"},
                                            Name))
