@@ -31,7 +31,10 @@ static bool isRocm(const Twine &Folder) {
 }
 
 Expected<std::string> findRocm(StringRef Given) {
-  std::string Advice = "; install ROCm 7.2 or later, and name it with --rocm-path or ROCM_PATH; on Debian, `" + toolPrefix() + "/share/wavelift/rocm-prefix DIR` fetches enough of it";
+  std::string Advice = "; install ROCm 7.2 or later, and name it with "
+                       "--rocm-path or ROCM_PATH; on Debian, `" +
+                       toolPrefix() +
+                       "/share/wavelift/rocm-prefix DIR` fetches enough of it";
   StringRef Source = Given.empty() ? "ROCM_PATH" : "--rocm-path";
   if (StringRef Named = Given.empty() ? std::getenv("ROCM_PATH") : Given;
       !Named.empty()) {

@@ -31,7 +31,8 @@ def renamed(flags: Iterable[Any]) -> List[str]:
 
 def for_hipcc(flags: Iterable[Any]) -> List[str]:
     """Asks nvcc.sh what it would run. PyTorch chooses the language and its standard."""
-    settings = dict(os.environ, HIP_COMPILER="hipcc", HIP_DEVICE_FLAGS="-w", HIP_HOST_FLAGS="", HIP_LINK_FLAGS="")
+    settings = dict(os.environ, HIP_COMPILER="hipcc", HIP_DEVICE_FLAGS="-w", HIP_HOST_FLAGS="",
+                    HIP_LINK_FLAGS="")
     command = ["bash", str(SUPPORT / "nvcc.sh"), "-dryrun", *renamed(flags), "-c", "source.cu"]
     done = subprocess.run(command, env=settings, stderr=subprocess.PIPE, text=True, check=False)
     if done.returncode:
@@ -78,7 +79,8 @@ def wrap_builders(builder: Any, is_rocm: bool) -> None:
             # Here PyTorch gives the flags to a shell as they are.
             given = shlex.split(" ".join(options.get("extra_cuda_cflags") or []))
             options["extra_cuda_cflags"] = [shlex.quote(flag) for flag in device_flags(given, is_rocm)]
-            options["extra_cflags"] = [*(options.get("extra_cflags") or []), *map(shlex.quote, host_flags(is_rocm))]
+            added = map(shlex.quote, host_flags(is_rocm))
+            options["extra_cflags"] = [*(options.get("extra_cflags") or []), *added]
             return plain(*arguments, **options)
         return load
 
@@ -115,10 +117,10 @@ def refuse_prebuilt_wheels() -> None:
 
     def retrieve(url: str, *arguments: Any, **options: Any) -> Any:
         if url.endswith(".whl"):
-            raise urllib.error.HTTPError(url, 404, "a port is built from source", email.message.Message(), None)
+            raise urllib.error.HTTPError(url, 404, "a port is built here", email.message.Message(), None)
         return plain(url, *arguments, **options)
 
-    urllib.request.urlretrieve = retrieve  # type: ignore[assignment]
+    setattr(urllib.request, "urlretrieve", retrieve)
 
 
 def main(script: Path) -> None:

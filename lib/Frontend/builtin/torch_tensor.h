@@ -150,10 +150,10 @@ template <class T, class Index, int Dimensions> struct IndexToOffset {
 template <class T> T ceil_div(T, T);
 namespace native {
 using namespace __wavelift_torch;
-}
+} // namespace native
 namespace indexing {
 using namespace __wavelift_torch;
-}
+} // namespace indexing
 } // namespace at
 
 namespace torch {
@@ -172,11 +172,11 @@ template <class T> struct Function {
 } // namespace autograd
 namespace nn::functional {
 using namespace __wavelift_torch;
-}
+} // namespace nn::functional
 } // namespace torch
 namespace pybind11 {
 using namespace __wavelift_torch;
-}
+} // namespace pybind11
 namespace py = pybind11;
 
 #define TORCH_VERSION_MAJOR 2

@@ -55,17 +55,14 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
 };
 #undef __WAVELIFT_OPERATOR
 
+// clang-format off
 #define __WAVELIFT_SCALARS(DO)                                                                     \
-  DO(Byte, uint8_t)                                                                                \
-  DO(Char, int8_t)                                                                                 \
-  DO(Short, int16_t)                                                                               \
-  DO(Int, int)                                                                                     \
-  DO(Long, int64_t)                                                                                \
-  DO(Half, Half)                                                                                   \
-  DO(Float, float) DO(Double, double) DO(ComplexHalf, complex<Half>)                               \
-      DO(ComplexFloat, complex<float>) DO(ComplexDouble, complex<double>) DO(Bool, bool)           \
-          DO(BFloat16, BFloat16) DO(Float8_e4m3fn, Float8_e4m3fn) DO(Float8_e5m2, Float8_e5m2)     \
-              DO(UInt16, uint16_t) DO(UInt32, uint32_t) DO(UInt64, uint64_t)
+  DO(Byte, uint8_t) DO(Char, int8_t) DO(Short, int16_t) DO(Int, int) DO(Long, int64_t)             \
+  DO(Half, Half) DO(Float, float) DO(Double, double) DO(ComplexHalf, complex<Half>)                \
+  DO(ComplexFloat, complex<float>) DO(ComplexDouble, complex<double>) DO(Bool, bool)               \
+  DO(BFloat16, BFloat16) DO(Float8_e4m3fn, Float8_e4m3fn) DO(Float8_e5m2, Float8_e5m2)             \
+  DO(UInt16, uint16_t) DO(UInt32, uint32_t) DO(UInt64, uint64_t)
+// clang-format on
 #define __WAVELIFT_SCALAR(name, T) name,
 enum class ScalarType : int8_t { __WAVELIFT_SCALARS(__WAVELIFT_SCALAR) Undefined };
 #undef __WAVELIFT_SCALAR

@@ -6,11 +6,11 @@
 
 namespace nvcuda {
 namespace wmma {
-struct matrix_a;
-struct matrix_b;
-struct accumulator;
-struct row_major;
-struct col_major;
+struct matrix_a {};
+struct matrix_b {};
+struct accumulator {};
+struct row_major {};
+struct col_major {};
 enum layout_t { mem_row_major, mem_col_major };
 namespace precision {
 struct tf32;
@@ -53,11 +53,11 @@ float __float_to_tf32(float);
 
 // Its fragments span a wavefront.
 namespace rocwmma {
-struct matrix_a;
-struct matrix_b;
-struct accumulator;
-struct row_major;
-struct col_major;
+struct matrix_a {};
+struct matrix_b {};
+struct accumulator {};
+struct row_major {};
+struct col_major {};
 enum layout_t { mem_row_major, mem_col_major };
 template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
   enum { num_elements = 8 };

@@ -28,8 +28,8 @@ def make_headers(original: Path, folder: Path) -> None:
     for name, above in places.items():
         shutil.copytree(original / name, folder / above / name)
     hipify = importlib.import_module("torch.utils.hipify.hipify_python").hipify
-    hipify(project_directory=str(folder), output_directory=str(folder), show_progress=False, hip_clang_launch=True,
-           includes=[f"{folder}/*"], ignores=["*/hip/*", "*/ATen/cuda/CUDAConfig.h"])
+    hipify(project_directory=str(folder), output_directory=str(folder), show_progress=False,
+           hip_clang_launch=True, includes=[f"{folder}/*"], ignores=["*/hip/*", "*/ATen/cuda/CUDAConfig.h"])
     for name, above in places.items():
         shutil.rmtree(folder / above / name)
     (folder / "aten/src").rename(folder / "include")
@@ -46,6 +46,7 @@ def make_device(torch: Any, builder: Any, folder: Path) -> None:
     errors = (folder / "include/c10/hip/HIPException.h").read_text()
     parameters = re.findall(r"void c10_\w+_check_implementation\(([^)]*)\)", errors)[0]
     parameters = re.sub(r"\s*=[^,]*|\n", "", parameters)
+    libraries = [builder.TORCH_LIB_PATH, ROCM / "lib"]
     (folder / "lib").mkdir()
     subprocess.run([
         "c++", "-std=c++20", "-O1", "-w", "-shared", "-fPIC", DEVICE, "-o", folder / "lib/libc10_hip.so",
@@ -53,7 +54,7 @@ def make_device(torch: Any, builder: Any, folder: Path) -> None:
         *["-DWAVELIFT_CAPTURES_LOGS"] * ("ErrorLogCapture" in errors),
         f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
         *(f"-I{path}" for path in [folder / "include", ROCM / "include", *builder.include_paths()]),
-        *(f"{flag}{path}" for path in [builder.TORCH_LIB_PATH, ROCM / "lib"] for flag in ("-L", "-Wl,-rpath,")),
+        *(f"{flag}{path}" for path in libraries for flag in ("-L", "-Wl,-rpath,")),
         "-Wl,-soname,libc10_hip.so,--no-undefined", "-lc10", "-ltorch_cpu", "-lamdhip64"], check=True)
     (folder / "lib/libtorch_hip.so").symlink_to("libc10_hip.so")
 
@@ -71,7 +72,8 @@ def main(cache: Path, link: Path) -> None:
         cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             draft = Path(scratch, "draft")
-            make_headers(next(Path(path) for path in builder.include_paths() if Path(path, "c10/cuda").is_dir()), draft)
+            headers = next(path for path in builder.include_paths() if Path(path, "c10/cuda").is_dir())
+            make_headers(Path(headers), draft)
             make_device(torch, builder, draft)
             # Another run may have been quicker.
             if not folder.exists():

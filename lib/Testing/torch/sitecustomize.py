@@ -47,13 +47,15 @@ def after_torch(torch: Any) -> None:
     for name, answer in answers.items():
         setattr(torch.cuda, name, giving(answer))
     torch.backends.cuda.is_built = giving(True)
+    torch._C._cuda_getCurrentRawStream = giving(0)
 
 
 def after_builder(builder: Any) -> None:
     includes, libraries = builder.include_paths, builder.library_paths
     builder.include_paths = lambda *given, **named: [str(PREPARED / "include"), *includes(*given, **named)]
     builder.library_paths = lambda *given, **named: [str(PREPARED / "lib"), *libraries(*given, **named)]
-    os.environ["LIBRARY_PATH"] = os.pathsep.join([str(PREPARED / "lib"), os.environ.get("LIBRARY_PATH", "/usr/lib")])
+    searched = os.environ.get("LIBRARY_PATH", "/usr/lib")
+    os.environ["LIBRARY_PATH"] = os.pathsep.join([str(PREPARED / "lib"), searched])
 
 
 def name_original(original: Path, copy: Path) -> None:

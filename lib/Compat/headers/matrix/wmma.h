@@ -189,7 +189,7 @@ WAVELIFT_DEVICE void mma_sync(fragment<accumulator, M, N, K, D> &d, const A &a, 
   }
 }
 
-} // inline namespace
+} // NOLINT(llvm-namespace-comment): it has one of two names
 } // namespace wmma
 } // namespace nvcuda
 

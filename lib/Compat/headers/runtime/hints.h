@@ -11,13 +11,13 @@
 // The one attribute that is no hint, if the launch has it set.
 static inline hipLaunchAttribute *waveliftCooperation(hipLaunchAttribute *attributes,
                                                       unsigned *count) {
-  while (attributes && *count != 0)
-    if (attributes[--*count].id == hipLaunchAttributeCooperative &&
-        attributes[*count].val.cooperative) {
-      attributes += *count;
+  while (attributes && *count != 0) {
+    hipLaunchAttribute *last = attributes + --*count;
+    if (last->id == hipLaunchAttributeCooperative && last->val.cooperative) {
       *count = 1;
-      return attributes;
+      return last;
     }
+  }
   return NULL;
 }
 

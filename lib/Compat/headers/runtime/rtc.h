@@ -169,7 +169,8 @@ static inline hiprtcResult waveliftRtcCompileProgram(hiprtcProgram program, int 
   if (!translated) return HIPRTC_ERROR_OUT_OF_MEMORY;
   text = (char *)(translated + count + added);
 #ifdef __linux__
-  if ((macros = tmpfile()) != NULL) {
+  macros = tmpfile();
+  if (macros) {
     // NVRTC knows these without a header.
     fputs("#ifndef NULL\n#define NULL __null\n#endif\n"
           "#ifndef assert\n#define assert(condition) __hip_assert(condition)\n#endif\n",
