@@ -38,6 +38,8 @@ config.substitutions += [
 
 if os.path.exists(os.path.join(rocm, "include", "hip", "hip_runtime.h")):
     config.available_features.add("rocm")
+if os.path.exists(os.path.join(config.build_dir, "torch", "bin", "pytest")):
+    config.available_features.add("torch")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 

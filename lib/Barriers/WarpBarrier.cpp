@@ -9,6 +9,7 @@ static constexpr StringLiteral Header = "wavelift/warp.h";
 std::string spellWarpBarrier(const Program &Code, Fix &Remedy, Range Where,
                              bool ForActiveLanes) {
   bool KeepsNames = Code.options().Spelling == Style::Dual &&
+                    !Code.options().IsTorchExtension &&
                     !Code.isHipCode(Code.tokenAt(Where));
   auto Call = [&](StringRef Name, const Twine &Argument) {
     std::string Own = ("wavelift::" + Name).str();

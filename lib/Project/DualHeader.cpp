@@ -64,10 +64,12 @@ static bool mayBeInHostCode(const Program &Code, StringRef Name) {
          });
 }
 
-/// Thrust's headers have no forwarding headers, and bring CUDA's names along.
+/// The headers of Thrust and of PyTorch have no forwarding headers, and bring
+/// CUDA's names along.
 static bool hostReachesCudaDirectly(const Program &Code) {
   return any_of(Code.units(), [](const Unit &Each) {
-    return !Each.HasDeviceCode && Each.Libraries.contains("thrust");
+    return !Each.HasDeviceCode && (Each.Libraries.contains("thrust") ||
+                                   Each.Libraries.contains("torch"));
   });
 }
 
@@ -85,7 +87,8 @@ static bool reachesHalfHeaders(const Program &Code, ArrayRef<Alias> Aliases) {
                   return Each.Of == Alias::Header && any_of(Each.To, Reaches);
                 }) ||
          any_of(Code.units(), [](const Unit &Each) {
-           return Each.Libraries.contains("thrust");
+           return Each.Libraries.contains("thrust") ||
+                  Each.Libraries.contains("torch");
          });
 }
 

@@ -23,12 +23,18 @@ bool isTorchExtension(ArrayRef<ProgramFile> Files) {
 }
 
 void shieldFromHipify(std::vector<GeneratedFile> &Files) {
-  // It makes this of the path of our header, which it takes for CUDA's.
-  if (any_of(Files, [](const GeneratedFile &Each) {
-        return Each.Path == "wavelift/cooperative_groups.h";
-      }))
+  // It makes HIP's header of CUDA's, and this of the path of ours.
+  if (auto Groups = find_if(Files,
+                            [](const GeneratedFile &Each) {
+                              return Each.Path ==
+                                     "wavelift/cooperative_groups.h";
+                            });
+      Groups != Files.end()) {
+    Groups->Text += "\n// This keeps HIP's own groups out.\n"
+                    "#define HIP_INCLUDE_HIP_HIP_COOPERATIVE_GROUP_H\n";
     Files.push_back({"wavelift/hip/hip_cooperative_groups.h",
                      "#include \"../cooperative_groups.h\"\n"});
+  }
   for (GeneratedFile &Each : Files)
     if (Each.Path.starts_with("wavelift/forward/") || Each.Path.ends_with(".h"))
       Each.Text.insert(

@@ -239,7 +239,7 @@ std::vector<Arguments> Runner::findTests() {
 }
 
 void Runner::test(ArrayRef<Arguments> Lines, const std::string &Arch) {
-  static const Regex Totals("([0-9]+) tests? failed out of ([0-9]+)");
+  static const Regex Totals("([0-9]{1,9}) tests? failed out of ([0-9]{1,9})");
   static const Regex PytestTotals(
       "^(([0-9]{1,9}) failed, )?([0-9]{1,9}) passed.* in [0-9.]+s",
       Regex::Newline);

@@ -112,7 +112,8 @@ std::vector<ParseJob> selectParseJobs(const Program &Code) {
   std::vector<ParseJob> Jobs;
   for (auto [Each, IsSelected] : zip(Code.units(), Selector(Code).run())) {
     const ProgramFile &Main = Code.file(Each.Main);
-    if (IsSelected && Main.Role != FileRole::Template)
+    if (IsSelected && Main.Role != FileRole::Template &&
+        !Main.Tokens.isTooLong())
       Jobs.push_back(
           {Each.Main, Each.IsHip, Each.HasDeviceCode, Main.Flags, Each.Files});
   }

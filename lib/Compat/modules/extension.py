@@ -6,6 +6,7 @@ CUDA 12.9 would.
 """
 
 import atexit
+import contextlib
 import email.message
 import importlib
 import importlib.util
@@ -18,7 +19,8 @@ import tempfile
 import urllib.error
 import urllib.request
 from pathlib import Path
-from typing import Any, Iterable, List
+from typing import Any, Iterable, Iterator, List
+from unittest import mock
 
 SUPPORT = Path(__file__).resolve().parent
 TOOLKIT_LIBRARIES = """@LIBRARIES@"""
@@ -60,6 +62,22 @@ def device_flags(flags: Iterable[Any], is_rocm: bool) -> List[str]:
     return [*flags, "-Xcompiler", *host_flags(is_rocm)]
 
 
+@contextlib.contextmanager
+def hipify_held_back(is_rocm: bool) -> Iterator[None]:
+    """Keeps PyTorch's hipify from what the port maps itself, which is often more than a new name."""
+    with contextlib.ExitStack() as patches:
+        if is_rocm:
+            hipify = importlib.import_module("torch.utils.hipify.hipify_python")
+            forward = SUPPORT / "forward"
+            names = [path.relative_to(forward).as_posix() for path in forward.rglob("*")]
+            for aliases in SUPPORT.glob("cuda_to_hip.h"):
+                names += re.findall(r"^#define (\w+)", aliases.read_text(), re.MULTILINE)
+            patches.enter_context(mock.patch.dict(hipify.PYTORCH_MAP, {name: name for name in names}))
+            # It would turn std::min into ::min, which on the host has only 32 bits.
+            patches.enter_context(mock.patch.object(hipify, "replace_math_functions", str))
+        yield
+
+
 def wrap_builders(builder: Any, is_rocm: bool) -> None:
     def extension(plain: Any, has_kernels: bool) -> Any:
         def make(*arguments: Any, **options: Any) -> Any:
@@ -71,7 +89,8 @@ def wrap_builders(builder: Any, is_rocm: bool) -> None:
             if is_rocm:
                 options["libraries"] = libraries_for_rocm(options.get("libraries", []))
                 options["undef_macros"] = renamed(options.get("undef_macros", []))
-            return plain(*arguments, **{**options, "extra_compile_args": flags})
+            with hipify_held_back(is_rocm and has_kernels):
+                return plain(*arguments, **{**options, "extra_compile_args": flags})
         return make
 
     def loader(plain: Any) -> Any:
@@ -81,7 +100,8 @@ def wrap_builders(builder: Any, is_rocm: bool) -> None:
             options["extra_cuda_cflags"] = [shlex.quote(flag) for flag in device_flags(given, is_rocm)]
             added = map(shlex.quote, host_flags(is_rocm))
             options["extra_cflags"] = [*(options.get("extra_cflags") or []), *added]
-            return plain(*arguments, **options)
+            with hipify_held_back(is_rocm):
+                return plain(*arguments, **options)
         return load
 
     # Another port in this process must not get these headers, nor this one its.
@@ -130,11 +150,7 @@ def main(script: Path) -> None:
     torch, builder = map(importlib.import_module, ["torch", "torch.utils.cpp_extension"])
     is_rocm = bool(torch.version.hip)
     wrap_builders(builder, is_rocm)
-    if not is_rocm:
-        return
-    # It would turn std::min into ::min, which on the host has only 32 bits.
-    setattr(importlib.import_module("torch.utils.hipify.hipify_python"), "replace_math_functions", str)
-    if script.name == "setup.py":
+    if is_rocm and script.name == "setup.py":
         refuse_prebuilt_wheels()
         if not re.search(rb"version\.hip|ROCM_HOME|HIP_HOME|IS_HIP_EXTENSION", script.read_bytes()):
             stand_in_for_toolkit(torch, builder)

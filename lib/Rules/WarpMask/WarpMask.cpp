@@ -53,6 +53,8 @@ static void pinIntrinsic(RuleContext &Ctx, StringRef Name) {
   });
   // It would rename the project's own overloads too.
   CanAlias &= Code.declarationsOf(Name).empty();
+  // And the calls in PyTorch's headers, which are for the hardware's width.
+  CanAlias &= !Code.options().IsTorchExtension;
   for (TokenRef At : Uses) {
     if (!isPinned(Ctx, At) || isDeclared(Code, At))
       continue;

@@ -46,7 +46,6 @@ def after_torch(torch: Any) -> None:
 
     for name, answer in answers.items():
         setattr(torch.cuda, name, giving(answer))
-    torch.backends.cuda.is_built = giving(True)
     torch._C._cuda_getCurrentRawStream = giving(0)
 
 

@@ -12,7 +12,9 @@ INSTEAD = ["hipcub/util_macro.hpp", "thrust/system/hip/error.h", "thrust/system/
            "hip/hip_deprecated.h"]
 
 names = [entry for entry in tables.names().values() if entry.target]
-headers = [entry for entry in tables.headers().values() if entry.target]
+# Those of PyTorch and Python keep their paths, and are not ROCm's.
+headers = [entry for entry in tables.headers().values()
+           if entry.target and entry.library not in ("torch", "python")]
 targets = {h for entry in headers for h in entry.target.split()}
 for header in targets | {entry.support for entry in names if entry.support}:
     if "." in header or "/" in header:

@@ -16,7 +16,7 @@ SOURCES = {
                       for i in range(5000)) + "cudaStream_t queue;\n",
     "nulls": "cudaStream_t queue;\n\0\0\0",
     "open": "(" * 50000 + "\n" + "#if A\n" * 50000 + "cudaStream_t queue;\n",
-    "ptx": '__device__ void f(int x) { asm("' + "add.s32 %0, %0, 1;" * 20000 + '" : "+r"(x)); }\n',
+    "ptx": '__device__ void f(int x) { asm("' + "add.s32 %0, %0, 1;" * 3000 + '" : "+r"(x)); }\n',
     "races": KERNEL % ("s[threadIdx.x] = s[threadIdx.x ^ 1];\n" * 3000),
     "stray": "inline int twice(int n) { return n + n; }\n\0",
     "self": '#include "self.cu"\n' * 2 + KERNEL % "",

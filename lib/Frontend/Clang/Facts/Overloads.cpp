@@ -35,9 +35,8 @@ void Signature::append(QualType Of, bool IsOutermost) {
   } else {
     InHip += Of.getCanonicalType().getUnqualifiedType().getAsString();
   }
-  InHip += IsOutermost
-               ? ","
-               : " " + Of.getCanonicalType().getQualifiers().getAsString();
+  InHip +=
+      IsOutermost ? "," : Of.getCanonicalType().getQualifiers().getAsString();
 }
 
 static bool canBeTemplate(const FunctionDecl &F) {

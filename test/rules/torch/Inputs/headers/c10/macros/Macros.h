@@ -1,0 +1,1 @@
+// Stands in for PyTorch's header. A port uses nothing from it.
