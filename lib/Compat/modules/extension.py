@@ -8,6 +8,7 @@ CUDA 12.9 would.
 import atexit
 import contextlib
 import email.message
+import glob
 import importlib
 import importlib.util
 import os
@@ -62,6 +63,16 @@ def device_flags(flags: Iterable[Any], is_rocm: bool) -> List[str]:
     return [*flags, "-Xcompiler", *host_flags(is_rocm)]
 
 
+def with_distinct_names(name_copy: Any) -> Any:
+    """hipify would give the copies of x.cpp and x_cuda.cu one name, and so one object file."""
+    def name(path: str, *arguments: Any, **options: Any) -> Any:
+        stem, suffix = os.path.splitext(path)
+        made = name_copy(path, *arguments, **options)
+        is_taken = made == f"{stem}_hip{suffix}" and glob.glob(f"{glob.escape(stem)}_cuda.*")
+        return f"{stem}_host_hip{suffix}" if is_taken else made
+    return name
+
+
 @contextlib.contextmanager
 def hipify_held_back(is_rocm: bool) -> Iterator[None]:
     """Keeps PyTorch's hipify from what the port maps itself, which is often more than a new name."""
@@ -74,7 +85,9 @@ def hipify_held_back(is_rocm: bool) -> Iterator[None]:
                 names += re.findall(r"^#define (\w+)", aliases.read_text(), re.MULTILINE)
             patches.enter_context(mock.patch.dict(hipify.PYTORCH_MAP, {name: name for name in names}))
             # It would turn std::min into ::min, which on the host has only 32 bits.
-            patches.enter_context(mock.patch.object(hipify, "replace_math_functions", str))
+            patches.enter_context(mock.patch.multiple(
+                hipify, replace_math_functions=str,
+                get_hip_file_path=with_distinct_names(hipify.get_hip_file_path)))
         yield
 
 

@@ -47,6 +47,14 @@ def after_torch(torch: Any) -> None:
     for name, answer in answers.items():
         setattr(torch.cuda, name, giving(answer))
     torch._C._cuda_getCurrentRawStream = giving(0)
+    plain = torch.compile
+
+    def compile_without_triton(*model: Any, mode: Any = None, options: Any = None, **others: Any) -> Any:
+        if others.get("backend", "inductor") == "inductor":
+            others["backend"] = "aot_eager"
+        return plain(*model, **others)
+
+    torch.compile = compile_without_triton
 
 
 def after_builder(builder: Any) -> None:

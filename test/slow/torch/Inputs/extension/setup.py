@@ -13,7 +13,7 @@ setup(
     name="rows",
     packages=["rows"],
     ext_modules=[CUDAExtension(
-        "rows._C", ["csrc/module.cpp", "csrc/rows.cu"],
+        "rows._C", ["csrc/rows.cpp", "csrc/rows_cuda.cu"],
         extra_compile_args={"cxx": ["-O0"], "nvcc": [
             "-O2", "--use_fast_math", "--expt-relaxed-constexpr", "-gencode", "arch=compute_80,code=sm_80",
             "-U__CUDA_NO_HALF_CONVERSIONS__", "-DTHREADS=128"]})],
