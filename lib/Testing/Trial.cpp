@@ -5,6 +5,7 @@
 #include "Recorder.h"
 #include "SeenFlags.h"
 #include "TorchBuild.h"
+#include "Unbuilt.h"
 #include "WorkFolder.h"
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Sim/Options.h"
@@ -302,29 +303,7 @@ std::set<FileId> Runner::unbuilt() const {
   // PyTorch compiles copies, and a build that failed has left things out.
   if (Project.isPython() || Compiled.empty() || !Broken.empty())
     return {};
-  std::set<std::string> Real;
-  for (const std::string &Each : Compiled)
-    Real.insert(realPath(Each));
-  std::set<FileId> Unbuilt;
-  for (const Finding &Each : Result.Findings) {
-    if (Each.Severity != Level::Error || !Each.Where)
-      continue;
-    StringRef Path = (*Result.Sources)[Each.Where.File].path();
-    std::string Name = sys::path::filename(Path).str();
-    auto Includes = [&](const TreeEntry &Other) {
-      StringRef Text =
-          Other.Source == NoFile ? "" : (*Result.Sources)[Other.Source].text();
-      return Text.contains("#include") &&
-             (Text.contains(Name + '"') || Text.contains(Name + '>'));
-    };
-    if (is_contained({".cu", ".c", ".cc", ".cpp", ".cxx"},
-                     sys::path::extension(Path)) &&
-        !Real.contains(
-            joinPath(Request.sources(), relativeTo(Path, Result.Root))) &&
-        none_of(Result.Tree, Includes))
-      Unbuilt.insert(Each.Where.File);
-  }
-  return Unbuilt;
+  return findUnbuilt(Result, Request.sources(), Compiled);
 }
 
 Expected<Trial> Runner::run() {
