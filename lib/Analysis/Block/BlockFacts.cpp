@@ -81,9 +81,14 @@ static std::vector<Scenario> variantsOf(const Program &Code,
   };
   if (First.RowIsGuess && First.threads() != First.Shape[0] &&
       First.Root->MaxThreads == 0 && Reaches(IsLength) &&
-      (Reaches(Flattens) || !Reaches(IsWarpCode)))
-    Variants.emplace_back(First).Shape = {64, std::min(First.Shape[1], 4U),
-                                          std::min(First.Shape[2], 2U)};
+      (Reaches(Flattens) || !Reaches(IsWarpCode))) {
+    Scenario Wide = First;
+    Wide.Shape = {64, std::min(First.Shape[1], 4U),
+                  std::min(First.Shape[2], 2U)};
+    Variants.push_back(Wide);
+    if (Result.HasUnknownOffsets && First.Root->IsKernel)
+      Variants.emplace_back(Wide).IsSampled = true;
+  }
   return Variants;
 }
 

@@ -96,7 +96,9 @@ def wrap_builders(builder: Any, is_rocm: bool) -> None:
         def make(*arguments: Any, **options: Any) -> Any:
             given = options.get("extra_compile_args") or []
             flags = dict(given) if isinstance(given, dict) else {"cxx": given, "nvcc": given}
-            flags["cxx"] = [*flags.get("cxx", []), *host_flags(is_rocm and has_kernels)]
+            # PyTorch chooses C++17 or a later standard, which its headers then need.
+            own = [flag for flag in flags.get("cxx", []) if not (is_rocm and flag == "-std=c++17")]
+            flags["cxx"] = [*own, *host_flags(is_rocm and has_kernels)]
             if has_kernels:
                 flags["nvcc"] = device_flags(flags.get("nvcc", []), is_rocm)
             if is_rocm:

@@ -10,6 +10,27 @@ Expressions::Expressions(Interpreter &All)
       Store(All.Store), Executor(All.Executor), Caller(All.Caller),
       Library(All.Library), Atomics(All.Atomics) {}
 
+/// Whether an `if` tests the number as a flag or a mode, and not as a size.
+static bool isTestedAsFlag(const Node &Number) {
+  const Node *Test = &Number;
+  while (Test->Parent && Test->Parent->Kind == NodeKind::Cast)
+    Test = Test->Parent;
+  if (const Node *Up = Test->Parent;
+      Up && Up->Op >= Operator::Less && Up->Op <= Operator::NotEqual) {
+    const Node &Other = *(*Up)[(*Up)[0] == Test];
+    if (!Other.IsConstant || (Up->Op < Operator::Equal && Other.Value != 0))
+      return false;
+    Test = Up;
+  }
+  while (Test->Parent && (Test->Parent->Kind == NodeKind::Cast ||
+                          is_contained({Operator::Not, Operator::LogicalAnd,
+                                        Operator::LogicalOr},
+                                       Test->Parent->Op)))
+    Test = Test->Parent;
+  return Test->Parent && Test->Parent->Kind == NodeKind::If &&
+         Test == conditionOf(*Test->Parent);
+}
+
 Value Expressions::evaluate(const Node *N) {
   if (!N || Flow.isStopped())
     return known(0);
@@ -21,6 +42,9 @@ Value Expressions::evaluate(const Node *N) {
   else if (V = addressOf(*N); !isKind(typeOf(*N), TypeKind::Array))
     V = Store.load(*N, V, typeOf(*N));
   Run.charge(32 + V->Lanes.size());
+  // A sample says where accesses go. It must not keep code from being checked.
+  if (V->Unsampled && isTestedAsFlag(*N))
+    return V->Unsampled;
   if (auto [Unknown, Number] = Setting.Divisor;
       Unknown && V->isUniform() && (*V)[0].Unknown == Unknown)
     return known(Number + (*V)[0].Offset);
@@ -116,7 +140,8 @@ Value Expressions::evaluateBuiltin(const Node &N) {
       if (Name == "blockDim")
         Whole = withField(Whole, 4 * Axis, 0, known(Extent));
       if (Name == "blockIdx" && Setting.IsSampled)
-        Whole = withField(Whole, 4 * Axis, 0, known(0));
+        Whole = withField(Whole, 4 * Axis, 0,
+                          sampleOf(fieldOf(Whole, 4 * Axis, 0), 0));
       if (Name == "threadIdx")
         Whole = withField(Whole, 4 * Axis, 0, Run.perThread([&](unsigned Lane) {
           return Term{0, Lane / Below % Extent};

@@ -8,7 +8,8 @@ Value RunContext::sampleOr(const Value &Unknown, const Type *Of) const {
   bool IsCount = isKind(Of, TypeKind::Integer) && Of->Size >= 4;
   return Setting.IsSampled && IsCount && Unknown->isUniform() &&
                  !Unknown->constant()
-             ? known(Setting.Sample ? Setting.Sample : Setting.Shape[0])
+             ? sampleOf(Unknown,
+                        Setting.Sample ? Setting.Sample : Setting.Shape[0])
              : Unknown;
 }
 

@@ -14,7 +14,7 @@ setup(
     packages=["rows"],
     ext_modules=[CUDAExtension(
         "rows._C", ["csrc/rows.cpp", "csrc/rows_cuda.cu"],
-        extra_compile_args={"cxx": ["-O0"], "nvcc": [
+        extra_compile_args={"cxx": ["-O0", "-std=c++17"], "nvcc": [
             "-O2", "--use_fast_math", "--expt-relaxed-constexpr", "-gencode", "arch=compute_80,code=sm_80",
             "-U__CUDA_NO_HALF_CONVERSIONS__", "-DTHREADS=128"]})],
     cmdclass={"build_ext": BuildExtension})
