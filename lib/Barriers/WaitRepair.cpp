@@ -159,6 +159,7 @@ std::vector<WaitRepair> planWaitRepairs(const Program &Code) {
     (Group == Groups.end() ? Groups.emplace_back() : *Group).push_back(&Each);
   }
   std::vector<WaitRepair> Repairs;
+  Repairs.reserve(Groups.size());
   for (const HazardList &Each : Groups)
     Repairs.push_back(planRepair(Code, Each));
   // A section that lies in another is mended with it.

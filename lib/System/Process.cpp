@@ -23,6 +23,7 @@ spawn(ArrayRef<std::string> Line,
     Words.push_back(const_cast<char *>(Each.c_str()));
   Words.push_back(nullptr);
   std::vector<std::string> Own;
+  Own.reserve(Changed.size());
   for (const auto &[Name, Value] : Changed)
     Own.push_back((Name + "=").append(Value));
   std::vector<char *> Variables;

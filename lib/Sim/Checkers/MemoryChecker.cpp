@@ -66,7 +66,7 @@ void MemoryChecker::strayed(Wave &W, unsigned Lane, uint64_t Address,
         formatv("out-of-bounds {0} at offset {1} of {2}, which has {3} bytes",
                 What, int64_t(Address - Start), Name, Length));
   };
-  auto Overrun = [&](auto... Facts) { W.fail(Describe(Facts...)); };
+  auto Overrun = [&](const auto &...Facts) { W.fail(Describe(Facts...)); };
   if (Address >= SharedAperture) {
     Region Near = Observed.regionAt(W, Address);
     bool IsShared = (Address & ApertureMask) == SharedAperture;

@@ -12,8 +12,10 @@ std::optional<Span> findSpan(const Runtime &R, const void *Pointer,
                              size_t Offset, size_t Size) {
   uint64_t Start = addressOf(Pointer) + Offset;
   std::optional<Allocation> Found = R.Memory.find(Start);
-  if (!Found && (Found = R.Memory.findRegistered(Start)))
-    Start += Found->Address - addressOf(Found->Bytes);
+  if (!Found) {
+    Found = R.Memory.findRegistered(Start);
+    Start += Found ? Found->Address - addressOf(Found->Bytes) : 0;
+  }
   if (!Found && Pointer && !R.Memory.findNearest(Start))
     return Span{0, reinterpret_cast<char *>(Start)};
   if (!Found || Size > Found->Address + Found->Size - Start)

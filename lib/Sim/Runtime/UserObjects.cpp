@@ -8,8 +8,10 @@ namespace wavelift::sim::hip {
 
 void releaseUserObject(UserObject *Object, uint64_t Count) {
   Runtime &R = Runtime::get();
-  if (!R.UserObjects.has(Object) || Count > Object->References ||
-      (Object->References -= Count) != 0)
+  if (!R.UserObjects.has(Object) || Count > Object->References)
+    return;
+  Object->References -= Count;
+  if (Object->References != 0)
     return;
   HostParameters Destroy = Object->Destroy;
   R.UserObjects.remove(Object);

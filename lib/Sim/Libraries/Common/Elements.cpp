@@ -28,23 +28,23 @@ template <class Fn> static auto withPart(hipDataType Type, const Fn &Visit) {
   switch (Type) {
   case HIP_R_32F:
   case HIP_C_32F:
-    return Visit(float());
+    return Visit(float(0));
   case HIP_R_64F:
   case HIP_C_64F:
-    return Visit(double());
+    return Visit(double(0));
   case HIP_R_16F:
   case HIP_C_16F:
-    return Visit(_Float16());
+    return Visit(_Float16(0));
   case HIP_R_16BF:
-    return Visit(BFloat16());
+    return Visit(BFloat16(0));
   case HIP_R_8I:
-    return Visit(int8_t());
+    return Visit(int8_t(0));
   case HIP_R_8U:
-    return Visit(uint8_t());
+    return Visit(uint8_t(0));
   case HIP_R_32I:
-    return Visit(int32_t());
+    return Visit(int32_t(0));
   case HIP_R_64I:
-    return Visit(int64_t());
+    return Visit(int64_t(0));
   default:
     stopUnsupported("libraries on elements of hipDataType " +
                     std::to_string(Type));

@@ -15,7 +15,8 @@ Operand Operand::operator[](Size Index) const {
     return *this + Index * Stride;
   Operand Member{nullptr, Type, Step};
   readDevice(static_cast<void *>(&Member.Data),
-             {static_cast<const void *const *>(Data) + Index, sizeof(void *)});
+             {static_cast<const char *>(Data) + Index * sizeof(void *),
+              sizeof(void *)});
   return Member;
 }
 

@@ -120,7 +120,8 @@ hiprandStatus_t hiprandGetVersion(int *Version) {
 /// \p Convert makes a group of results from so many words.
 template <class T, class Fn>
 static hiprandStatus_t generate(const char *Name, Generator From, T *Into,
-                                size_t Count, unsigned WordsEach, Fn Convert) {
+                                size_t Count, unsigned WordsEach,
+                                const Fn &Convert) {
   if (Count % From->Settings.Dimensions)
     return HIPRAND_STATUS_LENGTH_NOT_MULTIPLE;
   if (!From->State)
