@@ -190,6 +190,7 @@ __WAVELIFT_METHODS Sort, StableSort;
 
 int RowMajorTid(int, int, int);
 unsigned LaneId(), WarpId(), LaneMaskLt(), LaneMaskLe(), LaneMaskGt(), LaneMaskGe();
+template <int> unsigned WarpMask(unsigned);
 template <int, class T> T ShuffleUp(T, ...);
 template <int, class T> T ShuffleDown(T, ...);
 template <int, class T> T ShuffleIndex(T, ...);

@@ -80,12 +80,14 @@ public:
                        llvm::is_contained(warpIntrinsics(), Callee->getName());
     // What goes to a stand-in's `...` may well be an output.
     bool IsExtra =
-        Callee && Callee->isVariadic() &&
+        Callee && Callee->isVariadic() && !IsIntrinsic &&
         llvm::none_of(llvm::seq(Callee->getNumParams()), [&](unsigned I) {
           return Call->getArg(I)->IgnoreParenCasts() == Use.getUser();
         });
-    if (!isa_and_nonnull<CallExpr, CXXConstructExpr>(User) || IsExtra ||
-        IsIntrinsic || Var->hasInit() || !Var->getType()->isScalarType())
+    if (IsExtra)
+      Outputs.insert(Var);
+    if (!isa_and_nonnull<CallExpr, CXXConstructExpr>(User) || IsIntrinsic ||
+        Var->hasInit() || !Var->getType()->isScalarType())
       return;
     bool IsPlain = Var->getType()->isArithmeticType() &&
                    !Var->getType()->isEnumeralType() && !W.isInInstance();
@@ -93,6 +95,7 @@ public:
   }
 
   std::map<const VarDecl *, StringRef> Variables;
+  std::set<const VarDecl *> Outputs;
 
 private:
   Walk &W;
@@ -182,7 +185,8 @@ void matchUndefinedFlow(Walk &W, const FunctionDecl &F) {
   UninitVariablesAnalysisStats Ignored{};
   runUninitializedVariablesAnalysis(F, *Graph, Analysis, Unset, Ignored);
   for (auto [Var, Value] : Unset.Variables)
-    setVariable(W, F, Analysis.getParentMap(), *Var, Value);
+    if (!Unset.Outputs.contains(Var))
+      setVariable(W, F, Analysis.getParentMap(), *Var, Value);
 }
 
 } // namespace wavelift
