@@ -66,6 +66,8 @@ def main(cache: Path, link: Path) -> None:
         sys.exit(f"{sys.executable} needs the CPU build of PyTorch, and setuptools: {error}")
     if torch.version.cuda or torch.version.hip:
         sys.exit(f"{sys.executable} has a PyTorch for GPUs; the simulator needs the CPU build")
+    if importlib.import_module("torch.utils.hipify").__version__.startswith("1."):
+        sys.exit(f"PyTorch {torch.__version__} is too old for the simulator, which needs one with hipify 2")
     key = f"{torch.__file__} {torch.__version__} {ROCM} {DEVICE.read_text()} {Path(__file__).read_text()}"
     folder = cache / hashlib.sha256(key.encode()).hexdigest()[:16]
     if not folder.exists():
