@@ -149,6 +149,9 @@ struct Scenario {
   std::pair<uint64_t, int64_t> Divisor{};
   /// The samples that launches give for a kernel's parameters.
   llvm::SmallVector<std::optional<int64_t>, 0> Arguments;
+  /// The tests that samples must not decide, since they would keep code from
+  /// being run. Each has its unknown truth, or zeros if that changes.
+  std::vector<std::pair<const Node *, std::pair<uint64_t, int64_t>>> Reopened;
 
   unsigned threads() const { return Shape[0] * Shape[1] * Shape[2]; }
 };

@@ -151,6 +151,37 @@ static void runOtherSamples(const Program &Code, const Scenario &Sampled,
   }
 }
 
+/// A sample says where accesses go, but it also decides tests such as
+/// `if (n < 1024) return;`. If that has kept accesses from being made, this
+/// runs again with those tests unknown, and adds the races of those accesses.
+static void runHiddenCode(const Program &Code, Scenario Setting,
+                          const RunResult &Plain, const RunResult &Sampled,
+                          BlockFacts &All) {
+  if (!Setting.IsSampled || !Sampled.Facts.Failures.empty() ||
+      std::ranges::includes(Sampled.Reached, Plain.Reached))
+    return;
+  for (const auto &[Test, Before] : Plain.Tests)
+    if (Outcomes Now = Sampled.Tests.lookup(Test);
+        Before.Unknown && !(Now.WasTrue && Now.WasFalse))
+      Setting.Reopened.push_back(
+          {Test, {Before.Unknown->Unknown, Before.Unknown->Offset}});
+  if (Setting.Reopened.empty())
+    return;
+  RunResult Other = Interpreter(Code, Setting).run();
+  BlockFacts Found;
+  runOtherSamples(Code, Setting, Other, Plain.HasUnknownParts, Found);
+  if (countOverwrites(Other) == 0 && Other.Facts.Failures.empty()) {
+    Found.Scenarios.push_back(Setting);
+    pool(Found, std::move(Other.Facts));
+  }
+  erase_if(Found.Conflicts, [&](const Conflict &Race) {
+    return Sampled.Reached.contains(hashOf(Race.First)) &&
+           Sampled.Reached.contains(hashOf(Race.Second));
+  });
+  if (!Found.Conflicts.empty())
+    pool(All, std::move(Found));
+}
+
 static BlockFacts runAll(const Program &Code,
                          ArrayRef<std::vector<Scenario>> Proposed) {
   BlockFacts All;
@@ -163,6 +194,7 @@ static BlockFacts runAll(const Program &Code,
     for (Scenario &Variant : Variants) {
       RunResult Other = runWithBestSample(Code, Variant, Likely);
       runOtherSamples(Code, Variant, Other, Result.HasUnknownParts, All);
+      runHiddenCode(Code, Variant, Result, Other, All);
       if ((Variant.Shape != First.Shape && !Variant.IsSampled &&
            Other.Misfits > Misfits) ||
           (Variant.Divisor.first && countOverwrites(Other) != 0))

@@ -25,7 +25,8 @@ public:
   WAVELIFT_FIELDS(PartialBarrier, Barrier, Root, Cause, Rival, SplitsWave)
   WAVELIFT_FIELDS(ProgressHazard, Kind, At, Other)
   WAVELIFT_FIELDS(Scenario, Root, Shape, IsGuess, RowIsGuess, WarpSize,
-                  LockStepWidth, IsSampled, Sample, Divisor, Arguments)
+                  LockStepWidth, IsSampled, Sample, Divisor, Arguments,
+                  Reopened)
   WAVELIFT_FIELDS(Unanalysed, Root, At, Reason)
   WAVELIFT_FIELDS(Narrowing, Thread, Gap, InEachWarp)
   WAVELIFT_FIELDS(BlockFacts, Scenarios, Statements, Conflicts, Barriers,

@@ -65,12 +65,6 @@ Value unknown(uint64_t Seed, uint8_t Origins) {
   return generate(1, Origins, [&](unsigned) { return Term{mix(Seed), 0}; });
 }
 
-Value sampleOf(const Value &Unknown, int64_t Number) {
-  Draft New = new ValueData(*known(Number));
-  New->Unsampled = Unknown;
-  return New;
-}
-
 static void absorb(Draft &Into, const Value &Operand) {
   Into->Origins |= Operand->Origins;
   if (Into->Lanes.size() < Operand->Lanes.size())

@@ -98,8 +98,6 @@ struct ValueData : llvm::RefCountedBase<ValueData> {
   uint64_t Array = 0;
   /// For an element of shared memory, the pointer that its index was added to.
   Value Start;
-  /// For a sample, the unknown that it stands in for.
-  Value Unsampled;
   /// Every unknown part is within these.
   static constexpr int64_t Unbounded = int64_t(1) << 40;
   int64_t Least = -Unbounded, Most = Unbounded;
@@ -137,7 +135,6 @@ Value generate(unsigned Count, uint8_t Origins, Callback &&Compute) {
 
 Value known(int64_t Number);
 Value unknown(uint64_t Seed, uint8_t Origins = 0);
-Value sampleOf(const Value &Unknown, int64_t Number);
 /// Some function of the operands, which \p Seed names.
 Value opaque(uint64_t Seed, llvm::ArrayRef<Value> Operands,
              uint8_t Origins = 0);

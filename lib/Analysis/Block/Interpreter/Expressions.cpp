@@ -10,25 +10,13 @@ Expressions::Expressions(Interpreter &All)
       Store(All.Store), Executor(All.Executor), Caller(All.Caller),
       Library(All.Library), Atomics(All.Atomics) {}
 
-/// Whether an `if` tests the number as a flag or a mode, and not as a size.
-static bool isTestedAsFlag(const Node &Number) {
-  const Node *Test = &Number;
-  while (Test->Parent && Test->Parent->Kind == NodeKind::Cast)
-    Test = Test->Parent;
-  if (const Node *Up = Test->Parent;
-      Up && Up->Op >= Operator::Less && Up->Op <= Operator::NotEqual) {
-    const Node &Other = *(*Up)[(*Up)[0] == Test];
-    if (!Other.IsConstant || (Up->Op < Operator::Equal && Other.Value != 0))
-      return false;
-    Test = Up;
-  }
-  while (Test->Parent && (Test->Parent->Kind == NodeKind::Cast ||
-                          is_contained({Operator::Not, Operator::LogicalAnd,
-                                        Operator::LogicalOr},
-                                       Test->Parent->Op)))
-    Test = Test->Parent;
-  return Test->Parent && Test->Parent->Kind == NodeKind::If &&
-         Test == conditionOf(*Test->Parent);
+/// Whether it decides which statements run.
+static bool isTest(const Node &N) {
+  const Node *Whole = &N;
+  while (Whole->Parent && (Whole->Parent->Op == Operator::LogicalAnd ||
+                           Whole->Parent->Op == Operator::LogicalOr))
+    Whole = Whole->Parent;
+  return Whole->Parent && conditionOf(*Whole->Parent) == Whole;
 }
 
 Value Expressions::evaluate(const Node *N) {
@@ -42,13 +30,10 @@ Value Expressions::evaluate(const Node *N) {
   else if (V = addressOf(*N); !isKind(typeOf(*N), TypeKind::Array))
     V = Store.load(*N, V, typeOf(*N));
   Run.charge(32 + V->Lanes.size());
-  // A sample says where accesses go. It must not keep code from being checked.
-  if (V->Unsampled && isTestedAsFlag(*N))
-    return V->Unsampled;
   if (auto [Unknown, Number] = Setting.Divisor;
       Unknown && V->isUniform() && (*V)[0].Unknown == Unknown)
     return known(Number + (*V)[0].Offset);
-  return V;
+  return isTest(*N) ? Run.decide(*N, V) : V;
 }
 
 Value Expressions::evaluateBare(const Node &N) {
@@ -140,8 +125,7 @@ Value Expressions::evaluateBuiltin(const Node &N) {
       if (Name == "blockDim")
         Whole = withField(Whole, 4 * Axis, 0, known(Extent));
       if (Name == "blockIdx" && Setting.IsSampled)
-        Whole = withField(Whole, 4 * Axis, 0,
-                          sampleOf(fieldOf(Whole, 4 * Axis, 0), 0));
+        Whole = withField(Whole, 4 * Axis, 0, known(0));
       if (Name == "threadIdx")
         Whole = withField(Whole, 4 * Axis, 0, Run.perThread([&](unsigned Lane) {
           return Term{0, Lane / Below % Extent};

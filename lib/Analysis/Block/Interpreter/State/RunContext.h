@@ -5,6 +5,8 @@
 
 #include "Block/ProgressFinder.h"
 #include "wavelift/Analysis/Effects.h"
+#include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace wavelift::lockstep {
 
@@ -24,8 +26,23 @@ class SharedMemory;
 class Statements;
 class ToolkitModel;
 
+/// What a condition, or an operand of `&&` or `||`, has come to in a run.
+struct Outcomes {
+  bool WasTrue = false, WasFalse = false;
+  /// Its truth if that was unknown and the same in all threads: zero if it was
+  /// several such unknowns.
+  std::optional<Term> Unknown;
+};
+
+inline uint64_t hashOf(const CallPath &Path) {
+  return llvm::hash_combine(Path.At, llvm::hash_combine_range(Path.Calls));
+}
+
 struct RunResult {
   BlockFacts Facts;
+  llvm::MapVector<const Node *, Outcomes> Tests;
+  /// The hashes of the accesses to shared memory that were made.
+  std::set<uint64_t> Reached;
   /// How often the code did not fit the block's shape: an index was out of
   /// bounds, or threads with different indices stored to one slot.
   unsigned Misfits = 0;
@@ -60,6 +77,8 @@ public:
 
   /// A sample in place of an unknown count, if the scenario has samples.
   Value sampleOr(const Value &Unknown, const Type *Of) const;
+  /// Notes the value of a test, and returns the one to go by.
+  Value decide(const Node &Test, const Value &Found);
   /// Ends the run, and reports the kernel as not analysed.
   void giveUp(const Node &At, llvm::StringRef Reason);
   bool hasGivenUp() const { return HasGivenUp; }

@@ -220,6 +220,7 @@ bool SharedMemory::addAccess(Access New, bool IsFirst) {
     Run.Result.ReadsPastEnd |= New.Does == Access::Read && !New.IsChoice;
     return false;
   }
+  Run.Result.Reached.insert(hashOf(New.Path));
   uint64_t First = New.Touches[0].Where.Unknown;
   New.IsGuess = IsPicked || (IsScattered && any_of(New.Touches, [&](auto &T) {
                                return T.Where.Unknown != First;

@@ -32,7 +32,19 @@ EXCHANGE(afterCopiedFlag, const int skips = flags[1]; if (half <= 0 || skips > 0
   // FINDING: :[[@LINE-1]]:{{.*}}warning:
 }
 
-// CHECK-COUNT-4: __syncthreads();
+EXCHANGE(inRange, if (flags[0] >= flags[1] + mode - 2 || mode > 16) return;)
+  s[t] = t;
+  if (t < half) out[t] = s[t + half];
+  // FINDING: :[[@LINE-1]]:{{.*}}warning:
+}
+
+EXCHANGE(inCase, switch (mode) { default: return; case 3: break; })
+  s[t] = t;
+  if (t < half) out[t] = s[t + half];
+  // FINDING: :[[@LINE-1]]:{{.*}}warning:
+}
+
+// CHECK-COUNT-6: __syncthreads();
 // CHECK-NOT: __syncthreads
 
 // Both tests go the same way.
@@ -43,16 +55,18 @@ EXCHANGE(ordered, )
 
 int main() {
   int *out, *flags;
-  cudaMallocManaged(&out, 256 * sizeof *out);
+  cudaMallocManaged(&out, 384 * sizeof *out);
   cudaMallocManaged(&flags, 2 * sizeof *flags);
   flags[0] = flags[1] = 0;
   afterLoadedFlag<<<1, 128, 512>>>(out, flags, 3, 64);
   afterMode<<<1, 128, 512>>>(out + 64, flags, 3 + flags[0], 64);
   inLaterBlocks<<<2, 128, 512>>>(out + 128, flags, 3, 64);
   afterCopiedFlag<<<1, 128, 512>>>(out + 192, flags, 3, 64);
+  inRange<<<1, 128, 512>>>(out + 256, flags, 3 + flags[0], 64 + flags[0]);
+  inCase<<<1, 128, 512>>>(out + 320, flags, 3 + flags[0], 64);
   ordered<<<1, 128, 512>>>(out, flags, 3 + flags[0], 64);
   cudaDeviceSynchronize();
   bool ok = true;
-  for (int i = 0; i < 256; ++i) ok &= out[i] == i % 64 + 64;
+  for (int i = 0; i < 384; ++i) ok &= out[i] == i % 64 + 64;
   puts(ok ? "PASS" : "FAIL");
 }
