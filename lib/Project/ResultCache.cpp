@@ -66,9 +66,9 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
 Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
   ByteWriter Key;
   PortArchive<ByteWriter> Add{Key.number(toolIdentity())};
-  auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch, Disabled] =
-      Options.Port;
-  Add(Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch);
+  auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch, EveryBuild,
+         Disabled] = Options.Port;
+  Add(Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch, EveryBuild);
   for (const auto *Rules : {&Disabled, &Options.ReviewedRules})
     Key.text(join(*Rules, ","));
   for (const std::string &Path : Options.Paths)

@@ -78,6 +78,8 @@ std::vector<BuildFile> readBuildFiles(const Program &Code) {
       File.Facts = inspectMakefile(File.Make = parseMakefile(Text));
     else
       File.Facts = inspectOtherBuildFile(Text);
+    if (Code.options().MigratesEveryBuild && Kind->System != BuildSystem::Other)
+      File.Facts.Hip.reset();
   }
   return Files;
 }

@@ -11,9 +11,11 @@
 #ifndef WAVELIFT_LIB_SIM_CODE_H
 #define WAVELIFT_LIB_SIM_CODE_H
 
+#include "Compile/Stretch.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 namespace llvm {
@@ -35,6 +37,7 @@ using Regs = llvm::SmallVector<Reg, 4>;
 enum AddressSpace : unsigned {
   FlatSpace = 0,
   SharedSpace = 3,
+  ConstantSpace = 4,
   PrivateSpace = 5
 };
 
@@ -72,6 +75,31 @@ struct AccessTraits {
   bool Releases : 1 = false;
   /// Observers hear of it from a later operation, for the lanes that use it.
   bool Deferred : 1 = false;
+  /// An atomic update whose result nothing uses.
+  bool IsUnread : 1 = false;
+  /// The address is a flat one, so it may lie in any kind of memory.
+  bool IsFlat : 1 = false;
+};
+
+/// What an operation computes, in the terms of LLVM's own instructions. One
+/// with a formula can be compiled.
+enum class Formula : uint8_t {
+  None,
+  /// Its origin, on one element of each operand.
+  Origin,
+  /// A + sext(B) * C
+  Offset,
+  /// A + (sext(B) << C)
+  ShiftedOffset,
+  /// A >> B
+  Extract,
+  /// A | B << C
+  Deposit,
+  /// A ? B : C
+  Select,
+  /// The bytes of each part of a plain access are in PartBytes.
+  Load,
+  Store
 };
 
 class Wave;
@@ -93,11 +121,19 @@ struct Op {
   /// The width of the signed operands.
   uint8_t OperandBits = 64;
   AccessTraits Traits;
+  Formula Computes = Formula::None;
+  uint8_t PartBytes = 0;
+  /// A bit for each operand that is the same in all active lanes.
+  uint32_t UniformOperands = 0;
+  /// The index of the last operation that may need one of the results.
+  uint32_t LastUse = 0;
   const llvm::Instruction *Origin = nullptr;
+  Stretch *Starts = nullptr;
 };
 
 struct FunctionCode {
   std::vector<Op> Ops;
+  std::deque<Stretch> Stretches;
   std::vector<uint64_t> Constants;
   Regs Parameters;
   /// The lanes of all registers together.
@@ -117,10 +153,18 @@ struct LoopSpan {
   uint32_t First, Last;
 };
 
+/// Fills in UniformOperands, while there are still Count register numbers. The
+/// lanes that are active together always move to a \p Steady one together.
+void markUniformOperands(FunctionCode &Code, unsigned Count,
+                         llvm::ArrayRef<Reg> Steady);
+
 /// Replaces register numbers, of which there are Count, with offsets. Values
 /// that are not alive together share a row. Inner loops must come first.
 void allocateRegisters(FunctionCode &Code, unsigned Count,
                        llvm::ArrayRef<LoopSpan> Loops, unsigned WaveSize);
+
+/// Cuts finished code into the stretches that can be compiled.
+void findStretches(FunctionCode &Code);
 
 } // namespace wavelift::sim
 

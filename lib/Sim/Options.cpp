@@ -56,6 +56,8 @@ Expected<Options> optionsFromEnvironment() {
     return Problem;
   if (Error Problem = readCount(DevicesVariable, Result.Devices))
     return Problem;
+  if (Error Problem = readCount(CompileAfterVariable, Result.CompileAfter))
+    return Problem;
   if (Result.Devices > MaxDevices)
     return createStringError(Twine(DevicesVariable) + " must be at most " +
                              Twine(MaxDevices));

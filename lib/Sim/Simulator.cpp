@@ -50,6 +50,8 @@ static void numberThreads(LaunchContext &Context) {
     Context.ThreadIndices[1].push_back(At.Y);
     Context.ThreadIndices[2].push_back(At.Z);
   }
+  for (std::vector<uint64_t> &Indices : Context.ThreadIndices)
+    Indices.resize(alignTo(Indices.size(), MaxLanes));
 }
 
 Outcome Simulator::run(const Launch &Request) {

@@ -42,9 +42,9 @@ Expected<ProjectBuild> findBuild(const Port &Result,
         StringRef(Text).contains(IsMake ? "/hip.mk" : "/Hip.cmake");
     if (!IsMake && !IsMigrated && Each.Path == Name &&
         StringRef(Text).contains("HIP"))
-      return createStringError("the project has a HIP build of its own, which "
-                               "wavelift does not migrate; give "
-                               "it the ROCm of `wavelift run --print-rocm`");
+      return createStringError(
+          "the project has a HIP build of its own, which this port does not "
+          "migrate; test the CUDA sources with `--style hip`");
     // Below the top, another build is that of the manual or of a dependency.
     if (size_t Depth = StringRef(Each.Path).count('/');
         IsMigrated || (Depth == 0 && IsMake))
@@ -65,6 +65,11 @@ Expected<ProjectBuild> findBuild(const Port &Result,
                       IsCMake ? Request.Folder + "/build" : Sources};
 }
 
+/// In another build, `USE_HIP` would choose the project's own route.
+static bool isDual(const TrialRequest &Request) {
+  return isPresent(Request.sources() + "/wavelift/cuda_to_hip.h");
+}
+
 Arguments ProjectBuild::configureLine(const TrialRequest &Request) const {
   Arguments Line{"cmake",
                  "-S",
@@ -74,11 +79,12 @@ Arguments ProjectBuild::configureLine(const TrialRequest &Request) const {
                  "-G",
                  "Unix Makefiles",
                  "--no-warn-unused-cli",
-                 "-DUSE_HIP=ON",
                  "-DROCM_PATH=" + Request.Rocm,
                  "-DCMAKE_HIP_COMPILER=" +
                      joinPath(Request.Rocm, SimulatedCompiler),
                  "-DCMAKE_HIP_ARCHITECTURES=" + join(Request.Archs, ";")};
+  if (isDual(Request))
+    Line.emplace_back("-DUSE_HIP=ON");
   for (const std::string &Each : Request.Variables)
     Line.push_back("-D" + Each);
   return Line;
@@ -89,9 +95,11 @@ ProjectBuild::variables(const TrialRequest &Request) const {
   // In MAKEFLAGS, they also reach a `make` in the user's command.
   std::string Flags;
   if (System == BuildSystem::Make) {
-    Arguments All{"--", "USE_HIP=1", "ROCM_PATH=" + Request.Rocm,
+    Arguments All{"--", "ROCM_PATH=" + Request.Rocm,
                   "HIPCC=" + joinPath(Request.Rocm, SimulatedCompiler),
                   "HIPARCH=" + join(Request.Archs, ",")};
+    if (isDual(Request))
+      All.emplace_back("USE_HIP=1");
     append_range(All, Request.Variables);
     for (const std::string &Each : All) {
       Flags += ' ';

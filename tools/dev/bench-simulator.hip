@@ -1,91 +1,169 @@
-// The workloads of bench-simulator.
+// The workloads of bench-simulator. Each body runs as a kernel and as a plain loop on the host, and the
+// two must give the same result.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
+#include <random>
+#include <vector>
 
-constexpr int Threads = 1 << 22, BlockSize = 256, Side = 256, Tile = 16;
+constexpr int Side = 2048, Count = Side * Side, Tile = 16;
 
-__global__ void reduce(const float *In, float *Out) {
-  __shared__ float Sums[BlockSize];
-  Sums[threadIdx.x] = In[blockIdx.x * BlockSize + threadIdx.x];
-  for (unsigned Step = BlockSize / 2; Step; Step /= 2) {
-    __syncthreads();
-    if (threadIdx.x < Step)
-      Sums[threadIdx.x] += Sums[threadIdx.x + Step];
-  }
-  if (threadIdx.x == 0)
-    Out[blockIdx.x] = Sums[0];
+#define BODY(Name) \
+  struct Name { \
+    __host__ __device__ static void run(int X, int Y, int N, const float *In, float *Out); \
+  }; \
+  __host__ __device__ inline void Name::run(int X, int Y, int N, const float *In, float *Out)
+
+BODY(Arithmetic) {
+  unsigned State = Y * N + X;
+  for (int Round = 0; Round < 256; ++Round)
+    State = (State ^ State >> 13) * 1664525 + Round;
+  Out[Y * N + X] = State >> 8;
 }
 
-__global__ void multiply(const float *A, const float *B, float *C, int N) {
-  int Row = blockIdx.y * Tile + threadIdx.y;
-  int Column = blockIdx.x * Tile + threadIdx.x;
+BODY(Product) {
   float Sum = 0;
   for (int K = 0; K < N; ++K)
-    Sum += A[Row * N + K] * B[K * N + Column];
-  C[Row * N + Column] = Sum;
+    Sum += In[Y * N + K] * In[K * N + X];
+  Out[Y * N + X] = Sum;
 }
 
-__global__ void multiplyTiles(const float *A, const float *B, float *C, int N) {
+BODY(Stencil) {
+  int At = Y * N + X;
+  if (X > 0 && Y > 0 && X < N - 1 && Y < N - 1)
+    Out[At] = 0.2f * (In[At] + In[At - 1] + In[At + 1] + In[At - N] + In[At + N]);
+}
+
+BODY(Saxpy) { Out[Y * N + X] += 2 * In[Y * N + X]; }
+
+BODY(Transpose) { Out[X * N + Y] = In[Y * N + X]; }
+
+BODY(Escape) {
+  // Whole numbers, so that rounding cannot change the count.
+  int Steps = 0;
+  for (unsigned Value = Y * N + X + 1; Value > 1 && Steps < 200; ++Steps)
+    Value = Value & 1 ? 3 * Value + 1 : Value / 2;
+  Out[Y * N + X] = Steps;
+}
+
+BODY(Histogram) {
+  float *Bin = Out + int(In[Y * N + X] * 1024);
+#ifdef __HIP_DEVICE_COMPILE__
+  atomicAdd(Bin, 1);
+#else
+  *Bin += 1;
+#endif
+}
+
+template <class Body> __global__ void kernel(int N, const float *In, float *Out) {
+  Body::run(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, N, In, Out);
+}
+
+template <class Body> [[gnu::noinline]] void loop(int N, const float *In, float *Out) {
+  for (int Y = 0; Y < N; ++Y)
+    for (int X = 0; X < N; ++X)
+      Body::run(X, Y, N, In, Out);
+}
+
+/// The host has no barriers, so this is held against Product.
+__global__ void productInTiles(int N, const float *In, float *Out) {
   __shared__ float Left[Tile][Tile], Right[Tile][Tile];
   int X = threadIdx.x, Y = threadIdx.y;
   int Row = blockIdx.y * Tile + Y, Column = blockIdx.x * Tile + X;
   float Sum = 0;
   for (int First = 0; First < N; First += Tile) {
-    Left[Y][X] = A[Row * N + First + X];
-    Right[Y][X] = B[(First + Y) * N + Column];
+    Left[Y][X] = In[Row * N + First + X];
+    Right[Y][X] = In[(First + Y) * N + Column];
     __syncthreads();
     for (int K = 0; K < Tile; ++K)
       Sum += Left[Y][K] * Right[K][X];
     __syncthreads();
   }
-  C[Row * N + Column] = Sum;
+  Out[Row * N + Column] = Sum;
 }
 
-/// Prints and returns the best time. The last result must be 256.
-template <class Fn>
-double measure(const char *Name, float &Last, const Fn &Launch) {
-  double Best = 1e9, BestCpu = 1e9;
-  for (int Round = 0; Round < 5; ++Round) {
-    Last = 0;
-    auto Start = std::chrono::steady_clock::now();
-    std::clock_t CpuStart = std::clock();
-    Launch();
-    if (hipDeviceSynchronize() != hipSuccess || Last != 256) {
-      std::printf("%s gave the wrong result\n", Name);
-      std::exit(1);
-    }
-    std::chrono::duration<double> Time =
-        std::chrono::steady_clock::now() - Start;
-    Best = std::min(Best, Time.count());
-    BestCpu =
-        std::min(BestCpu, double(std::clock() - CpuStart) / CLOCKS_PER_SEC);
+/// Each block takes its place in the grid from a counter.
+__global__ void arithmeticByTicket(int N, const float *In, float *Out) {
+  static __device__ unsigned Next;
+  __shared__ unsigned Ticket;
+  if (threadIdx.x == 0 && threadIdx.y == 0)
+    Ticket = atomicAdd(&Next, 1) % (gridDim.x * gridDim.y);
+  __syncthreads();
+  Arithmetic::run(Ticket % gridDim.x * Tile + threadIdx.x, Ticket / gridDim.x * Tile + threadIdx.y, N, In, Out);
+}
+
+struct Time {
+  double Cpu = 1e9, Clock = 1e9;
+};
+
+template <class Fn> void keepBest(Time &Best, const Fn &Work) {
+  auto Start = std::chrono::steady_clock::now();
+  std::clock_t CpuStart = std::clock();
+  Work();
+  Best.Cpu = std::min(Best.Cpu, double(std::clock() - CpuStart) / CLOCKS_PER_SEC);
+  Best.Clock = std::min(Best.Clock, std::chrono::duration<double>(std::chrono::steady_clock::now() - Start).count());
+}
+
+void check(bool IsRight, const char *Name) {
+  if (!IsRight) {
+    std::printf("%s went wrong\n", Name);
+    std::exit(1);
   }
-  std::printf("  %-26s %.3f s (CPU %.3f s)\n", Name, Best, BestCpu);
-  return Best;
 }
 
-int main(int Count, char **) {
-  float *In, *Out;
-  if (Count > 1)
-    return 0;
-  if (hipMallocManaged(&In, Threads * sizeof(float)) != hipSuccess ||
-      hipMallocManaged(&Out, Side * Side * sizeof(float)) != hipSuccess)
-    return 1;
-  std::fill_n(In, Threads, 1);
-  dim3 Grid(Side / Tile, Side / Tile), Block(Tile, Tile);
-  float &Corner = Out[Side * Side - 1];
-  measure("256x256 product", Corner,
-          [&] { multiply<<<Grid, Block>>>(In, In, Out, Side); });
-  measure("256x256 product in tiles", Corner,
-          [&] { multiplyTiles<<<Grid, Block>>>(In, In, Out, Side); });
-  double Time = measure("block reduction", Out[Threads / BlockSize - 1], [&] {
-    reduce<<<Threads / BlockSize, BlockSize>>>(In, Out);
-  });
-  std::printf("  %-26s %.1f million threads a second\n", "",
-              Threads / Time / 1e6);
+using Function = void(int, const float *, float *);
+
+/// Returns the kernel's CPU time over the loop's.
+double compare(const char *Name, int N, Function *Kernel, Function *Loop, bool IsManaged = false) {
+  std::vector<float> In(Count), Wanted(Count), Got(Count);
+  std::minstd_rand Engine;
+  std::ranges::generate(In, [&] { return std::uniform_real_distribution<float>()(Engine); });
+  float *From, *To;
+  constexpr size_t Bytes = Count * sizeof(float);
+  for (float **Each : {&From, &To})
+    check((IsManaged ? hipMallocManaged(Each, Bytes) : hipMalloc(Each, Bytes)) == hipSuccess, Name);
+  check(hipMemcpy(From, In.data(), Bytes, hipMemcpyHostToDevice) == hipSuccess, Name);
+  check(hipMemset(To, 0, Bytes) == hipSuccess, Name);
+
+  Time Host, Simulated;
+  for (int Round = 0; Round < 10; ++Round) {
+    keepBest(Host, [&] { Loop(N, In.data(), Wanted.data()); });
+    keepBest(Simulated, [&] {
+      Kernel<<<dim3(N / Tile, N / Tile), dim3(Tile, Tile)>>>(N, From, To);
+      check(hipDeviceSynchronize() == hipSuccess, Name);
+    });
+  }
+  check(hipMemcpy(Got.data(), To, Bytes, hipMemcpyDeviceToHost) == hipSuccess, Name);
+  check(std::ranges::equal(Got, Wanted, [](float A, float B) { return std::abs(A - B) <= 1e-4 * B; }), Name);
+  check(hipFree(From) == hipSuccess && hipFree(To) == hipSuccess, Name);
+  std::printf("  %-28s %7.2f ms, %5.2f times the host's %6.2f ms, on %.1f cores\n", Name, 1e3 * Simulated.Cpu,
+              Simulated.Cpu / Host.Cpu, 1e3 * Host.Cpu, Simulated.Cpu / Simulated.Clock);
+  return Simulated.Cpu / Host.Cpu;
+}
+
+template <class Body> double compare(const char *Name, int N, bool IsManaged = false) {
+  return compare(Name, N, kernel<Body>, loop<Body>, IsManaged);
+}
+
+int main() {
+  const double Ratios[] = {compare<Arithmetic>("integer arithmetic", 512),
+                           compare<Escape>("divergent loop", 512),
+                           compare<Product>("matrix product", 400),
+                           compare<Stencil>("five-point stencil", Side),
+                           compare<Saxpy>("saxpy", Side),
+                           compare<Transpose>("transposition", Side),
+                           compare<Histogram>("histogram", Side)};
+  double Logarithms = 0;
+  for (double Each : Ratios)
+    Logarithms += std::log(Each);
+  std::printf("  geometric mean %.2f\n", std::exp(Logarithms / std::size(Ratios)));
+  compare("arithmetic after an atomic", 512, arithmeticByTicket, loop<Arithmetic>);
+  compare("product in shared memory", 400, productInTiles, loop<Product>);
+  compare<Stencil>("stencil in managed memory", Side, true);
 }

@@ -125,6 +125,8 @@ Expected<int> test(const TestLine &Line, const Settings &Chosen,
   ProjectOptions Options = Chosen.forPaths(Line.operands());
   Options.Root = realPath(Line.operands().front());
   Options.OutputFolder = Request.Folder;
+  // A dual build's switch would be that of the project's own route too.
+  Options.Port.MigratesEveryBuild = Options.Port.Spelling == Style::Hip;
   bool TakesSeenFlags = Options.BuildFolder.empty();
   if (isPorted(Options.Root)) {
     for (const Rule &Each : allRules())

@@ -30,6 +30,8 @@ struct PortOptions {
   /// Whether PyTorch builds the project, and so runs its own hipify over the
   /// port. The project's files decide this, and it implies dual style.
   bool IsTorchExtension = false;
+  /// Whether a CUDA build is migrated even if it has a HIP route beside it.
+  bool MigratesEveryBuild = false;
   std::set<std::string, std::less<>> DisabledRules;
 };
 

@@ -27,6 +27,12 @@ namespace wavelift::sim {
 /// Fills fresh memory. It is far from zero as an integer and as a float.
 constexpr uint8_t JunkByte = 0xdb;
 
+constexpr bool hasJunkByte(uint64_t Word) {
+  constexpr uint64_t Ones = 0x0101010101010101;
+  Word ^= JunkByte * Ones;
+  return (Word - Ones) & ~Word & Ones << 7;
+}
+
 enum class MemoryKind {
   Device,
   Pinned,

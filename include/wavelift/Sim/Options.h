@@ -15,6 +15,7 @@ constexpr const char *ChecksVariable = "WAVELIFT_CHECKS";
 constexpr const char *StepLimitVariable = "WAVELIFT_STEP_LIMIT";
 constexpr const char *ThreadsVariable = "WAVELIFT_THREADS";
 constexpr const char *DevicesVariable = "WAVELIFT_DEVICES";
+constexpr const char *CompileAfterVariable = "WAVELIFT_COMPILE_AFTER";
 /// A file that gets the reports in the place of standard error, and a line for
 /// each kernel that is launched. Its paths are absolute.
 constexpr const char *JournalVariable = "WAVELIFT_JOURNAL";
@@ -46,6 +47,9 @@ struct Options {
   /// Zero means one for each core.
   unsigned Threads = 0;
   unsigned Devices = 1;
+  /// The runs after which a piece of a kernel is compiled for the host. By then
+  /// interpreting it has cost about as much as compiling it will.
+  uint32_t CompileAfter = 20'000;
 };
 
 llvm::Expected<Options> optionsFromEnvironment();

@@ -48,6 +48,8 @@ struct Kernel {
   std::vector<Slice> SharedLayout;
   /// Every access to shared memory covers whole cells of this many bytes.
   unsigned SharedCellBytes = 4;
+  /// From this operation on, it does nothing that other blocks can tell.
+  uint32_t TurnsEnd = 0;
   /// Whether a loop waits for a volatile variable to change.
   bool PollsVolatile = false;
   bool UsesHeap = false;

@@ -114,12 +114,14 @@ void FreshValues::setMemory(Wave &W, const Op &O, const Places &At,
       report(W, O, Value, "the result is written to the host's memory here");
     if (!Where.Fresh || !Where.holds(Address, At.Size))
       continue;
-    if (IsComputed)
+    if (IsComputed) {
       Where.Fresh->noteDerived(Address, At.Size, Value.Cause);
-    else if (IsTainted)
+      W.Owner.closeWindows();
+    } else if (IsTainted) {
       Where.Fresh->noteFresh(Address, At.Size);
-    else
+    } else {
       Where.Fresh->noteWritten(Address, At.Size);
+    }
   }
 }
 

@@ -71,7 +71,7 @@ void Block::start(uint64_t Index) {
   Taints.Local.clear();
   Taints.Causes.clear();
   Steps = StalledSteps = NextWave = 0;
-  HasTurn = MayBeWaiting = false;
+  HasTurn = HasUsedTurn = MayBeWaiting = false;
   notify(&Checker::blockStarted);
 }
 
@@ -80,7 +80,9 @@ void Block::start(uint64_t Index) {
 std::optional<Block::State> Block::runEachWave() {
   for (; NextWave < Waves.size(); ++NextWave) {
     Wave &W = Waves[NextWave];
-    if (W.Status == Wave::State::Yielded || W.Status == Wave::State::NeedsTurn)
+    if (is_contained({Wave::State::Yielded, Wave::State::NeedsTurn,
+                      Wave::State::PastTurns},
+                     W.Status))
       W.Status = Wave::State::Running;
     uint64_t Before = Steps;
     uint64_t Taken = W.run();
@@ -104,11 +106,15 @@ Block::State Block::run() {
   while (!Context.Cancelled.load(std::memory_order_relaxed)) {
     if (std::optional<State> Stop = runEachWave())
       return *Stop;
-    if (AnyWaveIs(Wave::State::Yielded)) {
-      if (std::exchange(MayBeWaiting, false))
-        return State::Stalled;
-      continue;
+    if (HasUsedTurn && all_of(Waves, std::mem_fn(&Wave::isPastTurns))) {
+      HasTurn = HasUsedTurn = MayBeWaiting = false;
+      return State::PastTurns;
     }
+    const bool HasYielded = AnyWaveIs(Wave::State::Yielded);
+    if (HasYielded && std::exchange(MayBeWaiting, false))
+      return State::Stalled;
+    if (HasYielded || AnyWaveIs(Wave::State::PastTurns))
+      continue;
     // As on the hardware, a barrier counts wavefronts, not threads, and does
     // not wait for those that have finished.
     if (!AnyWaveIs(Wave::State::AtBarrier))
@@ -119,6 +125,17 @@ Block::State Block::run() {
         W.Status = Wave::State::Running;
   }
   return State::Finished;
+}
+
+void Block::closeWindows() {
+  for (uint32_t Index : OpenWindows)
+    Windows[Index] = {};
+  OpenWindows.clear();
+}
+
+void Block::forgetRegions() {
+  Recent = {};
+  closeWindows();
 }
 
 void Block::passOutputOn() {

@@ -4,8 +4,10 @@
 #define WAVELIFT_LIB_SIM_EXECUTE_BLOCK_H
 
 #include "Checkers/Checker.h"
+#include "HeldUpdates.h"
 #include "Hostcall.h"
 #include "Wave.h"
+#include "Window.h"
 #include "wavelift/Sim/Simulator.h"
 #include <array>
 #include <atomic>
@@ -60,6 +62,8 @@ public:
     Finished,
     Faulted,
     NeedsTurn,
+    /// It has had the turn, and can go on without.
+    PastTurns,
     /// Possibly waiting for another block.
     Stalled
   };
@@ -71,7 +75,8 @@ public:
 
   /// The variable or allocation that a flat address lies in or is meant for.
   Region regionAt(Wave &W, uint64_t Address);
-  void forgetRegions() { Recent = {}; }
+  void forgetRegions();
+  void closeWindows();
 
   template <class... Params, class... Args>
   void notify(void (Checker::*Event)(Params...), Args &&...Arguments) {
@@ -86,6 +91,9 @@ public:
   std::vector<char> Shared;
   Footprint *Used = nullptr;
   BlockTaints Taints;
+  HeldUpdates Held;
+  std::vector<Window> Windows;
+  std::vector<uint32_t> OpenWindows;
   /// Made on first use.
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.
@@ -97,7 +105,7 @@ public:
   uint64_t StalledSteps = 0;
   /// Whether it has changed global memory since the scheduler last asked.
   bool Productive = false;
-  bool HasTurn = false;
+  bool HasTurn = false, HasUsedTurn = false;
   /// Whether it has used its turn since it last stalled.
   bool MayBeWaiting = false;
 

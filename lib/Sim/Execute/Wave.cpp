@@ -2,6 +2,7 @@
 #include "Block.h"
 #include "Checkers/SourcePlaces.h"
 #include "Execute/Operations/Lanewise.h"
+#include "Lower/Program.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/MathExtras.h"
 #include <cstring>
@@ -45,12 +46,20 @@ const PrivateStack::Slot *PrivateStack::slotAt(uint32_t Address) const {
 
 Wave::Wave(Block &Owner, unsigned Index, unsigned Size, unsigned Threads)
     : Owner(Owner), Index(Index), Size(Size),
-      Launched(maskTrailingOnes<LaneMask>(Threads)) {}
+      Launched(maskTrailingOnes<LaneMask>(Threads)) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Position.Threads[Axis] = &Owner.Context.ThreadIndices[Axis][threadOf(0)];
+}
 
 void Wave::start(const FunctionCode &Kernel) {
-  Frames.clear();
-  Frames.push_back({&Kernel, nullptr, 0, 0, 0});
-  selectFrame();
+  if (Frames.empty()) {
+    Frames.push_back({&Kernel, nullptr, 0, 0, 0});
+    selectFrame();
+  }
+  Position.Block[0] = Owner.Position.X;
+  Position.Block[1] = Owner.Position.Y;
+  Position.Block[2] = Owner.Position.Z;
+  Pauses = false;
   Stack.popTo(0);
   Fresh.clear();
   Next = Ops;
@@ -60,14 +69,73 @@ void Wave::start(const FunctionCode &Kernel) {
   Mode = Clock = GridPhase = 0;
 }
 
+inline void Wave::step() {
+  const Op &Current = *Next++;
+  if (Fresh.isFollowing()) [[unlikely]]
+    Fresh.follow(*this, Current);
+  else
+    Current.Run(*this, Current);
+}
+
+/// All threads share the count, so only a sample of the runs adds to it.
+void Wave::noteRun(Stretch &Part) {
+  const uint32_t Enough = Owner.Context.Machine.Settings.CompileAfter;
+  const uint32_t Weight = std::min<uint32_t>(Enough, 64);
+  Random = Random * 1664525 + 1013904223;
+  if (uint64_t(Random) * Weight >> 32)
+    return;
+  const uint64_t Before = Part.Runs.fetch_add(Weight);
+  if (Before < Enough && Before + Weight >= Enough)
+    Owner.Context.Request.Function->Owner->Hot.compile(*Frames.back().Code,
+                                                       Part);
+}
+
+/// Returns false if it has left the whole stretch to the interpreter.
+inline bool Wave::runCompiled(Stretch &Part) {
+  const Stretch::Routine Routine =
+      Part.Compiled.load(std::memory_order_acquire);
+  if (!Routine) {
+    noteRun(Part);
+    return false;
+  }
+  if (Fresh.isFollowing() || !Owner.Taints.Local.empty())
+    return false;
+  if (Owner.Windows.size() < Part.EndWindow)
+    Owner.Windows.resize(Part.EndWindow);
+  const LaneMask All = Active;
+  const LaneMask Rest = Routine(
+      this, Registers, All, Owner.Windows.data() + Part.FirstWindow, &Position);
+  if (Rest == All)
+    return false;
+  Owner.Productive |= Part.Stores;
+  if (!Rest) {
+    Next = Ops + Part.End;
+    return true;
+  }
+  Unfinished = {Ops + Part.End, All};
+  activate(Rest);
+  return false;
+}
+
 uint64_t Wave::run() {
   uint64_t Steps = 0;
-  for (; Status == State::Running; ++Steps) {
-    const Op &Current = *Next++;
-    if (Fresh.isFollowing()) [[unlikely]]
-      Fresh.follow(*this, Current);
-    else
-      Current.Run(*this, Current);
+  while (Status == State::Running) {
+    if (Unfinished.Lanes || Pauses) [[unlikely]] {
+      if (Next == Unfinished.At)
+        activate(std::exchange(Unfinished, {}).Lanes);
+      if (Pauses && isPastTurns()) {
+        Pauses = false;
+        Status = State::PastTurns;
+        break;
+      }
+    }
+    if (Stretch *Part = Next->Starts;
+        Part && !Unfinished.Lanes && runCompiled(*Part)) {
+      Steps += Part->End - Part->First;
+    } else {
+      step();
+      ++Steps;
+    }
   }
   return Steps;
 }
@@ -195,11 +263,27 @@ void Wave::retryAfter(State Reason) {
   Status = Reason;
 }
 
-bool Wave::takeTurn() {
+bool Wave::awaitTurn() {
   if (Owner.HasTurn)
-    return Owner.MayBeWaiting = true;
+    return true;
+  // Whether it has to wait can depend on timing, which the steps must not.
+  --Owner.Steps;
   retryAfter(State::NeedsTurn);
   return false;
+}
+
+bool Wave::takeTurn() {
+  if (!awaitTurn())
+    return false;
+  if (!std::exchange(Owner.HasUsedTurn, true))
+    for (Wave &Each : Owner.Waves)
+      Each.Pauses = true;
+  return Owner.MayBeWaiting = true;
+}
+
+bool Wave::isPastTurns() const {
+  return Frames.size() == 1 &&
+         Next >= Ops + Owner.Context.Request.Function->TurnsEnd;
 }
 
 SmallVector<const Op *> Wave::backtrace() const {

@@ -44,6 +44,8 @@ public:
     AtBarrier,
     /// About to touch what other blocks may be using. See Grid.cpp.
     NeedsTurn,
+    /// Done with all that, and letting the others get as far.
+    PastTurns,
     Finished,
     Faulted
   };
@@ -101,7 +103,11 @@ public:
   /// Stops in a way that runs the current operation again on resuming.
   void retryAfter(State Reason);
   /// Whether the block may use what others share; if not, arranges a retry.
+  bool awaitTurn();
+  /// The same, for an operation by which a block may be waiting for another.
   bool takeTurn();
+  /// Whether it can come to no operation that needs the turn.
+  bool isPastTurns() const;
 
   unsigned threadOf(unsigned Lane) const { return Index * Size + Lane; }
   /// The operation that is running or that ran last, and then the calls that
@@ -126,6 +132,7 @@ public:
   /// The lanes that have a thread.
   const LaneMask Launched;
   State Status = State::Finished;
+  Coordinates Position = {};
   PrivateStack Stack;
   FreshValues Fresh;
   /// The hardware's MODE register, which holds the rounding modes.
@@ -149,6 +156,9 @@ private:
     llvm::SmallVector<Waiting, 4> Queue;
   };
 
+  void step();
+  bool runCompiled(Stretch &Part);
+  void noteRun(Stretch &Part);
   void activate(LaneMask Lanes);
   void wait(const Op *At, LaneMask Lanes);
   void resumeEarliest();
@@ -156,6 +166,12 @@ private:
 
   const Op *Next = nullptr;
   const Op *Ops = nullptr;
+  /// Whether it is to stop once it is past the turns.
+  bool Pauses = false;
+  /// While the interpreter takes some lanes through a stretch, its end and all
+  /// the lanes that go on from there.
+  Waiting Unfinished = {};
+  uint32_t Random = 0;
   uint64_t *Registers = nullptr;
   /// The registers and the constants.
   const uint64_t *Bases[2] = {};

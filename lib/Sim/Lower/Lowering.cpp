@@ -200,7 +200,8 @@ void Lowering::lowerBlock(const BasicBlock &Block) {
     if (!Result || (BadOperand && Code.Ops.size() == First))
       Result = emitWhole(ops::unsupported, {});
     else if (BadOperand && !I.isTerminator())
-      Code.Ops[First].Run = ops::unsupported;
+      std::tie(Code.Ops[First].Run, Code.Ops[First].Computes) =
+          std::pair(&ops::unsupported, Formula::None);
     Values[&I] = std::move(*Result);
   }
 }
@@ -231,8 +232,23 @@ void Lowering::lowerParameters() {
     if (Each.hasByRefAttr())
       Values[&Each] = {Address};
     else if (!Each.use_empty())
-      Values[&Each] = load(Address, FlatSpace, Each.getType(), {.Reads = true});
+      Values[&Each] =
+          load(Address, ConstantSpace, Each.getType(), {.Reads = true});
   }
+}
+
+/// The phis of the loops that all lanes enter at once, and go round at once.
+Regs Lowering::steadyRegisters() {
+  Regs Steady;
+  for (const Loop *Each : Loops.getLoopsInPreorder()) {
+    const BasicBlock *Before = Each->getLoopPredecessor();
+    const BasicBlock *Latch = Each->getLoopLatch();
+    if (Before && Latch && Loops.getLoopFor(Latch) == Each &&
+        Loops.getLoopFor(Before) == Each->getParentLoop())
+      for (const PHINode &Phi : Each->getHeader()->phis())
+        Steady.append(valueOf(&Phi));
+  }
+  return Steady;
 }
 
 FunctionCode Lowering::run() {
@@ -251,6 +267,7 @@ FunctionCode Lowering::run() {
   append(ops::leave, Results);
   for (auto [Label, At, Side] : References)
     Code.Ops[At].Targets[Side] = Labels.at(Label);
+  markUniformOperands(Code, RegisterCount, steadyRegisters());
   allocateRegisters(Code, RegisterCount, Spans, Owner.Gpu.WaveSize);
   return std::move(Code);
 }

@@ -35,9 +35,15 @@ private:
   /// Appends an operation that has one result.
   Reg emit(Handler Run, llvm::ArrayRef<Reg> In, unsigned ResultBits = 64,
            unsigned OperandBits = 64);
+  /// Gives a formula to the operation that has just been appended.
+  Reg computing(Formula How, Reg Result) {
+    Code.Ops.back().Computes = How;
+    return Result;
+  }
   /// Appends an operation that gives the current instruction's whole result.
   Regs emitWhole(Handler Run, llvm::ArrayRef<Reg> In, uint64_t Immediate = 0);
   void lowerParameters();
+  Regs steadyRegisters();
   void lowerRegion(const llvm::Loop *Region, const Members &Contents);
   void lowerBlock(const llvm::BasicBlock &Block);
   Lowered lower(const llvm::Instruction &I);
@@ -50,7 +56,7 @@ private:
   /// Reads the bits of parts of one shape as another, cut or padded with zeros.
   Regs repack(llvm::ArrayRef<Reg> Parts, llvm::ArrayRef<unsigned> From,
               llvm::ArrayRef<unsigned> To);
-  Reg select(Reg Condition, Reg IfTrue, Reg IfFalse);
+  Reg select(Reg Condition, Reg IfTrue, Reg IfFalse, unsigned Bits = 64);
   Reg equals(Reg A, Reg B);
   Reg convertFloat(Reg Value, llvm::Type *From, llvm::Type *To);
   Reg castAddress(Reg Address, unsigned From, unsigned To);

@@ -13,15 +13,18 @@ namespace wavelift::sim {
 Reg Lowering::offsetAddress(Reg Address, Reg Index, unsigned IndexBits,
                             uint64_t Scale, unsigned AddressBits) {
   if (isPowerOf2_64(Scale))
-    return emit(vectorOp([](uint64_t A, Signed I, uint64_t Shift) {
-                  return A + (uint64_t(I.Value) << Shift % 64);
-                }),
-                {Address, Index, constant(Log2_64(Scale))}, AddressBits,
-                IndexBits);
-  return emit(vectorOp([](uint64_t A, Signed I, uint64_t Factor) {
-                return A + I.Value * Factor;
-              }),
-              {Address, Index, constant(Scale)}, AddressBits, IndexBits);
+    return computing(Formula::ShiftedOffset,
+                     emit(vectorOp([](uint64_t A, Signed I, uint64_t Shift) {
+                            return A + (uint64_t(I.Value) << Shift % 64);
+                          }),
+                          {Address, Index, constant(Log2_64(Scale))},
+                          AddressBits, IndexBits));
+  return computing(Formula::Offset,
+                   emit(vectorOp([](uint64_t A, Signed I, uint64_t Factor) {
+                          return A + I.Value * Factor;
+                        }),
+                        {Address, Index, constant(Scale)}, AddressBits,
+                        IndexBits));
 }
 
 Lowering::Lowered Lowering::lowerAddress(const GetElementPtrInst &I) {
@@ -61,6 +64,7 @@ Op &Lowering::appendAccess(Handler Run, ArrayRef<Reg> In, size_t Results,
   New.Aperture = apertureOf(Space);
   New.Immediate = Size;
   New.Traits = Traits;
+  New.Traits.IsFlat = Space == FlatSpace;
   return New;
 }
 
@@ -90,6 +94,16 @@ struct Shape {
   SmallVector<unsigned, 4> Stored;
 };
 } // namespace
+
+/// Accesses that a checker or the scheduler must hear of are left out.
+static void markPlain(Op &Access, Formula How, unsigned PartBytes) {
+  constexpr uint64_t MostBytes = 16;
+  if (!PartBytes || Access.Immediate > MostBytes || Access.Traits.Atomic ||
+      Access.Traits.Volatile || Access.Aperture == SharedAperture)
+    return;
+  Access.Computes = How;
+  Access.PartBytes = PartBytes;
+}
 
 /// The type and offset of each member of an aggregate.
 static SmallVector<std::pair<Type *, uint64_t>>
@@ -121,6 +135,7 @@ Regs Lowering::load(Reg Address, unsigned Space, Type *T, AccessTraits Traits) {
   Parts.append(appendAccess(ops::load(Form.PartBytes), Address,
                             Form.Stored.size(), Space, Size, Traits)
                    .Out);
+  markPlain(Code.Ops.back(), Formula::Load, Form.PartBytes);
   return repack(Parts, Form.Stored, widthsOf(T));
 }
 
@@ -139,7 +154,9 @@ void Lowering::store(Reg Address, unsigned Space, Type *T, ArrayRef<Reg> Parts,
   Shape Form(widthsOf(T), Size);
   Regs In{Address};
   In.append(repack(Parts, widthsOf(T), Form.Stored));
-  appendAccess(ops::store(Form.PartBytes), In, 0, Space, Size, Traits);
+  markPlain(
+      appendAccess(ops::store(Form.PartBytes), In, 0, Space, Size, Traits),
+      Formula::Store, Form.PartBytes);
 }
 
 /// Whether a value decides, within a few steps, if a loop goes on.
@@ -218,7 +235,8 @@ Lowering::Lowered Lowering::lowerAtomic(const Instruction &I) {
           {"", "one-as"},
           F.getContext().getSyncScopeName(*getAtomicSyncScopeID(&I))),
       .Releases = !Update || Update->getOperation() == AtomicRMWInst::Xchg ||
-                  isReleaseOrStronger(Update->getOrdering())};
+                  isReleaseOrStronger(Update->getOrdering()),
+      .IsUnread = Update && I.use_empty()};
   Regs In = valueOf(I.getOperand(0));
   for (const Use &Each : drop_begin(I.operands()))
     In.append(repack(valueOf(Each), widthsOf(T), Size * 8));

@@ -1,5 +1,6 @@
 #include "Program.h"
 #include "../Checkers/SourcePlaces.h"
+#include "Execute/Grid.h"
 #include "Lowering.h"
 #include "Prepare.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -94,6 +95,7 @@ const FunctionCode &Program::translated(Function &F) {
   if (!Code) {
     prepare(F);
     Code = std::make_unique<FunctionCode>(Lowering(*this, F).run());
+    findStretches(*Code);
   }
   return *Code;
 }
@@ -174,7 +176,9 @@ const Kernel *Program::findKernel(StringRef Name) {
 
   SetVector<unsigned> Slots;
   Result.Code = &translated(*F);
-  for (const FunctionCode *Each : reachableFrom(*F)) {
+  const std::vector<const FunctionCode *> Reached = reachableFrom(*F);
+  Result.TurnsEnd = findEndOfTurns(Reached);
+  for (const FunctionCode *Each : Reached) {
     Slots.insert_range(Each->SharedSlots);
     Result.PrivateBytes += Each->PrivateBytes;
     Result.PollsVolatile |= Each->PollsVolatile;

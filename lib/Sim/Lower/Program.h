@@ -5,6 +5,7 @@
 #define WAVELIFT_LIB_SIM_LOWER_PROGRAM_H
 
 #include "Code.h"
+#include "Compile/Compiler.h"
 #include "wavelift/Sim/Simulator.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/LLVMContext.h"
@@ -45,6 +46,7 @@ public:
   const Target &Gpu;
   /// Guards the creation of constants while blocks run.
   std::mutex ContextLock;
+  Compiler Hot;
 
 private:
   llvm::Error placeGlobals();

@@ -51,7 +51,11 @@ static std::vector<Interval> findIntervals(const FunctionCode &Code,
 void allocateRegisters(FunctionCode &Code, unsigned Count,
                        ArrayRef<LoopSpan> Loops, unsigned WaveSize) {
   std::vector<Regs> Born(Code.Ops.size()), Dying(Code.Ops.size());
-  for (auto [Number, Life] : enumerate(findIntervals(Code, Count, Loops))) {
+  const std::vector<Interval> Lives = findIntervals(Code, Count, Loops);
+  for (Op &O : Code.Ops)
+    for (Reg Each : O.Out)
+      O.LastUse = std::max(O.LastUse, Lives[Each].Last);
+  for (auto [Number, Life] : enumerate(Lives)) {
     if (Life.First > Life.Last)
       continue;
     Born[Life.First].push_back(Number);

@@ -1,6 +1,7 @@
 // Translates casts, arithmetic, and the instructions that take vectors and
 // aggregates apart. Most of the last only rename registers.
 
+#include "Compile/Formulas.h"
 #include "Execute/Operations/Arithmetic.h"
 #include "Execute/Operations/Half.h"
 #include "Execute/Operations/Lanewise.h"
@@ -29,11 +30,16 @@ Regs Lowering::repack(ArrayRef<Reg> Parts, ArrayRef<unsigned> From,
     Reg Gathered = constant(0);
     for (unsigned Filled = 0; Filled < Wanted && !Parts.empty();) {
       unsigned Taken = std::min(Wanted - Filled, From[0] - Consumed);
-      Reg Piece = Taken == From[0]
-                      ? Parts[0]
-                      : emit(Extract, {Parts[0], constant(Consumed)}, Taken);
+      Reg Piece =
+          Taken == From[0]
+              ? Parts[0]
+              : computing(Formula::Extract,
+                          emit(Extract, {Parts[0], constant(Consumed)}, Taken));
       Gathered =
-          Filled ? emit(Deposit, {Gathered, Piece, constant(Filled)}) : Piece;
+          Filled ? computing(Formula::Deposit,
+                             emit(Deposit, {Gathered, Piece, constant(Filled)},
+                                  Wanted))
+                 : Piece;
       Filled += Taken;
       Consumed += Taken;
       if (Consumed == From[0]) {
@@ -47,12 +53,14 @@ Regs Lowering::repack(ArrayRef<Reg> Parts, ArrayRef<unsigned> From,
   return Packed;
 }
 
-Reg Lowering::select(Reg Condition, Reg IfTrue, Reg IfFalse) {
+Reg Lowering::select(Reg Condition, Reg IfTrue, Reg IfFalse, unsigned Bits) {
   Handler Choose = vectorOp([](uint64_t Bit, uint64_t A, uint64_t B) {
     return (A & -Bit) | (B & (Bit - 1));
   });
-  return IfTrue == IfFalse ? IfTrue
-                           : emit(Choose, {Condition, IfTrue, IfFalse});
+  return IfTrue == IfFalse
+             ? IfTrue
+             : computing(Formula::Select,
+                         emit(Choose, {Condition, IfTrue, IfFalse}, Bits));
 }
 
 Reg Lowering::equals(Reg A, Reg B) {
@@ -130,7 +138,9 @@ Lowering::Lowered Lowering::lowerCast(const CastInst &I) {
     return lowerArithmetic(I);
   case Instruction::FPExt:
   case Instruction::FPTrunc:
-    return Each([&](Reg Part) { return convertFloat(Part, From, To); });
+    return Each([&](Reg Part) {
+      return computing(formulaOf(I), convertFloat(Part, From, To));
+    });
   case Instruction::AddrSpaceCast:
     return Each([&](Reg Part) {
       return castAddress(Part, From->getPointerAddressSpace(),
@@ -144,9 +154,10 @@ Lowering::Lowered Lowering::lowerCast(const CastInst &I) {
 Lowering::Lowered Lowering::lowerSelect(const SelectInst &I) {
   Regs Conditions = valueOf(I.getCondition());
   Regs Chosen = valueOf(I.getTrueValue()), Others = valueOf(I.getFalseValue());
+  SmallVector<unsigned, 4> Widths = widthsOf(I.getType());
   for (auto [Part, Row] : enumerate(Chosen))
     Row = select(Conditions[Part * Conditions.size() / Chosen.size()], Row,
-                 Others[Part]);
+                 Others[Part], Widths[Part]);
   return Chosen;
 }
 
@@ -224,7 +235,8 @@ Regs Lowering::applyToElements(Handler Run, Type *Result) {
         In.append(Each);
     }
     In.push_back(constant(OperandBits));
-    Reg Element = emit(Run, In, Narrows ? 64 : Bits, OperandBits);
+    Reg Element = computing(formulaOf(*Current),
+                            emit(Run, In, Narrows ? 64 : Bits, OperandBits));
     Elements.push_back(Narrows ? convertFloat(Element, Double, Result)
                                : Element);
   }

@@ -35,7 +35,7 @@ EXCHANGE(afterCopiedFlag, const int skips = flags[1]; if (half <= 0 || skips > 0
 EXCHANGE(inRange, if (flags[0] >= flags[1] + mode - 2 || mode > 16) return;)
   s[t] = t;
   if (t < half) out[t] = s[t + half];
-  // FINDING: :[[@LINE-1]]:{{.*}}warning:
+  // FINDING: :[[@LINE-2]]:{{.*}}warning:
 }
 
 EXCHANGE(inCase, switch (mode) { default: return; case 3: break; })

@@ -3,6 +3,7 @@
 
 #include "Atomics.h"
 #include "Execute/Block.h"
+#include "Execute/FootprintRun.h"
 #include "Lanewise.h"
 #include "Operations.h"
 #include "llvm/IR/Instructions.h"
@@ -53,8 +54,11 @@ public:
   }
 
   char *Bytes[MaxLanes];
+  /// Whether it is an update that has been put off until the block's turn.
+  bool IsHeld = false;
 
 private:
+  bool hold(const Region &Where);
   char *placeStray(unsigned Lane, uint64_t Address);
   void watch();
   template <class Fn> void addToFootprint(const Fn &TouchOf);
@@ -95,21 +99,10 @@ char *Resolved::placeStray(unsigned Lane, uint64_t Address) {
   return nullptr;
 }
 
-/// Neighbouring lanes that make the same use are added in one piece.
 template <class Fn> void Resolved::addToFootprint(const Fn &TouchOf) {
-  uint64_t Start = 0, End = 0;
-  Touch How = Touch::Keep;
-  for (LaneMask Rest = Watched; Rest; Rest &= Rest - 1) {
-    unsigned Lane = countr_zero(Rest);
-    Touch Next = TouchOf(Lane);
-    if (Next != How || Addresses[Lane] < Start || Addresses[Lane] > End) {
-      W.Owner.Used->add(Start, End - Start, How, &Event.Site);
-      Start = End = Addresses[Lane];
-      How = Next;
-    }
-    End = std::max(End, Addresses[Lane] + Event.Size);
-  }
-  W.Owner.Used->add(Start, End - Start, How, &Event.Site);
+  FootprintRun Used(*W.Owner.Used, Event.Site, Event.Size);
+  for (LaneMask Rest = Watched; Rest; Rest &= Rest - 1)
+    Used.add(Addresses[countr_zero(Rest)], TouchOf(countr_zero(Rest)));
 }
 
 void Resolved::watch() {
@@ -145,11 +138,29 @@ void Resolved::finishWrite() {
     });
 }
 
+/// For an update whose lanes all lie in this region of global memory.
+bool Resolved::hold(const Region &Where) {
+  Block &Owner = W.Owner;
+  if (Owner.HasTurn || Owner.Held.isFull() || W.Fresh.isFollowing() ||
+      HasDerived)
+    return false;
+  for (LaneMask Rest = IsUnsettled ? All : 0; Rest; Rest &= Rest - 1)
+    if (unsigned Lane = countr_zero(Rest);
+        *Bytes[Lane] == char(JunkByte) &&
+        Where.Fresh->isFresh(Addresses[Lane], Event.Size))
+      return false;
+  if (!Owner.Held.concerns(Where.Address))
+    Owner.closeWindows();
+  Owner.Held.add(Event.Site, Where, Addresses, W.in(Event.Site.In[1]), All);
+  return true;
+}
+
 bool Resolved::resolve(Reg Row, LaneMask Lanes) {
   Addresses = W.in(Row);
   All = Lanes;
   uint64_t Aperture = Event.Site.Aperture;
-  bool SeenByOtherBlocks = false;
+  AccessTraits Traits = Event.Traits;
+  bool SeenByOtherBlocks = false, MeetsHeld = false;
   char *Placed[MaxLanes];
   // All lanes are usually in the first one's region, so one pass is enough.
   for (LaneMask Rest = Lanes; Rest;) {
@@ -175,15 +186,22 @@ bool Resolved::resolve(Reg Row, LaneMask Lanes) {
     Watched |= Where.IsWatched ? Inside : 0;
     IsUnsettled |= Where.Fresh && !Where.Fresh->isSettled();
     HasDerived |= Where.Fresh && Where.Fresh->hasDerived();
+    if (Traits.IsUnread)
+      IsHeld = SeenByOtherBlocks && Inside == Lanes && hold(Where);
+    else if (!W.Owner.Held.empty())
+      MeetsHeld |=
+          W.Owner.Held.meets(Where.Address, Addresses, Inside, Event.Size);
     Rest &= ~Inside;
   }
 
-  AccessTraits Traits = Event.Traits;
   if (Traits.Atomic || Traits.Volatile) {
-    if (SeenByOtherBlocks && !W.takeTurn())
+    if (SeenByOtherBlocks && !IsHeld &&
+        !(Traits.IsUnread ? W.awaitTurn() : W.takeTurn()))
       return false;
     // These are slow, and what a kernel that hangs mostly does.
     W.Owner.Steps += popcount(Lanes);
+  } else if (MeetsHeld && !W.awaitTurn()) {
+    return false;
   }
   W.Owner.Productive |= SeenByOtherBlocks && !Traits.Reads;
   if (Event.Lanes && !Traits.Deferred)
@@ -196,12 +214,9 @@ bool Resolved::resolve(Reg Row, LaneMask Lanes) {
 /// The lanes whose value has the byte with which fresh memory is filled.
 WAVELIFT_VECTORIZED static LaneMask lanesWithJunk(const uint64_t *Row,
                                                   uint64_t End) {
-  constexpr uint64_t Ones = 0x0101010101010101;
   LaneMask Lanes = 0;
-  for (uint64_t Lane = 0; Lane < End; ++Lane) {
-    uint64_t Rest = Row[Lane] ^ JunkByte * Ones;
-    Lanes |= uint64_t(((Rest - Ones) & ~Rest & Ones << 7) != 0) << Lane;
-  }
+  for (uint64_t Lane = 0; Lane < End; ++Lane)
+    Lanes |= uint64_t(hasJunkByte(Row[Lane])) << Lane;
   return Lanes;
 }
 
@@ -275,6 +290,8 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
   Resolved At(W, O, O.Traits, O.Immediate);
   if (!At.resolve(O.In[0], W.active()))
     return;
+  if (At.IsHeld)
+    return At.finishWrite();
   Taint Read, Written;
   if (At.concernsFreshMemory()) {
     Read = FreshValues::inMemory(W, O, At.placesOf(O.Immediate));
@@ -286,10 +303,9 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
     }
   }
   W.forEachActive([&](unsigned Lane) {
-    uint64_t Old = 0;
-    std::memcpy(&Old, At.Bytes[Lane], O.Immediate);
+    uint64_t Old = readWord(At.Bytes[Lane], O.Immediate);
     uint64_t New = Change(Lane, Old);
-    std::memcpy(At.Bytes[Lane], &New, O.Immediate);
+    writeWord(At.Bytes[Lane], O.Immediate, New);
     W.out(O.Out[0])[Lane] = Old;
     W.Owner.Productive |= New != Old;
   });

@@ -71,8 +71,8 @@ void ops::sleep(Wave &W, const Op &) {
   constexpr size_t MostHeldMessages = 4096;
   constexpr uint64_t StepsPerMessage = 100;
   if (Owner.Output.size() >= MostHeldMessages) {
-    if (!Owner.HasTurn)
-      return W.retryAfter(Wave::State::NeedsTurn);
+    if (!W.awaitTurn())
+      return;
     Owner.passOutputOn();
   }
   size_t Before = Owner.Output.size();
@@ -111,13 +111,11 @@ void ops::unsupported(Wave &W, const Op &O) {
 }
 
 void ops::threadIndex(Wave &W, const Op &O) {
-  W.copyActive(W.out(O.Out[0]),
-               &W.Owner.Context.ThreadIndices[O.Immediate][W.threadOf(0)]);
+  W.copyActive(W.out(O.Out[0]), W.Position.Threads[O.Immediate]);
 }
 
 void ops::blockIndex(Wave &W, const Op &O) {
-  auto [X, Y, Z] = W.Owner.Position;
-  W.broadcast(O.Out[0], std::array{X, Y, Z}[O.Immediate]);
+  W.broadcast(O.Out[0], W.Position.Block[O.Immediate]);
 }
 
 void ops::laneIndex(Wave &W, const Op &O) {

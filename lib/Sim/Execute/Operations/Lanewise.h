@@ -16,7 +16,8 @@
 #include <utility>
 
 #ifdef __x86_64__
-#define WAVELIFT_VECTORIZED __attribute__((target_clones("avx2", "default")))
+#define WAVELIFT_VECTORIZED                                                    \
+  __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
 #define WAVELIFT_VECTORIZED
 #endif

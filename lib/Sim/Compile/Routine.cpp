@@ -1,0 +1,221 @@
+// A group whose lanes use neighbouring addresses within the access's window, or
+// all the same one, takes one check and one vector access. Any other goes
+// through a buffer, which Window.cpp fills or empties.
+
+#include "Routine.h"
+#include "Emitter.h"
+#include "Execute/Operations/Operations.h"
+#include "Execute/Window.h"
+#include "Formulas.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+
+namespace wavelift::sim {
+
+namespace {
+class AccessEmitter {
+public:
+  AccessEmitter(Emitter &E, const Op &O, unsigned Index);
+  void load();
+  void store();
+
+private:
+  Value *field(size_t Offset, Type *T) { return E.fieldOf(Site, Offset, T); }
+  Value *junkBytes(Type *T) const {
+    return ConstantInt::get(
+        T, APInt::getSplat(T->getScalarSizeInBits(), APInt(8, JunkByte)));
+  }
+  Value *mayBeFresh() {
+    return B.CreateIsNotNull(field(offsetof(Window, Fresh), B.getPtrTy()));
+  }
+  Value *pointerTo(const void *Host) {
+    return B.CreateIntToPtr(B.getInt64(reinterpret_cast<uintptr_t>(Host)),
+                            B.getPtrTy());
+  }
+  Value *newBuffer();
+  BasicBlock *enterIfSpaced(uint64_t Stride, size_t Room);
+  void goThrough(Value *Buffer);
+
+  Emitter &E;
+  IRBuilder<> &B;
+  const Op &O;
+  const unsigned Parts;
+  /// All parts of all lanes, as they lie in memory.
+  FixedVectorType *Packed;
+  Value *Site, *Addresses, *First, *Offset, *Bytes;
+};
+} // namespace
+
+AccessEmitter::AccessEmitter(Emitter &E, const Op &O, unsigned Index)
+    : E(E), B(E.B), O(O), Parts(O.Immediate / O.PartBytes),
+      Packed(FixedVectorType::get(B.getIntNTy(8 * O.PartBytes),
+                                  Parts * (E.IsUniform ? 1 : GroupLanes))),
+      Site(B.CreatePtrAdd(E.Windows, B.getInt64(Index * sizeof(Window)))),
+      Addresses(E.operand(O, 0, 64)) {
+  Addresses = B.CreateAdd(Addresses,
+                          ConstantInt::get(Addresses->getType(), O.Aperture));
+  First =
+      E.IsUniform ? Addresses : B.CreateExtractElement(Addresses, uint64_t(0));
+  Offset = B.CreateSub(First, field(offsetof(Window, Address), B.getInt64Ty()));
+  Bytes = B.CreatePtrAdd(field(offsetof(Window, Bytes), B.getPtrTy()), Offset);
+}
+
+Value *AccessEmitter::newBuffer() {
+  IRBuilder<> Entry(&E.F.front(), E.F.front().begin());
+  return Entry.CreateAlloca(ArrayType::get(B.getInt8Ty(), 16 * GroupLanes));
+}
+
+/// Goes on where the lanes' addresses are so far apart and within the window.
+/// Returns the block for where they are not.
+BasicBlock *AccessEmitter::enterIfSpaced(uint64_t Stride, size_t Room) {
+  Value *Fits = B.CreateICmpULT(Offset, field(Room, B.getInt64Ty()));
+  if (!E.IsUniform) {
+    Type *T = Addresses->getType();
+    Value *Expected =
+        B.CreateAdd(E.spread(First), B.CreateMul(B.CreateStepVector(T),
+                                                 ConstantInt::get(T, Stride)));
+    Fits = B.CreateAnd(
+        Fits, B.CreateNot(E.anyActive(B.CreateICmpNE(Addresses, Expected))));
+  }
+  BasicBlock *Then = E.newBlock(), *Else = E.newBlock();
+  B.CreateCondBr(Fits, Then, Else,
+                 MDBuilder(B.getContext()).createLikelyBranchWeights());
+  B.SetInsertPoint(Then);
+  return Else;
+}
+
+void AccessEmitter::goThrough(Value *Buffer) {
+  Value *List = newBuffer();
+  B.CreateAlignedStore(Addresses, List, Align(1));
+  Value *In[] = {E.TheWave,   pointerTo(&O), Site,  List,
+                 E.FirstLane, E.GroupBits,   Buffer};
+  Value *Done = B.CreateCall(
+      FunctionType::get(
+          B.getInt8Ty(),
+          map_to_vector(In, [](Value *V) { return V->getType(); }), false),
+      pointerTo(reinterpret_cast<const void *>(groupAccessFor(O))), In);
+  E.leaveIf(B.CreateIsNull(Done));
+}
+
+void AccessEmitter::load() {
+  E.settleDoubts();
+  BasicBlock *Joined = E.newBlock();
+  PHINode *All = PHINode::Create(Packed, 3, "", Joined);
+  auto Join = [&](Value *Loaded) {
+    All->addIncoming(Loaded, B.GetInsertBlock());
+    B.CreateBr(Joined);
+  };
+  if (!E.IsUniform) {
+    BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
+    Join(B.CreateAlignedLoad(Packed, Bytes, Align(1)));
+    B.SetInsertPoint(Else);
+  }
+  BasicBlock *Else = enterIfSpaced(0, offsetof(Window, LaneRoom));
+  Value *One = B.CreateAlignedLoad(
+      FixedVectorType::get(Packed->getElementType(), Parts), Bytes, Align(1));
+  SmallVector<int> Repeated;
+  for (unsigned At = 0; At < Packed->getNumElements(); ++At)
+    Repeated.push_back(int(At % Parts));
+  Join(B.CreateShuffleVector(One, Repeated));
+  B.SetInsertPoint(Else);
+  Value *Buffer = newBuffer();
+  goThrough(Buffer);
+  Join(B.CreateFreeze(B.CreateAlignedLoad(Packed, Buffer, Align(1))));
+
+  B.SetInsertPoint(Joined);
+  Value *MayBeFresh = E.spread(mayBeFresh());
+  for (unsigned Index = 0; Index < Parts; ++Index) {
+    Value *Part = E.IsUniform
+                      ? B.CreateExtractElement(All, Index)
+                      : B.CreateShuffleVector(
+                            All, createStrideMask(Index, Parts, GroupLanes));
+    E.doubt(B.CreateAnd(B.CreateICmpEQ(Part, junkBytes(Part->getType())),
+                        MayBeFresh));
+    E.setResult(O, Index, Part);
+  }
+}
+
+void AccessEmitter::store() {
+  SmallVector<Value *> Stored;
+  for (unsigned Index = 1; Index <= Parts; ++Index)
+    Stored.push_back(E.operand(O, Index, Packed->getElementType()));
+  Value *All = Stored[0];
+  if (Parts > 1)
+    All = B.CreateShuffleVector(concatenateVectors(B, Stored),
+                                createInterleaveMask(GroupLanes, Parts));
+  E.settleDoubts();
+
+  BasicBlock *Joined = E.newBlock(), *Noting = E.newBlock();
+  BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
+  B.CreateMaskedStore(
+      All, Bytes, Align(1),
+      B.CreateShuffleVector(E.Mask, createReplicatedMask(Parts, GroupLanes)));
+  Type *Octets = FixedVectorType::get(B.getInt8Ty(), GroupLanes * O.Immediate);
+  Value *HasJunk = B.CreateOrReduce(
+      B.CreateICmpEQ(B.CreateBitCast(All, Octets), junkBytes(Octets)));
+  B.CreateCondBr(B.CreateAnd(HasJunk, mayBeFresh()), Noting, Joined);
+
+  B.SetInsertPoint(Noting);
+  B.CreateCall(FunctionType::get(
+                   B.getVoidTy(),
+                   {B.getPtrTy(), B.getPtrTy(), B.getInt64Ty(), B.getInt64Ty()},
+                   false),
+               pointerTo(reinterpret_cast<const void *>(noteGroupWritten)),
+               {pointerTo(&O), Site, First, E.GroupBits});
+  B.CreateBr(Joined);
+
+  B.SetInsertPoint(Else);
+  Value *Buffer = newBuffer();
+  B.CreateAlignedStore(All, Buffer, Align(1));
+  goThrough(Buffer);
+  B.CreateBr(Joined);
+  B.SetInsertPoint(Joined);
+}
+
+static bool givesUniform(const Emitter &E, const Op &O) {
+  if (O.Run == ops::threadIndex || O.Run == ops::laneIndex ||
+      O.Computes == Formula::Store || O.Traits.IsFlat ||
+      O.Aperture == PrivateAperture)
+    return false;
+  return all_of(seq<unsigned>(O.In.size()),
+                [&](unsigned Index) { return E.isUniform(O, Index); });
+}
+
+static Value *emitValue(Emitter &E, const Op &O) {
+  if (O.Run == ops::laneIndex)
+    return E.laneNumbers();
+  if (O.Run == ops::threadIndex)
+    return E.loadRow(E.fieldOf(E.Position,
+                               offsetof(Coordinates, Threads) + 8 * O.Immediate,
+                               E.B.getPtrTy()));
+  if (O.Run == ops::blockIndex)
+    return E.fieldOf(E.Position, offsetof(Coordinates, Block) + 8 * O.Immediate,
+                     E.B.getInt64Ty());
+  return emitFormula(E, O);
+}
+
+Function &emitRoutine(Module &Host, StringRef Name, const FunctionCode &Code,
+                      const Stretch &Part) {
+  Emitter E(Host, Name, Code, Part.End);
+  unsigned Windows = 0;
+  for (uint32_t At = Part.First; At < Part.End; ++At) {
+    const Op &O = Code.Ops[At];
+    E.enter(givesUniform(E, O));
+    if (O.Computes == Formula::Load)
+      AccessEmitter(E, O, Windows++).load();
+    else if (O.Computes == Formula::Store)
+      AccessEmitter(E, O, Windows++).store();
+    else if (O.Run != ops::move)
+      E.setResult(O, 0, emitValue(E, O));
+    else
+      for (unsigned Index = 0; Index < O.In.size(); ++Index)
+        E.setResult(O, Index, E.wholeOperand(O, Index));
+  }
+  return E.finish();
+}
+
+} // namespace wavelift::sim

@@ -1,0 +1,43 @@
+// A stretch is a run of operations in which no lane affects another. One that
+// has run often is compiled to the host's vector instructions.
+//
+// The compiled code covers the common case only, a group of lanes at a time. At
+// anything else, such as a stray address, fresh memory or a result that LLVM
+// leaves undefined, it leaves that group and the later ones to the interpreter.
+// So the interpreter alone says what is reported, and what the hardware does.
+
+#ifndef WAVELIFT_LIB_SIM_COMPILE_STRETCH_H
+#define WAVELIFT_LIB_SIM_COMPILE_STRETCH_H
+
+#include <atomic>
+#include <cstdint>
+
+namespace wavelift::sim {
+
+class Wave;
+struct Window;
+
+constexpr unsigned GroupLanes = 16;
+
+/// Where a wavefront is in the grid, for each axis.
+struct Coordinates {
+  const uint64_t *Threads[3];
+  uint64_t Block[3];
+};
+
+struct Stretch {
+  /// Returns the active lanes that it has not done.
+  using Routine = uint64_t (*)(Wave *, uint64_t *Registers, uint64_t Active,
+                               Window *, const Coordinates *);
+
+  uint32_t First = 0, End = 0;
+  bool Stores = false;
+  /// Which of a block's windows its accesses use, once it is compiled.
+  uint32_t FirstWindow = 0, EndWindow = 0;
+  std::atomic<uint64_t> Runs = 0;
+  std::atomic<Routine> Compiled = nullptr;
+};
+
+} // namespace wavelift::sim
+
+#endif
