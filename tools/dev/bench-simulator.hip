@@ -52,14 +52,7 @@ BODY(Escape) {
   Out[Y * N + X] = Steps;
 }
 
-BODY(Histogram) {
-  float *Bin = Out + int(In[Y * N + X] * 1024);
-#ifdef __HIP_DEVICE_COMPILE__
-  atomicAdd(Bin, 1);
-#else
-  *Bin += 1;
-#endif
-}
+BODY(Histogram) { __atomic_fetch_add(Out + int(In[Y * N + X] * 1024), 1.f, __ATOMIC_RELAXED); }
 
 template <class Body> __global__ void kernel(int N, const float *In, float *Out) {
   Body::run(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, N, In, Out);
@@ -120,7 +113,7 @@ void check(bool IsRight, const char *Name) {
 using Function = void(int, const float *, float *);
 
 /// Returns the kernel's CPU time over the loop's.
-double compare(const char *Name, int N, Function *Kernel, Function *Loop, bool IsManaged = false) {
+double compare(const char *Name, int N, Function *Kernel, Function *Loop, dim3 Block, bool IsManaged = false) {
   std::vector<float> In(Count), Wanted(Count), Got(Count);
   std::minstd_rand Engine;
   std::ranges::generate(In, [&] { return std::uniform_real_distribution<float>()(Engine); });
@@ -135,7 +128,7 @@ double compare(const char *Name, int N, Function *Kernel, Function *Loop, bool I
   for (int Round = 0; Round < 10; ++Round) {
     keepBest(Host, [&] { Loop(N, In.data(), Wanted.data()); });
     keepBest(Simulated, [&] {
-      Kernel<<<dim3(N / Tile, N / Tile), dim3(Tile, Tile)>>>(N, From, To);
+      Kernel<<<dim3(N / Block.x, N / Block.y), Block>>>(N, From, To);
       check(hipDeviceSynchronize() == hipSuccess, Name);
     });
   }
@@ -147,23 +140,24 @@ double compare(const char *Name, int N, Function *Kernel, Function *Loop, bool I
   return Simulated.Cpu / Host.Cpu;
 }
 
-template <class Body> double compare(const char *Name, int N, bool IsManaged = false) {
-  return compare(Name, N, kernel<Body>, loop<Body>, IsManaged);
+template <class Body> double compare(const char *Name, int N, dim3 Block, bool IsManaged = false) {
+  return compare(Name, N, kernel<Body>, loop<Body>, Block, IsManaged);
 }
 
 int main() {
-  const double Ratios[] = {compare<Arithmetic>("integer arithmetic", 512),
-                           compare<Escape>("divergent loop", 512),
-                           compare<Product>("matrix product", 400),
-                           compare<Stencil>("five-point stencil", Side),
-                           compare<Saxpy>("saxpy", Side),
-                           compare<Transpose>("transposition", Side),
-                           compare<Histogram>("histogram", Side)};
+  const dim3 Square(Tile, Tile), Row(256);
+  const double Ratios[] = {compare<Arithmetic>("integer arithmetic", 512, Row),
+                           compare<Escape>("divergent loop", 512, Row),
+                           compare<Product>("matrix product", 400, Square),
+                           compare<Stencil>("five-point stencil", Side, Square),
+                           compare<Saxpy>("saxpy", Side, Row),
+                           compare<Transpose>("transposition", Side, Square),
+                           compare<Histogram>("histogram", Side, Row)};
   double Logarithms = 0;
   for (double Each : Ratios)
     Logarithms += std::log(Each);
   std::printf("  geometric mean %.2f\n", std::exp(Logarithms / std::size(Ratios)));
-  compare("arithmetic after an atomic", 512, arithmeticByTicket, loop<Arithmetic>);
-  compare("product in shared memory", 400, productInTiles, loop<Product>);
-  compare<Stencil>("stencil in managed memory", Side, true);
+  compare("arithmetic after an atomic", 512, arithmeticByTicket, loop<Arithmetic>, Square);
+  compare("product in shared memory", 400, productInTiles, loop<Product>, Square);
+  compare<Stencil>("stencil in managed memory", Side, Square, true);
 }

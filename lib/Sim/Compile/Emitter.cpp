@@ -10,8 +10,8 @@ static Function &declareRoutine(Module &Host, StringRef Name) {
   Type *Pointer = PointerType::getUnqual(Host.getContext());
   Type *Word = Type::getInt64Ty(Host.getContext());
   Function *F = Function::Create(
-      FunctionType::get(Word, {Pointer, Pointer, Word, Pointer, Pointer},
-                        false),
+      FunctionType::get(StructType::get(Word, Word),
+                        {Pointer, Pointer, Word, Pointer, Pointer}, false),
       Function::ExternalLinkage, Name, Host);
   F->setDoesNotThrow();
   F->addFnAttr("prefer-vector-width", "512");
@@ -19,27 +19,36 @@ static Function &declareRoutine(Module &Host, StringRef Name) {
 }
 
 Emitter::Emitter(Module &Host, StringRef Name, const FunctionCode &Code,
-                 uint32_t End)
+                 const Stretch &Whole)
     : B(Host.getContext()), F(declareRoutine(Host, Name)), TheWave(F.getArg(0)),
       Registers(F.getArg(1)), Active(F.getArg(2)), Windows(F.getArg(3)),
-      Position(F.getArg(4)), Code(Code), End(End) {
+      Position(F.getArg(4)), Code(Code), Whole(Whole) {
   auto LowestOf = [&](Value *Lanes) {
     return B.CreateBinaryIntrinsic(Intrinsic::cttz, Lanes, B.getTrue());
   };
   B.SetInsertPoint(newBlock());
-  Prologue = {B.GetInsertBlock(), LowestOf(Active), B.getInt64(1), Active};
+  Prologue = {B.GetInsertBlock(), LowestOf(Active), B.getInt64(1),
+              answerOf(Active, B.getInt64(0))};
 
   B.SetInsertPoint(Header = newBlock());
   Rest = B.CreatePHI(B.getInt64Ty(), 2);
+  Taken = B.CreatePHI(B.getInt64Ty(), 2);
   Value *First = B.CreateAnd(LowestOf(Rest), ~uint64_t(GroupLanes - 1));
   Value *Bits =
       B.CreateTrunc(B.CreateLShr(Rest, First), B.getIntNTy(GroupLanes));
   Mask = B.CreateBitCast(Bits, FixedVectorType::get(B.getInt1Ty(), GroupLanes));
-  Loop = {Header, First, B.CreateZExt(Bits, B.getInt64Ty()), Rest};
+  Loop = {Header, First, B.CreateZExt(Bits, B.getInt64Ty()),
+          answerOf(Rest, Taken)};
 
   B.SetInsertPoint(Exit = newBlock());
-  B.CreateRet(Undone = B.CreatePHI(B.getInt64Ty(), 4));
+  B.CreateRet(Answer = B.CreatePHI(F.getReturnType(), 4));
   B.SetInsertPoint(Prologue.End);
+}
+
+Value *Emitter::answerOf(Value *Undone, Value *Chosen) {
+  return B.CreateInsertValue(
+      B.CreateInsertValue(PoisonValue::get(F.getReturnType()), Undone, 0),
+      Chosen, 1);
 }
 
 BasicBlock *Emitter::newBlock() {
@@ -128,7 +137,7 @@ void Emitter::setResult(const Op &O, unsigned Index, Value *V) {
   const Reg Row = O.Out[Index];
   Values[Row] = V;
   Results.erase(Row);
-  if (O.LastUse >= End)
+  if (O.LastUse >= Whole.End + Whole.Branches)
     Results[Row] = {V, O.Run == ops::move};
 }
 
@@ -148,15 +157,24 @@ void Emitter::settleDoubts() {
 
 void Emitter::leaveIf(Value *Condition) {
   BasicBlock *Next = newBlock();
-  Undone->addIncoming(current().Undone, B.GetInsertBlock());
+  Answer->addIncoming(current().Answer, B.GetInsertBlock());
   B.CreateCondBr(Condition, Exit, Next,
                  MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   B.SetInsertPoint(Next);
 }
 
 Function &Emitter::finish() {
+  enter(false);
+  Value *Chosen = Taken;
+  if (Whole.Branches) {
+    Value *Condition = B.CreateAnd(operand(Code.Ops[Whole.End], 0, 1), Mask);
+    Value *Bits = B.CreateBitCast(Condition, B.getIntNTy(GroupLanes));
+    Chosen = B.CreateOr(
+        Taken, B.CreateShl(B.CreateZExt(Bits, B.getInt64Ty()), FirstLane));
+  }
   enter(true);
   settleDoubts();
+  Taken->addIncoming(B.getInt64(0), B.GetInsertBlock());
   Rest->addIncoming(Active, B.GetInsertBlock());
   B.CreateBr(Header);
 
@@ -168,14 +186,15 @@ Function &Emitter::finish() {
   for (const auto &[Row, Made] : Results) {
     Value *Words = B.CreateZExt(spread(Made.Bits), shaped(B.getInt64Ty()));
     Value *To = B.CreateGEP(B.getInt64Ty(), rowAt(Row), FirstLane);
+    // A masked store would hold up the next load of the row.
     if (Made.IsMove)
-      B.CreateMaskedStore(Words, To, Align(8), Mask);
-    else
-      B.CreateAlignedStore(Words, To, Align(8));
+      Words = B.CreateSelect(Mask, Words, loadRow(rowAt(Row)));
+    B.CreateAlignedStore(Words, To, Align(8));
   }
   Value *Later = B.CreateXor(Rest, B.CreateShl(GroupBits, FirstLane));
   Rest->addIncoming(Later, B.GetInsertBlock());
-  Undone->addIncoming(B.getInt64(0), B.GetInsertBlock());
+  Taken->addIncoming(Chosen, B.GetInsertBlock());
+  Answer->addIncoming(answerOf(B.getInt64(0), Chosen), B.GetInsertBlock());
   B.CreateCondBr(B.CreateIsNull(Later), Exit, Header);
   return F;
 }

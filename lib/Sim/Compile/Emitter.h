@@ -16,7 +16,7 @@ namespace wavelift::sim {
 class Emitter {
 public:
   Emitter(llvm::Module &Host, llvm::StringRef Name, const FunctionCode &Code,
-          uint32_t End);
+          const Stretch &Whole);
 
   /// Chooses between the prologue and the loop for what follows.
   void enter(bool Uniform);
@@ -59,7 +59,9 @@ public:
 private:
   struct Part {
     llvm::BasicBlock *End;
-    llvm::Value *FirstLane, *GroupBits, *Undone;
+    llvm::Value *FirstLane, *GroupBits;
+    /// What the routine returns if it leaves from here.
+    llvm::Value *Answer;
     llvm::Value *Doubts = nullptr;
   };
   struct Result {
@@ -70,12 +72,13 @@ private:
   Part &current() { return IsUniform ? Prologue : Loop; }
   llvm::Value *bitsOf(llvm::Value *V);
   llvm::Value *rowAt(Reg Row);
+  llvm::Value *answerOf(llvm::Value *Undone, llvm::Value *Chosen);
 
   const FunctionCode &Code;
-  const uint32_t End;
+  const Stretch &Whole;
   Part Prologue, Loop;
   llvm::BasicBlock *Header, *Exit;
-  llvm::PHINode *Rest, *Undone;
+  llvm::PHINode *Rest, *Taken, *Answer;
   llvm::DenseMap<Reg, llvm::Value *> Values;
   /// What later operations will look for in the rows.
   llvm::MapVector<Reg, Result> Results;

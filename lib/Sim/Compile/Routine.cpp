@@ -36,6 +36,12 @@ private:
     return B.CreateIntToPtr(B.getInt64(reinterpret_cast<uintptr_t>(Host)),
                             B.getPtrTy());
   }
+  Value *interleave(ArrayRef<Value *> Rows) {
+    return Parts == 1
+               ? Rows[0]
+               : B.CreateShuffleVector(concatenateVectors(B, Rows),
+                                       createInterleaveMask(GroupLanes, Parts));
+  }
   Value *newBuffer();
   BasicBlock *enterIfSpaced(uint64_t Stride, size_t Room);
   void goThrough(Value *Buffer);
@@ -114,6 +120,17 @@ void AccessEmitter::load() {
     Join(B.CreateAlignedLoad(Packed, Bytes, Align(1)));
     B.SetInsertPoint(Else);
   }
+  // The optimiser merges the loads of `a[i]` and `a[i + 1]`.
+  if (!E.IsUniform && Parts > 1) {
+    BasicBlock *Else = enterIfSpaced(O.PartBytes, offsetof(Window, GroupRoom));
+    SmallVector<Value *> Rows;
+    for (uint64_t At = 0; At < O.Immediate; At += O.PartBytes)
+      Rows.push_back(B.CreateAlignedLoad(E.shaped(Packed->getElementType()),
+                                         B.CreatePtrAdd(Bytes, B.getInt64(At)),
+                                         Align(1)));
+    Join(interleave(Rows));
+    B.SetInsertPoint(Else);
+  }
   BasicBlock *Else = enterIfSpaced(0, offsetof(Window, LaneRoom));
   Value *One = B.CreateAlignedLoad(
       FixedVectorType::get(Packed->getElementType(), Parts), Bytes, Align(1));
@@ -143,10 +160,7 @@ void AccessEmitter::store() {
   SmallVector<Value *> Stored;
   for (unsigned Index = 1; Index <= Parts; ++Index)
     Stored.push_back(E.operand(O, Index, Packed->getElementType()));
-  Value *All = Stored[0];
-  if (Parts > 1)
-    All = B.CreateShuffleVector(concatenateVectors(B, Stored),
-                                createInterleaveMask(GroupLanes, Parts));
+  Value *All = interleave(Stored);
   E.settleDoubts();
 
   BasicBlock *Joined = E.newBlock(), *Noting = E.newBlock();
@@ -200,7 +214,7 @@ static Value *emitValue(Emitter &E, const Op &O) {
 
 Function &emitRoutine(Module &Host, StringRef Name, const FunctionCode &Code,
                       const Stretch &Part) {
-  Emitter E(Host, Name, Code, Part.End);
+  Emitter E(Host, Name, Code, Part);
   unsigned Windows = 0;
   for (uint32_t At = Part.First; At < Part.End; ++At) {
     const Op &O = Code.Ops[At];

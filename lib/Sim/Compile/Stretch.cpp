@@ -45,6 +45,8 @@ void findStretches(FunctionCode &Code) {
     New.First = First;
     New.End = End;
     New.Stores = Code.Ops[End - 1].Computes == Formula::Store;
+    New.Branches = Code.Ops[End].Run == ops::branch &&
+                   !(Code.Ops[End].In[0] & ConstantFlag);
     Code.Ops[First].Starts = &New;
   }
 }

@@ -26,12 +26,19 @@ struct Coordinates {
 };
 
 struct Stretch {
-  /// Returns the active lanes that it has not done.
-  using Routine = uint64_t (*)(Wave *, uint64_t *Registers, uint64_t Active,
-                               Window *, const Coordinates *);
+  struct Lanes {
+    /// The active lanes that it has left to the interpreter.
+    uint64_t Undone;
+    /// Those of the others that take the branch, if it decides one.
+    uint64_t Taken;
+  };
+  using Routine = Lanes (*)(Wave *, uint64_t *Registers, uint64_t Active,
+                            Window *, const Coordinates *);
 
   uint32_t First = 0, End = 0;
   bool Stores = false;
+  /// Whether the operation at End is a branch, which it then decides.
+  bool Branches = false;
   /// Which of a block's windows its accesses use, once it is compiled.
   uint32_t FirstWindow = 0, EndWindow = 0;
   std::atomic<uint64_t> Runs = 0;

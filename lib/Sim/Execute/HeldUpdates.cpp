@@ -48,11 +48,11 @@ void HeldUpdates::apply() {
   for (const Run &Each : Runs) {
     const uint64_t Size = Each.Site->Immediate;
     const bool MayBeFresh = Each.Fresh && !Each.Fresh->isSettled();
+    const AtomicUpdate Change(*Each.Site);
     for (; Next < Each.End; ++Next) {
       auto [Address, Operand] = Updates[Next];
       char *Bytes = Each.Bytes + (Address - Each.RegionAddress);
-      const uint64_t New = applyAtomic(*Each.Site->Origin, Size * 8,
-                                       readWord(Bytes, Size), Operand);
+      const uint64_t New = Change(readWord(Bytes, Size), Operand);
       writeWord(Bytes, Size, New);
       if (MayBeFresh && hasJunkByte(New))
         Each.Fresh->noteWritten(Address, Size);

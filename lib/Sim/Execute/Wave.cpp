@@ -103,15 +103,20 @@ inline bool Wave::runCompiled(Stretch &Part) {
   if (Owner.Windows.size() < Part.EndWindow)
     Owner.Windows.resize(Part.EndWindow);
   const LaneMask All = Active;
-  const LaneMask Rest = Routine(
+  const auto [Rest, Taken] = Routine(
       this, Registers, All, Owner.Windows.data() + Part.FirstWindow, &Position);
   if (Rest == All)
     return false;
   Owner.Productive |= Part.Stores;
   if (!Rest) {
     Next = Ops + Part.End;
+    if (Part.Branches)
+      branch(Taken, Next->Targets[0], Next->Targets[1]);
     return true;
   }
+  for (LaneMask Done = Part.Branches ? All & ~Rest : 0; Done; Done &= Done - 1)
+    out(Ops[Part.End].In[0])[countr_zero(Done)] =
+        Taken >> countr_zero(Done) & 1;
   Unfinished = {Ops + Part.End, All};
   activate(Rest);
   return false;
@@ -131,7 +136,7 @@ uint64_t Wave::run() {
     }
     if (Stretch *Part = Next->Starts;
         Part && !Unfinished.Lanes && runCompiled(*Part)) {
-      Steps += Part->End - Part->First;
+      Steps += Part->End - Part->First + Part->Branches;
     } else {
       step();
       ++Steps;
@@ -147,34 +152,51 @@ void Wave::activate(LaneMask Lanes) {
   Contiguous = isShiftedMask_64(Lanes);
 }
 
+WAVELIFT_VECTORIZED static void copyLanes(uint64_t *To, const uint64_t *From,
+                                          LaneMask Lanes, uint64_t Size) {
+  for (uint64_t First = 0; First < Size; First += 32, Lanes >>= 32) {
+    uint64_t Mixed[32];
+    for (uint64_t Lane = 0; Lane < 32; ++Lane) {
+      const uint64_t New = From[First + Lane], Old = To[First + Lane];
+      Mixed[Lane] = Lanes & uint64_t(1) << Lane ? New : Old;
+    }
+    std::memcpy(To + First, Mixed, sizeof(Mixed));
+  }
+}
+
 void Wave::copyActive(uint64_t *To, const uint64_t *From) const {
-  if (Contiguous)
-    std::copy(From + FirstLane, From + EndLane, To + FirstLane);
-  else
-    forEachActive([=](unsigned Lane) { To[Lane] = From[Lane]; });
+  copyLanes(To, From, Active, Size);
 }
 
 WAVELIFT_VECTORIZED static LaneMask packLanes(const uint64_t *Row,
-                                              uint64_t First, uint64_t End) {
+                                              uint64_t Size) {
   LaneMask Lanes = 0;
-  for (uint64_t Lane = First; Lane < End; ++Lane)
-    Lanes |= (Row[Lane] & 1) << Lane;
+  for (uint64_t First = 0; First < Size; First += 32) {
+    LaneMask Half = 0;
+    for (uint64_t Lane = 0; Lane < 32; ++Lane)
+      Half |= (Row[First + Lane] & 1) << Lane;
+    Lanes |= Half << First;
+  }
   return Lanes;
 }
 
 LaneMask Wave::lanesWhere(Reg Row) const {
-  return packLanes(in(Row), FirstLane, EndLane) & Active;
+  return packLanes(in(Row), Size) & Active;
 }
 
-void Wave::wait(const Op *At, LaneMask Lanes) {
+inline void Wave::wait(const Op *At, LaneMask Lanes) {
   auto &Queue = Frames.back().Queue;
-  auto *Place = Queue.end();
-  while (Place != Queue.begin() && Place[-1].At < At)
+  size_t Place = Queue.size();
+  while (Place && Queue[Place - 1].At < At)
     --Place;
-  if (Place != Queue.begin() && Place[-1].At == At)
-    Place[-1].Lanes |= Lanes;
-  else
-    Queue.insert(Place, {At, Lanes});
+  if (Place && Queue[Place - 1].At == At) {
+    Queue[Place - 1].Lanes |= Lanes;
+    return;
+  }
+  Waiting Moved{At, Lanes};
+  for (; Place < Queue.size(); ++Place)
+    std::swap(Moved, Queue[Place]);
+  Queue.push_back(Moved);
 }
 
 void Wave::resumeEarliest() {
@@ -195,9 +217,10 @@ void Wave::jump(uint32_t Target) {
 void Wave::branch(LaneMask Taken, uint32_t IfTaken, uint32_t Otherwise) {
   if (!Taken || Taken == Active)
     return jump(Taken ? IfTaken : Otherwise);
-  wait(Ops + IfTaken, Taken);
-  wait(Ops + Otherwise, Active & ~Taken);
-  resumeEarliest();
+  const LaneMask Sooner = IfTaken < Otherwise ? Taken : Active & ~Taken;
+  wait(Ops + std::max(IfTaken, Otherwise), Active & ~Sooner);
+  activate(Sooner);
+  jump(std::min(IfTaken, Otherwise));
 }
 
 void Wave::repeat(uint32_t Header) {
@@ -211,10 +234,10 @@ void Wave::repeat(uint32_t Header) {
 void Wave::selectFrame() {
   const Frame &Top = Frames.back();
   size_t Needed = Top.RegisterBase + Top.Code->RegisterWords;
-  if (Storage.size() < Needed)
-    Storage.resize(Needed);
+  if (Storage.size() * Line::Words < Needed)
+    Storage.resize(Needed / Line::Words);
   Ops = Top.Code->Ops.data();
-  Bases[0] = Registers = Storage.data() + Top.RegisterBase;
+  Bases[0] = Registers = words() + Top.RegisterBase;
   Bases[1] = Top.Code->Constants.data();
 }
 
@@ -231,8 +254,8 @@ void Wave::call(const Op &Site, const FunctionCode &Callee, LaneMask Lanes,
   }
   size_t Words = Frames.back().Code->RegisterWords;
   size_t Base = Frames.back().RegisterBase + Words;
-  if (Storage.size() < Base + Callee.RegisterWords) {
-    Storage.resize(Base + Callee.RegisterWords);
+  if (Storage.size() * Line::Words < Base + Callee.RegisterWords) {
+    Storage.resize((Base + Callee.RegisterWords) / Line::Words);
     selectFrame();
   }
   for (auto [Parameter, Argument] : zip(Callee.Parameters, Arguments))
@@ -249,7 +272,7 @@ void Wave::leave(ArrayRef<Reg> Results) {
     Status = State::Finished;
     return;
   }
-  uint64_t *Caller = Storage.data() + Frames.end()[-2].RegisterBase;
+  uint64_t *Caller = words() + Frames.end()[-2].RegisterBase;
   for (auto [To, From] : zip(Top.Site->Out, Results))
     copyActive(Caller + To, in(From));
   Next = Top.Site + 1;

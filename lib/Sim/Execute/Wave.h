@@ -60,7 +60,7 @@ public:
   }
   uint64_t *out(Reg Row) { return Registers + Row; }
   /// Tells a row from those of the other calls in progress.
-  size_t rowNumber(Reg Row) const { return Registers + Row - Storage.data(); }
+  size_t rowNumber(Reg Row) const { return Frames.back().RegisterBase + Row; }
   /// Right after a call its parameters, and after a return its results.
   llvm::ArrayRef<Reg> rowsJustPassed() const {
     return Next == Ops ? llvm::ArrayRef(Frames.back().Code->Parameters)
@@ -156,6 +156,13 @@ private:
     llvm::SmallVector<Waiting, 4> Queue;
   };
 
+  /// Rows start on cache lines, which vector accesses then never straddle.
+  struct alignas(64) Line {
+    static constexpr size_t Words = 8;
+    uint64_t Lanes[Words];
+  };
+
+  uint64_t *words() { return reinterpret_cast<uint64_t *>(Storage.data()); }
   void step();
   bool runCompiled(Stretch &Part);
   void noteRun(Stretch &Part);
@@ -181,7 +188,7 @@ private:
   bool Contiguous = false;
   unsigned IterationsLeft = 0;
   std::vector<Frame> Frames;
-  std::vector<uint64_t> Storage;
+  std::vector<Line> Storage;
 };
 
 } // namespace wavelift::sim

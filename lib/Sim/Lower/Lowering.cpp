@@ -96,7 +96,7 @@ void Lowering::aimAt(const void *Label, size_t At, unsigned Side) {
   References.push_back({Label, At, Side});
 }
 
-void Lowering::lowerEdge(const BasicBlock &From, const BasicBlock &To) {
+void Lowering::setPhis(const BasicBlock &From, const BasicBlock &To) {
   Regs Sources, Destinations;
   for (const PHINode &Phi : To.phis()) {
     Regs Incoming = valueOf(Phi.getIncomingValueForBlock(&From));
@@ -113,8 +113,32 @@ void Lowering::lowerEdge(const BasicBlock &From, const BasicBlock &To) {
     append(ops::unsupported);
   if (!Sources.empty())
     append(ops::move, Sources).Out.append(Destinations);
+}
+
+void Lowering::lowerEdge(const BasicBlock &From, const BasicBlock &To) {
+  setPhis(From, To);
   append(ops::jump);
   aimAt(labelOf(From, To), Code.Ops.size() - 1, 0);
+}
+
+/// The header that a branch goes back to, if the lanes that leave the loop
+/// there instead have no more use for its phis. Those can then be set before
+/// it.
+const BasicBlock *Lowering::headerToSetEarly(const BranchInst &Branch) {
+  const BasicBlock *From = Branch.getParent();
+  const Loop *Around = Loops.getLoopFor(From);
+  if (!Around || Around->getLoopLatch() != From || !Around->isLoopExiting(From))
+    return nullptr;
+  const BasicBlock *Header = Around->getHeader();
+  Regs Needed = valueOf(Branch.getCondition());
+  for (const PHINode &Phi :
+       Branch.getSuccessor(Branch.getSuccessor(0) == Header)->phis())
+    Needed.append(valueOf(Phi.getIncomingValueForBlock(From)));
+  for (const PHINode &Phi : Header->phis())
+    if (any_of(valueOf(&Phi),
+               [&](Reg Row) { return is_contained(Needed, Row); }))
+      return nullptr;
+  return Header;
 }
 
 Lowering::Lowered Lowering::lowerTerminator(const Instruction &I) {
@@ -135,11 +159,14 @@ Lowering::Lowered Lowering::lowerTerminator(const Instruction &I) {
     lowerEdge(From, *Branch->getSuccessor(0));
     return Regs();
   }
+  const BasicBlock *Header = headerToSetEarly(*Branch);
+  if (Header)
+    setPhis(From, *Header);
   append(ops::branch, valueOf(Branch->getCondition()));
   size_t At = Code.Ops.size() - 1;
   for (unsigned Side : {0, 1}) {
     const BasicBlock &To = *Branch->getSuccessor(Side);
-    if (To.phis().empty()) {
+    if (To.phis().empty() || &To == Header) {
       aimAt(labelOf(From, To), At, Side);
     } else {
       Code.Ops[At].Targets[Side] = Code.Ops.size();

@@ -323,8 +323,9 @@ template <class Fn> static void update(Wave &W, const Op &O, const Fn &Change) {
 
 void ops::readModifyWrite(Wave &W, const Op &O) {
   const uint64_t *Operands = W.in(O.In[1]);
+  const AtomicUpdate Change(O);
   update(W, O, [&](unsigned Lane, uint64_t Old) {
-    return applyAtomic(*O.Origin, O.Immediate * 8, Old, Operands[Lane]);
+    return Change(Old, Operands[Lane]);
   });
 }
 

@@ -24,8 +24,9 @@ template <class T> static T applyFloat(AtomicRMWInst::BinOp Kind, T Old, T B) {
   }
 }
 
-static uint64_t applyElement(AtomicRMWInst::BinOp Kind, const Type &Element,
-                             uint64_t Old, uint64_t B) {
+[[gnu::always_inline]] static inline uint64_t
+applyElement(AtomicRMWInst::BinOp Kind, const Type &Element, uint64_t Old,
+             uint64_t B) {
   if (Element.isFloatTy())
     return toBits(applyFloat(Kind, fromBits<float>(Old), fromBits<float>(B)));
   if (Element.isDoubleTy())
@@ -35,9 +36,9 @@ static uint64_t applyElement(AtomicRMWInst::BinOp Kind, const Type &Element,
   return floatToBfloat(applyFloat(Kind, bfloatToFloat(Old), bfloatToFloat(B)));
 }
 
-uint64_t applyAtomic(const Instruction &Update, unsigned Bits, uint64_t Old,
-                     uint64_t Operand) {
-  AtomicRMWInst::BinOp Kind = cast<AtomicRMWInst>(Update).getOperation();
+template <AtomicRMWInst::BinOp Kind>
+static uint64_t apply(const Type &Element, unsigned Bits, uint64_t Old,
+                      uint64_t Operand) {
   bool IsLess = SignExtend64(Old, Bits) < SignExtend64(Operand, Bits);
   switch (Kind) {
   case AtomicRMWInst::Xchg:
@@ -73,12 +74,28 @@ uint64_t applyAtomic(const Instruction &Update, unsigned Bits, uint64_t Old,
   default:
     break;
   }
-  const Type &Element = *Update.getType()->getScalarType();
+  if (Bits == 32 && Element.isFloatTy())
+    return applyElement(Kind, Element, Old, Operand);
   unsigned Step = Element.isDoubleTy() ? 64 : Element.isFloatTy() ? 32 : 16;
   uint64_t Packed = 0;
   for (unsigned At = 0; At < Bits; At += Step)
     Packed |= applyElement(Kind, Element, Old >> At, Operand >> At) << At;
   return Packed;
 }
+
+template <unsigned... Kinds>
+static auto applierOf(unsigned Kind,
+                      std::integer_sequence<unsigned, Kinds...>) {
+  static constexpr std::array Table{apply<AtomicRMWInst::BinOp(Kinds)>...};
+  return Table[Kind];
+}
+
+AtomicUpdate::AtomicUpdate(const Op &Site)
+    : Apply(applierOf(
+          cast<AtomicRMWInst>(Site.Origin)->getOperation(),
+          std::make_integer_sequence<unsigned,
+                                     AtomicRMWInst::LAST_BINOP + 1>())),
+      Element(*Site.Origin->getType()->getScalarType()),
+      Bits(Site.Immediate * 8) {}
 
 } // namespace wavelift::sim
