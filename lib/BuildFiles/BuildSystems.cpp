@@ -122,6 +122,7 @@ std::string instantiateModule(StringRef Text, const ModuleFacts &Facts) {
   }
   std::string Result = replaceAll(Text, "@NVCC_OPTIONS@\n", nvccTableText());
   Result = replaceAll(Result, "@LIBRARIES@", Libraries);
+  Result = replaceAll(Result, "@SWITCHES@", join(Facts.Switches, " "));
   Result = replaceAll(Result, "@NVTX@", Facts.HasNvtx ? "yes" : "no");
   Result = replaceAll(Result, "@OPENMP@", Facts.HasOpenMp ? "yes" : "no");
   Result =

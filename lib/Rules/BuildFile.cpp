@@ -2,6 +2,7 @@
 // lib/BuildFiles works on one file at a time; this decides which files belong
 // to a CUDA build, and which of them load the generated module.
 
+#include "wavelift/Analysis/Branches.h"
 #include "wavelift/ApiMap/ApiMap.h"
 #include "wavelift/BuildFiles/BuildSystems.h"
 #include "wavelift/BuildFiles/CMake.h"
@@ -152,7 +153,8 @@ public:
       : Context(Context), Files(readBuildFiles(Context.Code)),
         Support(findSupportUse(Context)),
         Facts{Context.options().Spelling, hasOpenMp(Context.Code),
-              installsHeaders(Context, Files), hasNvtx(Context.Code)} {
+              installsHeaders(Context, Files), hasNvtx(Context.Code),
+              switchesToDefine(Context.Code)} {
     for (const BuildFile &File : Files)
       ByName[File.name()].push_back(&File);
   }

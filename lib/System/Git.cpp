@@ -45,6 +45,24 @@ static Expected<Words> listWithGit(StringRef Folder, const Words &Arguments,
   return Paths;
 }
 
+std::optional<std::string> headOf(StringRef Folder) {
+  if (!isPresent(Folder + "/.git"))
+    return std::nullopt;
+  auto Git = expectedToOptional(
+      runGit(Folder, {"rev-parse", "-q", "--verify", "HEAD"}));
+  return Git && Git->Status == 0 ? std::optional(Git->Output) : std::nullopt;
+}
+
+Error borrowHistory(StringRef From, StringRef To) {
+  if (Error Problem =
+          runGit("/",
+                 {"clone", "--quiet", "--shared", "--no-checkout",
+                  "--template=", "--origin=origin", "--", From.str(), To.str()})
+              .takeError())
+    return Problem;
+  return runGit(To, {"remote", "remove", "origin"}).takeError();
+}
+
 bool hasAbove(StringRef Path, StringRef Name) {
   for (; !Path.empty(); Path = sys::path::parent_path(Path))
     if (isPresent(Path + "/" + Name))

@@ -324,6 +324,8 @@ Expected<Trial> Runner::run() {
   for (const std::string &Folder : {Request.logs(), Project.Folder})
     if (Error Problem = makeFoldersFor(Folder + "/any"))
       return Problem;
+  if (Error Problem = lendHistory(Request, Result.Root))
+    return Problem;
   if (Error Problem = installRecorder(Request).moveInto(Variables))
     return Problem;
   Variables.merge(Project.variables(Request));

@@ -2,6 +2,7 @@
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "wavelift/Project/Project.h"
 #include "wavelift/System/Files.h"
+#include "wavelift/System/Git.h"
 #include "wavelift/System/Paths.h"
 
 using namespace llvm;
@@ -51,6 +52,22 @@ Expected<std::string> claimWorkFolder(StringRef Project, StringRef Named) {
           sys::fs::setPermissions(Folder, sys::fs::owner_all))
     return createFileError(Folder, Problem);
   return Folder;
+}
+
+Error lendHistory(const TrialRequest &Request, StringRef Project) {
+  const std::optional<std::string> Head = headOf(Project);
+  const std::string Own = Request.sources() + "/.git";
+  if (!Head ||
+      (isPresent(Own) && readIfPresent(memo(Request.Folder, "head")) == Head))
+    return Error::success();
+  const std::string Clone = memo(Request.Folder, "clone");
+  removeFolder(Own);
+  removeFolder(Clone);
+  if (Error Problem = borrowHistory(Project, Clone))
+    return Problem;
+  if (std::error_code Problem = sys::fs::rename(Clone + "/.git", Own))
+    return createFileError(Own, Problem);
+  return writeFile(memo(Request.Folder, "head"), *Head);
 }
 
 static std::string settingsOf(const TrialRequest &Request) {

@@ -8,6 +8,9 @@
 
 namespace wavelift {
 
+/// Builds ask git for their version, so the port gets the project's history.
+llvm::Error lendHistory(const TrialRequest &Request, llvm::StringRef Project);
+
 /// Whether the folder's products were made for another request.
 bool hasOtherSettings(const TrialRequest &Request);
 llvm::Error keepSettings(const TrialRequest &Request);

@@ -27,6 +27,10 @@ struct ToolkitMacro {
 
 llvm::ArrayRef<ToolkitMacro> toolkitMacros();
 
+/// The project's own macros for HIP, such as `USE_HIP`. The branches' facts
+/// take them to be defined, so a migrated build has to define them.
+std::vector<std::string> switchesToDefine(const Program &Code);
+
 /// For each file, the facts of each of its branches.
 std::vector<std::vector<BranchFacts>> findBranchFacts(const Program &Code);
 

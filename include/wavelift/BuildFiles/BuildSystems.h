@@ -35,6 +35,8 @@ struct ModuleFacts {
   bool InstallsHeaders = false;
   /// Whether it includes NVTX 3, which unlike ROCTX needs no library.
   bool HasNvtx = false;
+  /// The macros by which its sources choose their own code for HIP.
+  std::vector<std::string> Switches;
 };
 
 /// Fills in the placeholders of a file from lib/Compat/modules.

@@ -1,4 +1,5 @@
-// Asks git what it ignores. All paths are absolute, with links resolved.
+// Asks git what it ignores, and for a history. All paths are absolute, with
+// links resolved.
 
 #ifndef WAVELIFT_SYSTEM_GIT_H
 #define WAVELIFT_SYSTEM_GIT_H
@@ -28,6 +29,14 @@ llvm::Expected<std::vector<std::string>> listIgnored(llvm::StringRef Folder);
 llvm::Expected<llvm::StringSet<>>
 findIgnored(llvm::StringRef Folder, GitStanding Standing,
             llvm::ArrayRef<std::string> Paths);
+
+/// The commit that the repository at \p Folder has checked out, if there is
+/// one.
+std::optional<std::string> headOf(llvm::StringRef Folder);
+
+/// Makes a repository in the new folder \p To that reads its history from that
+/// of \p From, has no files, and knows no way to write there.
+llvm::Error borrowHistory(llvm::StringRef From, llvm::StringRef To);
 
 /// Whether \p Name is in the path or in a folder above it.
 bool hasAbove(llvm::StringRef Path, llvm::StringRef Name);

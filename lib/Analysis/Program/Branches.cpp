@@ -67,6 +67,7 @@ public:
   }
 
   std::vector<BranchFacts> run(const ProgramFile &Which);
+  const StringSet<> &switches() const { return HipSwitches; }
 
 private:
   bool isLeftUndefined(StringRef Name, const ProgramFile &In) const;
@@ -408,6 +409,23 @@ static void markHipOnlyHeaders(const Program &Code,
           !File.IncludedBy.empty() && all_of(File.IncludedBy, IsForHip))
         for (BranchFacts &Branch : All[File.id()])
           Branch.IsHipOnly = Grew = true;
+}
+
+std::vector<std::string> switchesToDefine(const Program &Code) {
+  const AmdMacros ForAmd(Code);
+  const BranchFinder Finder(Code, ForAmd);
+  auto IsInDirective = [&](TokenRef At) {
+    return Code.token(At).InDirective != NoIndex;
+  };
+  std::vector<std::string> Names;
+  for (StringRef Name : Finder.switches().keys())
+    if (!Name.starts_with("__") &&
+        all_of(Name, [](char C) { return isAlnum(C) || C == '_'; }) &&
+        Code.macroDefinitions(Name).empty() &&
+        any_of(Code.occurrences(Name), IsInDirective))
+      Names.emplace_back(Name);
+  sort(Names);
+  return Names;
 }
 
 std::vector<std::vector<BranchFacts>> findBranchFacts(const Program &Code) {

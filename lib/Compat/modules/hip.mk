@@ -66,6 +66,7 @@ ifeq (@OPENMP@,yes)
 endif
 
 HIP_HOST_FLAGS := $(hip_platform) $(hip_openmp) -Wno-unused-result -Wno-unused-value -idirafter$(hip_dir)/.. \
+  $(addprefix -D,@SWITCHES@) \
   $(addprefix -include ,$(wildcard $(hip_dir)/per_thread.h)) \
   $(if $(filter dual,$(hip_style)),-I$(hip_dir)/forward -include $(hip_dir)/cuda_to_hip.h) \
   $(if $(filter /usr,$(hip_root)),,-isystem $(hip_root)/include)
