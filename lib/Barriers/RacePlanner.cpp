@@ -150,9 +150,10 @@ namespace {
 
 class Planner {
 public:
-  Planner(const Program &Code, RaceRepair &Repair, Arrival Scope, bool Narrows)
-      : Code(Code), Index(Code.facts<indexStatements>()), Repair(Repair),
-        Narrows(Narrows) {
+  Planner(const Program &Code, NarrowingJudge &Judge, RaceRepair &Repair,
+          Arrival Scope, bool Narrows)
+      : Code(Code), Judge(Judge), Index(Code.facts<indexStatements>()),
+        Repair(Repair), Narrows(Narrows) {
     Plan.Scope = Scope;
   }
   bool run();
@@ -169,6 +170,7 @@ private:
   bool narrowSteps(bool Spills);
 
   const Program &Code;
+  NarrowingJudge &Judge;
   const StatementIndex &Index;
   RaceRepair &Repair;
   bool Narrows;
@@ -396,7 +398,7 @@ bool Planner::narrowSteps(bool Spills) {
         Guard->InEachWarp = Spills;
         Guards[Twin] = *Guard;
       }
-    if (narrowingKeepsResults(Code, Guards)) {
+    if (Judge.allows(Guards)) {
       Plan.Narrowed = std::move(Guards);
       return true;
     }
@@ -463,9 +465,9 @@ bool Planner::run() {
   return false;
 }
 
-bool planRepair(const Program &Code, RaceRepair &Repair, Arrival Scope,
-                bool Narrows) {
-  return Planner(Code, Repair, Scope, Narrows).run();
+bool planRepair(const Program &Code, NarrowingJudge &Judge, RaceRepair &Repair,
+                Arrival Scope, bool Narrows) {
+  return Planner(Code, Judge, Repair, Scope, Narrows).run();
 }
 
 } // namespace wavelift

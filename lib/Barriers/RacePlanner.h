@@ -3,7 +3,7 @@
 #ifndef WAVELIFT_LIB_BARRIERS_RACEPLANNER_H
 #define WAVELIFT_LIB_BARRIERS_RACEPLANNER_H
 
-#include "wavelift/Barriers/RaceRepair.h"
+#include "NarrowingJudge.h"
 
 namespace wavelift {
 
@@ -26,8 +26,8 @@ chooseCutBesideBarrier(const Program &Code,
 
 /// Fills in the repair's plan with barriers for the block or for warps, if it
 /// can. \p Narrows says how steps that race with themselves are mended.
-bool planRepair(const Program &Code, RaceRepair &Repair, Arrival Scope,
-                bool Narrows);
+bool planRepair(const Program &Code, NarrowingJudge &Judge, RaceRepair &Repair,
+                Arrival Scope, bool Narrows);
 
 /// The edits that carry out a plan.
 std::optional<std::vector<Edit>>

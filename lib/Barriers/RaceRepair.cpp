@@ -54,7 +54,8 @@ static std::vector<RaceList> groupRaces(const StatementIndex &Index,
 
 /// A first warp's tail becomes a tree of block barriers if it can. Where every
 /// warp runs its own steps, warp barriers keep the warps independent.
-static void planGroup(const Program &Code, RaceRepair &Repair) {
+static void planGroup(const Program &Code, NarrowingJudge &Judge,
+                      RaceRepair &Repair) {
   auto Any = [&](bool Conflict::Extent::*Property) {
     return any_of(Repair.Races,
                   [&](auto *Race) { return Race->Among.*Property; });
@@ -68,25 +69,26 @@ static void planGroup(const Program &Code, RaceRepair &Repair) {
   // are.
   if (RaceRepair InPlace = Repair;
       !Any(&Conflict::Extent::LeavesFirstWave) &&
-      planRepair(Code, InPlace, Arrival::Warps, true) &&
+      planRepair(Code, Judge, InPlace, Arrival::Warps, true) &&
       InPlace.Plan->Barriers.empty()) {
     Repair = std::move(InPlace);
     return;
   }
   for (Arrival Scope : Scopes)
     for (bool IsSecondTry : {false, true})
-      if (planRepair(Code, Repair, Scope,
+      if (planRepair(Code, Judge, Repair, Scope,
                      (Scope == Arrival::Block) != IsSecondTry))
         return;
   // Last, the lanes that run the steps together wait for just each other. That
   // takes lock step, which SPIR-V lacks.
   if (!Any(&Conflict::Extent::CrossesWarps) && !Code.options().TargetsSpirv)
-    planRepair(Code, Repair, Arrival::Some, false);
+    planRepair(Code, Judge, Repair, Arrival::Some, false);
 }
 
 /// Takes from \p Races the steps that every warp runs with all its lanes, so
 /// that the last lanes read the next warp's slots, and to no purpose.
-static void planSpillingTails(const Program &Code, RaceList &Races,
+static void planSpillingTails(const Program &Code, NarrowingJudge &Judge,
+                              RaceList &Races,
                               std::vector<RaceRepair> &Repairs) {
   RaceList Near;
   copy_if(Races, std::back_inserter(Near),
@@ -95,7 +97,7 @@ static void planSpillingTails(const Program &Code, RaceList &Races,
        groupRaces(Code.facts<indexStatements>(), Near)) {
     RaceRepair Repair{Group, true};
     if (none_of(Group, [](auto *Race) { return Race->Among.CrossesWarps; }) ||
-        !planRepair(Code, Repair, Arrival::Warps, true))
+        !planRepair(Code, Judge, Repair, Arrival::Warps, true))
       continue;
     erase_if(Races, [&](auto *Race) { return is_contained(Group, Race); });
     Repairs.push_back(std::move(Repair));
@@ -103,7 +105,8 @@ static void planSpillingTails(const Program &Code, RaceList &Races,
 }
 
 /// Takes from \p Races those across warps that one more barrier mends.
-static void planPlainBarriers(const Program &Code, RaceList &Races,
+static void planPlainBarriers(const Program &Code, NarrowingJudge &Judge,
+                              RaceList &Races,
                               std::vector<RaceRepair> &Repairs) {
   const StatementIndex &Index = Code.facts<indexStatements>();
   RaceList Plain;
@@ -119,7 +122,7 @@ static void planPlainBarriers(const Program &Code, RaceList &Races,
     RaceRepair Repair;
     copy_if(Plain, std::back_inserter(Repair.Races), IsMended);
     erase_if(Plain, IsMended);
-    planRepair(Code, Repair, Arrival::Block, false);
+    planRepair(Code, Judge, Repair, Arrival::Block, false);
     if (!Repair.Plan)
       continue;
     erase_if(Races, [&](auto *Race) {
@@ -143,7 +146,7 @@ static bool covers(const RaceRepair &Outer, const RaceRepair &Inner) {
          });
 }
 
-static void mergeOverlapping(const Program &Code,
+static void mergeOverlapping(const Program &Code, NarrowingJudge &Judge,
                              std::vector<RaceRepair> &Repairs) {
   for (RaceRepair &Outer : Repairs)
     for (RaceRepair &Inner : Repairs) {
@@ -151,7 +154,7 @@ static void mergeOverlapping(const Program &Code,
         continue;
       RaceRepair Both{Outer.Races, Outer.IsTail};
       append_range(Both.Races, Inner.Races);
-      planGroup(Code, Both);
+      planGroup(Code, Judge, Both);
       if (!Both.Plan)
         continue;
       Outer = std::move(Both);
@@ -181,7 +184,8 @@ static void keepNamesApart(const Program &Code,
   }
 }
 
-std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
+static std::vector<RaceRepair> planAll(const Program &Code,
+                                       NarrowingJudge &Judge) {
   const BlockFacts &Facts = Code.facts<findBlockFacts>();
   std::vector<RaceRepair> Repairs;
   if (Facts.Conflicts.empty())
@@ -189,8 +193,8 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
   const StatementIndex &Index = Code.facts<indexStatements>();
   RaceList Races(make_pointer_range(Facts.Conflicts).begin(),
                  make_pointer_range(Facts.Conflicts).end());
-  planSpillingTails(Code, Races, Repairs);
-  planPlainBarriers(Code, Races, Repairs);
+  planSpillingTails(Code, Judge, Races, Repairs);
+  planPlainBarriers(Code, Judge, Races, Repairs);
   // Hardening that has no safe place is not worth a report.
   erase_if(Races, [](const Conflict *Race) { return !Race->Second.At; });
 
@@ -207,19 +211,28 @@ std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
              });
     };
     Whole.IsTail = any_of(Group, IsInWaveOnly);
-    planGroup(Code, Whole);
+    planGroup(Code, Judge, Whole);
     auto Across =
         std::stable_partition(Group.begin(), Group.end(), IsInWaveOnly);
     if (!Whole.Plan && Whole.IsTail && Across != Group.end()) {
       Repairs.push_back({{Across, Group.end()}, false, {}, {}, Whole.Obstacle});
       Whole = {{Group.begin(), Across}, true};
-      planGroup(Code, Whole);
+      planGroup(Code, Judge, Whole);
     }
     Repairs.push_back(std::move(Whole));
   }
-  mergeOverlapping(Code, Repairs);
+  mergeOverlapping(Code, Judge, Repairs);
   keepNamesApart(Code, Repairs);
   return Repairs;
+}
+
+std::vector<RaceRepair> planRaceRepairs(const Program &Code) {
+  NarrowingJudge Judge(Code);
+  std::vector<RaceRepair> Drafts = planAll(Code, Judge);
+  if (!Judge.hasBeenAsked())
+    return Drafts;
+  Judge.tryTogether(Drafts);
+  return planAll(Code, Judge);
 }
 
 void attachRepair(const Program &Code, const TextReader &Read,

@@ -153,10 +153,11 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
                                 Choices, Tree.Root, Options.CacheFolder);
   Program &Code = *New.Code;
   parse(Code, Options, New.Consulted);
-  if (Options.Cancelled && *Options.Cancelled)
-    return createStringError(std::errc::operation_canceled, "cancelled");
-
+  Code.cancelOn(Options.Cancelled);
   std::vector<Finding> Findings = runRules(Code);
+  if (Code.isCancelled())
+    return createStringError(std::errc::operation_canceled, "cancelled");
+  Code.cancelOn(nullptr);
   append_range(Findings, Loaded->Refused);
   Port &Result = New.Result;
   Result.Tree = describeTree(Tree, Code);

@@ -183,6 +183,8 @@ struct Narrowing {
   const Node *Gap = nullptr;
   /// Whether it is `Thread % 32` that is compared.
   bool InEachWarp = false;
+
+  bool operator==(const Narrowing &) const = default;
 };
 using Narrowings = llvm::DenseMap<const Node *, Narrowing>;
 

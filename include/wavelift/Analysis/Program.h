@@ -10,6 +10,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <type_traits>
@@ -137,6 +138,10 @@ public:
   llvm::StringRef text(Range Where) const { return Sources.text(Where); }
   /// Where analyses may store what is costly to find out.
   const Cache &cache() const { return Store; }
+  /// Once \p Flag is set, the analyses hurry to an end, and their results are
+  /// worth nothing.
+  void cancelOn(const std::atomic<bool> *Flag) { Cancelled = Flag; }
+  bool isCancelled() const { return Cancelled && *Cancelled; }
   /// A copy that lives as long as the program. Any thread may ask for one.
   llvm::StringRef keep(llvm::StringRef Text) const;
 
@@ -227,6 +232,7 @@ private:
   PortOptions Options;
   std::string Root;
   Cache Store;
+  const std::atomic<bool> *Cancelled = nullptr;
   std::vector<Unit> Units;
   llvm::StringMap<std::vector<TokenRef>> Occurrences;
   llvm::StringMap<std::vector<TokenRef>> Macros;

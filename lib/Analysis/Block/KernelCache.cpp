@@ -115,7 +115,7 @@ BlockFacts KernelCache::factsOf(ArrayRef<std::vector<Scenario>> Proposed,
   ByteWriter Bytes;
   FactArchive<ByteWriter> Write(Bytes, *this);
   Write(Facts);
-  if (Write.IsWhole)
+  if (Write.IsWhole && !Code.isCancelled())
     Code.cache().store(Entry, Bytes.Bytes);
   return Facts;
 }
@@ -137,7 +137,8 @@ bool KernelCache::verdictOn(const Scenario &Setting, const Narrowings &Guards,
   if (std::unique_ptr<MemoryBuffer> Stored = Code.cache().load(Entry))
     return Stored->getBuffer() == "kept";
   bool Keeps = Run();
-  Code.cache().store(Entry, Keeps ? "kept" : "changed");
+  if (!Code.isCancelled())
+    Code.cache().store(Entry, Keeps ? "kept" : "changed");
   return Keeps;
 }
 

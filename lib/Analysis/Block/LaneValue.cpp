@@ -191,7 +191,7 @@ static uint64_t strideOfProduct(const Value &A, const Value &B) {
 static Term isNegative(Term Difference, int64_t Stride) {
   if (Difference.isKnown())
     return {0, Difference.Offset < 0};
-  if (int64_t(Difference.Unknown) < 0)
+  if (Difference.Unknown > -Difference.Unknown)
     return minus({0, 1}, isNegative(minus({0, -1}, Difference), Stride));
   return {mix(Difference.Unknown, divideFloorSigned(Difference.Offset, Stride)),
           0};

@@ -43,7 +43,8 @@ std::vector<Finding> runRules(const Program &Code) {
   RuleContext Context(Code);
   for (const Rule &Each : allRules()) {
     TimeTraceScope Timer(Each.Name);
-    if (!Code.options().DisabledRules.contains(Each.Name))
+    if (!Code.options().DisabledRules.contains(Each.Name) &&
+        !Code.isCancelled())
       Context.run(Each.Name, Each.Run);
   }
   return Context.takeFindings();

@@ -35,7 +35,7 @@ void Statements::execute(const Node *Statement) {
   if (Flow.now().isDead() && Statement->Kind != NodeKind::Block &&
       Statement->Kind != NodeKind::Case)
     return;
-  if (Run.work() > WorkLimit)
+  if (Run.work() > WorkLimit || Run.Code.isCancelled())
     return Run.giveUp(*Statement, "it takes too many steps");
   if (Run.Races.isSwamped()) {
     Run.Races.Conflicts.clear();
