@@ -265,6 +265,11 @@ FileScan ToolkitNames::scan(StringRef Text) const {
                                    Rest.ltrim().starts_with("<");
     if (Name == "include")
       Scan.Library = std::max(Scan.Library, libraryPartOf(Rest));
+    // The host's vector intrinsics, which would each cost another attempt.
+    if (Name.starts_with("_mm") && Rest.starts_with("("))
+      Scan.Undeclared[Name].merge({NameKind::Function, true});
+    else if (Name.starts_with("_MM_") && !Rest.starts_with("("))
+      Scan.Undeclared[Name].merge({NameKind::Enumerator});
     const NameEntry *Entry = entryOf(Name);
     Scan.MentionsGpu = Scan.MentionsGpu || Entry || isGpuKeyword(Name);
     if (!Entry || Declared.contains(Name))

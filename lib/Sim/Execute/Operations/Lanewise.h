@@ -74,6 +74,10 @@ struct Lanewise<Fn, std::index_sequence<Index...>, Args...> {
     uint64_t *Out = W.out(O.Out[0]);
     uint64_t Mask = O.ResultMask;
     unsigned Width = O.OperandBits;
+    // Copies of the body are slower, and differ in which of two NaNs they give.
+#ifdef __clang__
+#pragma clang loop vectorize(disable) unroll(disable)
+#endif
     for (size_t Lane = W.firstLane() / Group * Group, End = W.endLane();
          Lane < End; Lane += Group) {
       uint64_t Results[Group];
