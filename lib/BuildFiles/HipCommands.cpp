@@ -150,15 +150,4 @@ Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
   return Line;
 }
 
-std::string withoutDependenciesIn(StringRef Rules, StringRef Folder) {
-  std::string Escaped = join(split(Folder, ' '), "\\ ");
-  std::string Kept;
-  for (size_t At;
-       !Folder.empty() && (At = Rules.find(Escaped)) != StringRef::npos;) {
-    Kept += Rules.take_front(At);
-    Rules = Rules.drop_front(At + Escaped.size()).drop_until(isSpace);
-  }
-  return Kept += Rules;
-}
-
 } // namespace wavelift

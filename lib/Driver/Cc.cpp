@@ -1,4 +1,5 @@
 #include "wavelift/Driver/Cc.h"
+#include "Dependencies.h"
 #include "Objects.h"
 #include "wavelift/Driver/Toolchain.h"
 #include "wavelift/Output/Products.h"
@@ -52,7 +53,7 @@ public:
   Error run();
 
 private:
-  Expected<Words> port(const NvccInput &Source);
+  Expected<StagedPort> port(const NvccInput &Source);
   Error compile(const NvccInput &Source, const std::string &Output,
                 const std::string &Target);
   Error compileToObjects(const std::string &Target);
@@ -79,9 +80,9 @@ Error Driver::checkOutput(const std::string &Path, Product Kind) const {
   return checkReplaceable(Path, Kind);
 }
 
-Expected<Words> Driver::port(const NvccInput &Source) {
+Expected<StagedPort> Driver::port(const NvccInput &Source) {
   if (Source.Text == "-")
-    return Words();
+    return StagedPort();
   Expected<ProjectOptions> Options = optionsForSource(Nvcc, Source);
   if (!Options)
     return Options.takeError();
@@ -98,16 +99,16 @@ Expected<Words> Driver::port(const NvccInput &Source) {
   if (Source.Is != NvccInput::Cuda && editsOnlyTestsForNvcc(Staged->Result))
     erase_if(Staged->CompilerFlags,
              [](StringRef Flag) { return Flag.starts_with("-ivfsoverlay"); });
-  return std::move(Staged->CompilerFlags);
+  return Staged;
 }
 
 /// \p Target is what the command as a whole makes of the source.
 Error Driver::compile(const NvccInput &Source, const std::string &Output,
                       const std::string &Target) {
-  Expected<Words> PortFlags = port(Source);
-  if (!PortFlags)
-    return PortFlags.takeError();
-  Words Line = compileLine(Nvcc, Source, Request.Tools, *PortFlags);
+  Expected<StagedPort> Staged = port(Source);
+  if (!Staged)
+    return Staged.takeError();
+  Words Line = compileLine(Nvcc, Source, Request.Tools, Staged->CompilerFlags);
   // Clang would derive it from the flags, among which is a temporary path.
   if (Source.Is == NvccInput::Cuda)
     Line.push_back("-cuid=" + utohexstr(xxh3_64bits(
@@ -131,6 +132,14 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
   // The support headers are gone after this run, and make would miss them.
   std::string Rules =
       withoutDependenciesIn(readIfPresent(Listed).value_or(""), Scratch);
+  // Clang lists what the host's pass reads, and not what only the device's
+  // does.
+  Words Read;
+  for (const TreeEntry &Each : Staged->Result.Tree)
+    if (Each.Source != NoFile)
+      Read.push_back((*Staged->Result.Sources)[Each.Source].path());
+  Rules =
+      withDependencies(Rules, Read, is_contained(Nvcc.DependencyFlags, "-MP"));
   SmallString<128> Path(Nvcc.DependencyFile);
   if (Path.empty())
     Path = Target.empty() && !OnlyLists ? sys::path::filename(Source.Text)

@@ -103,6 +103,7 @@ __global__ void split(int *out) {
 }
 
 // RUN: not %{wide} %t overrun %{check} PAST
+// RUN: not %{wide} WAVELIFT_COMPILE_AFTER=1 %t overrun %{check} PAST
 // RUN: %{wide} WAVELIFT_CHECKS=none %t overrun
 __device__ void put(int *to, int index) {
   // PAST: faults.hip:[[@LINE+2]]:{{[0-9]+}}: error: out-of-bounds write of 4 bytes at offset 2000 of a managed allocation, which has 2000 bytes [out-of-bounds]

@@ -8,6 +8,8 @@
 float *fresh, *middle, *out, results[64];
 
 // RUN: not %t adds %{check} ADDS
+// RUN: env WAVELIFT_COMPILE_AFTER=1 not %t adds %{check} ADDS
+// RUN: env WAVELIFT_COMPILE_AFTER=1 %t right
 // RUN: env WAVELIFT_CHECKS=no-fresh %t adds
 __global__ void adds(float *sums, float *) {
   // ADDS: fresh-memory.hip:[[@LINE+3]]:{{.*}} error: a result depends on this read{{.*}}[fresh-memory]

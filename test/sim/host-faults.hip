@@ -31,6 +31,7 @@ void touches() {
 }
 
 // RUN: not %t streams %{check} STREAMS
+// RUN: env WAVELIFT_COMPILE_AFTER=1 not %t streams %{check} STREAMS
 // RUN: env WAVELIFT_CHECKS=no-streams %t streams
 void streams() {
   // STREAMS: host-faults.hip:11:{{.*}} error: this kernel copy{{.*}} uses memory that work in another stream{{.*}}[missing-sync]

@@ -47,10 +47,6 @@ struct LinkNeeds {
 Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
                LinkNeeds Needs, llvm::StringRef Output);
 
-/// The rules without the files below \p Folder.
-std::string withoutDependenciesIn(llvm::StringRef Rules,
-                                  llvm::StringRef Folder);
-
 } // namespace wavelift
 
 #endif

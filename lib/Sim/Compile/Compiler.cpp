@@ -2,7 +2,6 @@
 #include "Routine.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar.h"
@@ -31,10 +30,6 @@ Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
     legacy::FunctionPassManager Passes(Host.get());
     Passes.add(createEarlyCSEPass());
     Passes.add(createInstructionCombiningPass());
-    if (verifyFunction(Routine, &errs())) {
-      Routine.print(errs());
-      abort();
-    } // TEMP
     Passes.doInitialization();
     Passes.run(Routine);
   }

@@ -42,8 +42,21 @@ private:
                : B.CreateShuffleVector(concatenateVectors(B, Rows),
                                        createInterleaveMask(GroupLanes, Parts));
   }
+  Value *partOf(Value *All, unsigned Index) {
+    return E.IsUniform ? B.CreateExtractElement(All, Index)
+                       : B.CreateShuffleVector(
+                             All, createStrideMask(Index, Parts, GroupLanes));
+  }
   Value *newBuffer();
   BasicBlock *enterIfSpaced(uint64_t Stride, size_t Room);
+  template <class Fn>
+  Value *call(Fn *Helper, Type *Result, ArrayRef<Value *> In) {
+    auto Types = map_to_vector(In, [](Value *V) { return V->getType(); });
+    return B.CreateCall(FunctionType::get(Result, Types, false),
+                        pointerTo(reinterpret_cast<const void *>(Helper)), In);
+  }
+  void rarely(Value *Condition, function_ref<void()> Emit);
+  void noteUse(uint64_t Stride, Value *Stored = nullptr);
   void goThrough(Value *Buffer);
 
   Emitter &E;
@@ -94,17 +107,39 @@ BasicBlock *AccessEmitter::enterIfSpaced(uint64_t Stride, size_t Room) {
   return Else;
 }
 
+void AccessEmitter::rarely(Value *Condition, function_ref<void()> Emit) {
+  BasicBlock *Then = E.newBlock(), *After = E.newBlock();
+  B.CreateCondBr(Condition, Then, After,
+                 MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  B.SetInsertPoint(Then);
+  Emit();
+  B.CreateBr(After);
+  B.SetInsertPoint(After);
+}
+
+/// Comes before the access.
+void AccessEmitter::noteUse(uint64_t Stride, Value *Stored) {
+  rarely(B.CreateIsNotNull(field(offsetof(Window, Used), B.getPtrTy())), [&] {
+    Value *Changed = B.getIntN(GroupLanes, 0);
+    if (Stored) {
+      Value *Differs =
+          B.CreateICmpNE(Stored, B.CreateAlignedLoad(Packed, Bytes, Align(1)));
+      for (unsigned Index = 0; Index < Parts; ++Index)
+        Changed = B.CreateOr(Changed, B.CreateBitCast(partOf(Differs, Index),
+                                                      Changed->getType()));
+    }
+    call(noteGroupUsed, B.getVoidTy(),
+         {pointerTo(&O), Site, First, B.getInt64(Stride), E.GroupBits,
+          B.CreateZExt(Changed, B.getInt64Ty())});
+  });
+}
+
 void AccessEmitter::goThrough(Value *Buffer) {
   Value *List = newBuffer();
   B.CreateAlignedStore(Addresses, List, Align(1));
-  Value *In[] = {E.TheWave,   pointerTo(&O), Site,  List,
-                 E.FirstLane, E.GroupBits,   Buffer};
-  Value *Done = B.CreateCall(
-      FunctionType::get(
-          B.getInt8Ty(),
-          map_to_vector(In, [](Value *V) { return V->getType(); }), false),
-      pointerTo(reinterpret_cast<const void *>(groupAccessFor(O))), In);
-  E.leaveIf(B.CreateIsNull(Done));
+  E.leaveIf(B.CreateIsNull(call(groupAccessFor(O), B.getInt8Ty(),
+                                {E.TheWave, pointerTo(&O), Site, List,
+                                 E.FirstLane, E.GroupBits, Buffer})));
 }
 
 void AccessEmitter::load() {
@@ -117,12 +152,14 @@ void AccessEmitter::load() {
   };
   if (!E.IsUniform) {
     BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
+    noteUse(O.Immediate);
     Join(B.CreateAlignedLoad(Packed, Bytes, Align(1)));
     B.SetInsertPoint(Else);
   }
   // The optimiser merges the loads of `a[i]` and `a[i + 1]`.
   if (!E.IsUniform && Parts > 1) {
     BasicBlock *Else = enterIfSpaced(O.PartBytes, offsetof(Window, GroupRoom));
+    noteUse(O.PartBytes);
     SmallVector<Value *> Rows;
     for (uint64_t At = 0; At < O.Immediate; At += O.PartBytes)
       Rows.push_back(B.CreateAlignedLoad(E.shaped(Packed->getElementType()),
@@ -132,6 +169,7 @@ void AccessEmitter::load() {
     B.SetInsertPoint(Else);
   }
   BasicBlock *Else = enterIfSpaced(0, offsetof(Window, LaneRoom));
+  noteUse(0);
   Value *One = B.CreateAlignedLoad(
       FixedVectorType::get(Packed->getElementType(), Parts), Bytes, Align(1));
   SmallVector<int> Repeated;
@@ -146,10 +184,7 @@ void AccessEmitter::load() {
   B.SetInsertPoint(Joined);
   Value *MayBeFresh = E.spread(mayBeFresh());
   for (unsigned Index = 0; Index < Parts; ++Index) {
-    Value *Part = E.IsUniform
-                      ? B.CreateExtractElement(All, Index)
-                      : B.CreateShuffleVector(
-                            All, createStrideMask(Index, Parts, GroupLanes));
+    Value *Part = partOf(All, Index);
     E.doubt(B.CreateAnd(B.CreateICmpEQ(Part, junkBytes(Part->getType())),
                         MayBeFresh));
     E.setResult(O, Index, Part);
@@ -163,23 +198,19 @@ void AccessEmitter::store() {
   Value *All = interleave(Stored);
   E.settleDoubts();
 
-  BasicBlock *Joined = E.newBlock(), *Noting = E.newBlock();
+  BasicBlock *Joined = E.newBlock();
   BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
+  noteUse(O.Immediate, All);
   B.CreateMaskedStore(
       All, Bytes, Align(1),
       B.CreateShuffleVector(E.Mask, createReplicatedMask(Parts, GroupLanes)));
   Type *Octets = FixedVectorType::get(B.getInt8Ty(), GroupLanes * O.Immediate);
   Value *HasJunk = B.CreateOrReduce(
       B.CreateICmpEQ(B.CreateBitCast(All, Octets), junkBytes(Octets)));
-  B.CreateCondBr(B.CreateAnd(HasJunk, mayBeFresh()), Noting, Joined);
-
-  B.SetInsertPoint(Noting);
-  B.CreateCall(FunctionType::get(
-                   B.getVoidTy(),
-                   {B.getPtrTy(), B.getPtrTy(), B.getInt64Ty(), B.getInt64Ty()},
-                   false),
-               pointerTo(reinterpret_cast<const void *>(noteGroupWritten)),
-               {pointerTo(&O), Site, First, E.GroupBits});
+  rarely(B.CreateAnd(HasJunk, mayBeFresh()), [&] {
+    call(noteGroupWritten, B.getVoidTy(),
+         {pointerTo(&O), Site, First, E.GroupBits});
+  });
   B.CreateBr(Joined);
 
   B.SetInsertPoint(Else);

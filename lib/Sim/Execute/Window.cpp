@@ -17,6 +17,19 @@ static void noteWritten(const Op &O, const Window &Site, uint64_t Address) {
   }
 }
 
+void noteGroupUsed(const Op &O, const Window &Site, uint64_t First,
+                   uint64_t Stride, uint64_t Lanes, uint64_t Changed) {
+  auto AddRuns = [&](uint64_t Rest, Touch How) {
+    for (; Rest; Rest &= Rest + (Rest & -Rest)) {
+      const uint64_t Lane = countr_zero(Rest), Count = countr_one(Rest >> Lane);
+      Site.Used->add(First + Lane * Stride, (Count - 1) * Stride + O.Immediate,
+                     How, &O);
+    }
+  };
+  AddRuns(Lanes & ~Changed, Touch::Keep);
+  AddRuns(Lanes & Changed, Touch::Change);
+}
+
 void noteGroupWritten(const Op &O, const Window &Site, uint64_t First,
                       uint64_t Lanes) {
   const char *Start = Site.Bytes + (First - Site.Address);
@@ -32,14 +45,16 @@ void noteGroupWritten(const Op &O, const Window &Site, uint64_t First,
 static void moveWindow(Block &Owner, Window &Site, const Region &To,
                        uint64_t Size) {
   auto RoomFor = [&](uint64_t Bytes) {
-    return To.IsWatched || To.LaneStride || To.Size < Bytes
-               ? 0
-               : To.Size - Bytes + 1;
+    return To.LaneStride || To.Size < Bytes ? 0 : To.Size - Bytes + 1;
   };
   if (!Site.Bytes)
     Owner.OpenWindows.push_back(&Site - Owner.Windows.data());
-  Site = {To.Address, RoomFor(Size), RoomFor(GroupLanes * Size), To.Bytes,
-          To.Fresh && !To.Fresh->isSettled() ? To.Fresh : nullptr};
+  Site = {To.Address,
+          RoomFor(Size),
+          RoomFor(GroupLanes * Size),
+          To.Bytes,
+          To.Fresh && !To.Fresh->isSettled() ? To.Fresh : nullptr,
+          To.IsWatched ? Owner.Used : nullptr};
 }
 
 /// Fixed is the size of the access, or zero for an unusual one.
@@ -50,7 +65,6 @@ static bool accessGroup(Wave &W, const Op &O, Window &Site,
   const uint64_t Size = Fixed ? Fixed : O.Immediate;
   const uint64_t First = Addresses[countr_zero(Lanes)];
   uint64_t Room = Site.LaneRoom, Stride = 0;
-  bool IsWatched = false;
   if (First - Site.Address >= Room) {
     const uint64_t Aperture = First & ApertureMask;
     if (Aperture == SharedAperture || Aperture == MailboxAddress)
@@ -62,7 +76,6 @@ static bool accessGroup(Wave &W, const Op &O, Window &Site,
     moveWindow(W.Owner, Site, Where, Size);
     Room = Where.Size - Size + 1;
     Stride = Where.LaneStride;
-    IsWatched = Where.IsWatched;
   }
 
   const uint64_t Base = Site.Address;
@@ -79,8 +92,8 @@ static bool accessGroup(Wave &W, const Op &O, Window &Site,
       [&](uint64_t At, char *, char *) { Strays |= At - Base >= Room; });
   if (Strays)
     return false;
-  if (IsWatched) {
-    FootprintRun Used(*W.Owner.Used, O, Size);
+  if (Site.Used) {
+    FootprintRun Used(*Site.Used, O, Size);
     ForEachLane([&](uint64_t At, const char *Bytes, const char *Own) {
       Used.add(At, Stores && std::memcmp(Bytes, Own, Size) ? Touch::Change
                                                            : Touch::Keep);

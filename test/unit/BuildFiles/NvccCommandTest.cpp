@@ -101,9 +101,3 @@ TEST(HipCommands, HostFilesStayWithTheHostCompiler) {
               AllOf(Contains("g++-12"), Contains("-Werror"),
                     Not(Contains("-std=c++17"))));
 }
-
-TEST(HipCommands, LeavesTemporaryFilesOutOfDependencies) {
-  EXPECT_EQ(
-      withoutDependenciesIn("a.o: a.cu /t\\ x/w.h\n/t\\ x/w.h:\n", "/t x"),
-      "a.o: a.cu \n\n");
-}
