@@ -46,6 +46,9 @@ struct Kernel {
   const FunctionCode *Code = nullptr;
   /// Where each of the program's shared variables lies, if the kernel uses it.
   std::vector<Slice> SharedLayout;
+  /// After separate compilation, the functions that several kernels call look
+  /// their shared variables up in a table.
+  uint32_t SharedTableRow = 0;
   /// Every access to shared memory covers whole cells of this many bytes.
   unsigned SharedCellBytes = 4;
   /// From this operation on, it does nothing that other blocks can tell.

@@ -134,6 +134,8 @@ Lowering::Lowered Lowering::lowerQuery(const IntrinsicInst &I) {
     return Regs{constant(ArgumentsAddress)};
   case Intrinsic::amdgcn_groupstaticsize:
     return emitWhole(ops::staticSharedBytes, {});
+  case Intrinsic::amdgcn_lds_kernel_id:
+    return emitWhole(ops::sharedTableRow, {});
   case Intrinsic::readcyclecounter:
   case Intrinsic::readsteadycounter:
   case Intrinsic::amdgcn_s_memtime:
@@ -231,6 +233,10 @@ static bool isHint(const IntrinsicInst &I) {
 }
 
 Lowering::Lowered Lowering::lowerIntrinsic(const IntrinsicInst &I) {
+  // This gives a kernel the shared variables that it reaches through a table.
+  if (std::optional<OperandBundleUse> Kept = I.getOperandBundle("ExplicitUse"))
+    for (const Use &Each : Kept->Inputs)
+      valueOf(Each);
   if (isHint(I))
     return Regs();
   if (const auto *Bytes = dyn_cast<MemIntrinsic>(&I))

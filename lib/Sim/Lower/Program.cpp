@@ -62,7 +62,9 @@ Error Program::placeGlobals() {
           Each.isDeclaration() ? DynamicSharedSlot : SharedVariables.size());
       if (!Each.isDeclaration())
         SharedVariables.push_back(&Each);
-    } else if (Each.hasInitializer() && !Each.getName().starts_with("llvm.")) {
+    } else if (Each.hasInitializer() &&
+               (!Each.getName().starts_with("llvm.") ||
+                Each.getName().ends_with("lds.offset.table"))) {
       char *Start = Memory.allocate(
           Source->getDataLayout().getTypeAllocSize(Each.getValueType()),
           MemoryKind::Variable, 0,
@@ -172,6 +174,9 @@ const Kernel *Program::findKernel(StringRef Name) {
       F->getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
   if (Bounds.split(',').second.getAsInteger(10, Result.MaxThreads))
     Result.MaxThreads = MaxBlockThreads;
+  if (const MDNode *Row = F->getMetadata("llvm.amdgcn.lds.kernel.id"))
+    Result.SharedTableRow =
+        mdconst::extract<ConstantInt>(Row->getOperand(0))->getZExtValue();
   Result.UsesHeap = !F->hasFnAttribute("amdgpu-no-heap-ptr");
 
   SetVector<unsigned> Slots;

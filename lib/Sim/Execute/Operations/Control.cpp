@@ -135,6 +135,10 @@ void ops::staticSharedBytes(Wave &W, const Op &O) {
   W.broadcast(O.Out[0], W.Owner.Context.Request.Function->StaticSharedBytes);
 }
 
+void ops::sharedTableRow(Wave &W, const Op &O) {
+  W.broadcast(O.Out[0], W.Owner.Context.Request.Function->SharedTableRow);
+}
+
 namespace {
 struct HardwareField {
   static constexpr unsigned ModeRegister = 1;

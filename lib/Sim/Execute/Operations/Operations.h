@@ -61,6 +61,7 @@ void laneIndex(Wave &, const Op &);
 void waveIndex(Wave &, const Op &);
 void clock(Wave &, const Op &);
 void staticSharedBytes(Wave &, const Op &);
+void sharedTableRow(Wave &, const Op &);
 /// Register and field, as `s_getreg` encodes them; for writing, also the value.
 void readHardwareRegister(Wave &, const Op &);
 void writeHardwareRegister(Wave &, const Op &);
