@@ -109,6 +109,19 @@ bool mendsAnError(const UnitSyntax &Before, const UnitSyntax &After) {
   });
 }
 
+/// Whether the statement that a mend is in has an error all the same.
+bool isInVain(const Fact &Mend, const UnitSyntax &Unit,
+              const SourceSet &Sources) {
+  const StringRef Text = Sources[Mend.Where.File].text();
+  const size_t First =
+      Text.take_front(Mend.Where.Begin).find_last_of(";{}") + 1;
+  const size_t Last = Text.find_first_of(";{", Mend.Where.Begin);
+  return any_of(Unit.Errors, [&](const ParseProblem &Each) {
+    return Each.Where.File == Mend.Where.File && Each.Where.Begin >= First &&
+           Each.Where.Begin <= Last;
+  });
+}
+
 void addHostPass(UnitSyntax &Unit, const UnitSyntax &Host) {
   std::set<Fact> All;
   std::map<Range, const Fact *> OnHost;
@@ -294,6 +307,7 @@ ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
   for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);
        ++Done)
     Result = run(Job, Plan, Files);
+  const std::set<Fact> Certain = Plan.Mends;
   for (unsigned Done = 0;
        Done < MostAttempts && Job.HasDeviceCode && !Job.IsHip; ++Done) {
     std::set<Fact> Before = Plan.Mends;
@@ -310,6 +324,12 @@ ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
     }
     Result = std::move(Mended);
   }
+  if (std::erase_if(Plan.Mends, [&](const Fact &Each) {
+        return Each.Kind != FactKind::MissingSpaces &&
+               !Each.Text.starts_with("//") && !Certain.contains(Each) &&
+               isInVain(Each, Result.Unit, *Input.Sources);
+      }))
+    Result = run(Job, Plan, Files);
   erase_if(Result.Unit.Facts,
            [](const Fact &Each) { return Each.isMend() && !Each.IsHidden; });
   append_range(Result.Unit.Facts, Plan.Mends);

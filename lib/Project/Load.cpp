@@ -321,10 +321,12 @@ Error Loader::followIncludes(FileId Id) {
     if (Line.Kind != DirectiveKind::Include)
       continue;
     std::string Path = Search.find(Line, From, Out.Files[Id].Flags);
-    // An installed PyTorch has its stand-ins, wherever it is.
+    // An installed PyTorch has its stand-ins, wherever it is. So has a copy of
+    // pybind11, which cannot be parsed without Python's own headers.
     if (const HeaderEntry *Header = findHeader(Line.Name);
-        Header && is_contained({"torch", "python"}, Header->Library) &&
-        !Tree.find(Path))
+        Header && (Header->Library == "python"
+                       ? Line.Name != "Python.h" || !Tree.find(Path)
+                       : Header->Library == "torch" && !Tree.find(Path)))
       continue;
     if (Path.empty() && !Line.Name.empty() && !Search.isProvided(Line))
       Path = addConfigured(Line, From);

@@ -258,7 +258,8 @@ bool RaceFinder::overruns(const Access &Low, unsigned A, const Access &High,
   bool HasUnknownLimit =
       Setting.IsSampled || (*Low.Active)[A] != (*Low.Active)[First.Lane];
   return Low.MayRepeat ||
-         (HasUnknownLimit && (Setting.IsSampled || First.Where < (*Next)[B]));
+         (HasUnknownLimit &&
+          (Setting.IsSampled || First.Where.Offset < (*Next)[B].Offset));
 }
 
 void RaceFinder::note(Overlap &Found, unsigned A, unsigned B) const {

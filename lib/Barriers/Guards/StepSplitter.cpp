@@ -83,7 +83,16 @@ std::optional<Guard> StepSplitter::guardOfRead(const Node &Load,
              return N.Var && anyNode(&Statement, Declares);
            });
   };
-  if (!isHarmlessAddress(Code, &Load) || !IsFixed(&Load))
+  // A lone assignment makes all its reads before it changes anything.
+  const bool ComesFirst =
+      Statement.Kind == NodeKind::Assign &&
+      !anyNode(&Statement, [&](const Node &N) {
+        return (&N != &Statement && changedBy(N)) ||
+               (N.Kind == NodeKind::Call && !isPureCall(Code, N)) ||
+               N.Kind == NodeKind::Conditional || N.Kind == NodeKind::Unknown ||
+               N.Op == Operator::LogicalAnd || N.Op == Operator::LogicalOr;
+      });
+  if (!ComesFirst && (!isHarmlessAddress(Code, &Load) || !IsFixed(&Load)))
     return std::nullopt;
   Guard Inner;
   for (const Node *N = &Load; N != &Statement; N = N->Parent) {

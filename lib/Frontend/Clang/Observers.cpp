@@ -147,7 +147,8 @@ private:
     Result.Unit.Errors.push_back(
         {Site, Message.str().str(), involvesToolkit(Info)});
     IsInError = true;
-    Seen.Errors.push_back(Where);
+    Seen.Errors.push_back(LastError = Where);
+    noteIfNotConstant(Info);
     llvm::append_range(Seen.Hints, Info.getFixItHints());
     if (Info.getID() == diag::err_found_in_dependent_base)
       Seen.Hints.push_back(FixItHint::CreateInsertion(Where, "this->"));
@@ -164,6 +165,15 @@ private:
           NameKind::Record;
     else if (Info.getID() == diag::err_undeclared_var_use)
       undeclaredValue(Places.textOf(Where));
+  }
+
+  void noteIfNotConstant(const Diagnostic &Info) {
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    for (StringRef Sign : {"constant", "constexpr", "explicitly-specified",
+                           "variable length", "variable-sized"})
+      if (Message.str().contains(Sign))
+        llvm::append_values(Seen.NotConstant, LastError, Info.getLocation());
   }
 
   bool isToolkit(QualType Of) const {
@@ -220,6 +230,7 @@ private:
     bool IsInProject = Places.fileOf(Info.getLocation()) != NoFile;
     if (IsInError) {
       Seen.Errors.push_back(Info.getLocation());
+      noteIfNotConstant(Info);
       Result.Unit.Errors.back().InvolvesToolkit |= involvesToolkit(Info);
     }
     if (!Redeclared.empty() && !IsInProject)
@@ -235,6 +246,7 @@ private:
   ClangResult &Result;
   Observed &Seen;
   std::string Redeclared;
+  SourceLocation LastError;
   bool IsInError = false;
   bool AwaitsSite = false;
 };

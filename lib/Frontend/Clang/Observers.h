@@ -13,6 +13,8 @@ namespace wavelift {
 struct Observed {
   /// The places of the errors and of their notes.
   std::vector<clang::SourceLocation> Errors;
+  /// Those of them that may be about an expression that is not constant.
+  std::vector<clang::SourceLocation> NotConstant;
   std::vector<clang::FixItHint> Hints;
   std::vector<clang::SourceLocation> Undeclared;
   std::vector<clang::SourceLocation> Narrowings;

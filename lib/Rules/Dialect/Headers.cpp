@@ -202,7 +202,11 @@ static void addStandardHeaders(RuleContext &Context) {
       "strcasecmp strncasecmp strerror",
       [&](const Unit &Each) {
         return !Includes(Each, {"string.h", "cstring", "memory.h"}) &&
-               (Each.HasDeviceCode || includesAnyOf(Code, Each, findHeader));
+               (Each.HasDeviceCode ||
+                includesAnyOf(Code, Each, [](StringRef Name) {
+                  const HeaderEntry *Header = findHeader(Name);
+                  return Header && Header->Library != "python";
+                }));
       });
   // Without it, the host has only C's functions, and abs(-0.5f) is zero.
   addStandardHeader(Context, "math.h",

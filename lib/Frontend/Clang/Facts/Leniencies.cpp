@@ -6,7 +6,7 @@
 //
 // Clang's own hints give some. Code with an error leaves no AST, so the others
 // come from the tokens of its statement. A mend counts only if Clang, reading
-// the mended text, finds that an error has gone.
+// the mended text, finds that an error has gone, and none in that statement.
 
 #include "Matchers.h"
 #include "clang/Lex/Lexer.h"
@@ -29,7 +29,9 @@ static std::vector<Token> statementAt(Walk &W, SourceLocation Where) {
   constexpr size_t MostTokens = 500;
   std::vector<Token> Tokens(1);
   while (Tokens.size() < MostTokens && !Raw.LexFromRawLexer(Tokens.back()) &&
-         Tokens.back().isNot(tok::semi))
+         Tokens.back().isNot(tok::semi) &&
+         !(Tokens.back().is(tok::l_brace) &&
+           Manager.getFileOffset(Tokens.back().getLocation()) > Offset))
     Tokens.emplace_back();
   return Tokens;
 }
@@ -148,7 +150,8 @@ void matchLeniencies(Walk &W, const Observed &Seen) {
           Tokens[I + 1].is(tok::l_paren) &&
           Tokens[I - 2].isOneOf(tok::period, tok::arrow, tok::coloncolon))
         Insert(Tokens[I + 1].getLocation(), "<>");
-      if (Constants.contains(TextOf(I)) && IsMember)
+      if (Constants.contains(TextOf(I)) && IsMember &&
+          llvm::is_contained(Seen.NotConstant, Error))
         nameThroughClass(W, ArrayRef(Tokens).take_front(I));
     }
   }

@@ -57,6 +57,8 @@ public:
   std::vector<const clang::ClassTemplateSpecializationDecl *> Specialisations;
   /// The members of the project's classes.
   std::vector<const clang::NamedDecl *> Members;
+  /// As Observed has them.
+  llvm::ArrayRef<clang::SourceLocation> Errors;
   std::set<Fact> Found;
 };
 

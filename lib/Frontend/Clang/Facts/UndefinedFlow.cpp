@@ -170,7 +170,16 @@ void matchUndefinedFlow(Walk &W, const FunctionDecl &F) {
                     !isa_and_nonnull<ReturnStmt>(Body->body_back());
   bool MayBeUnset = W.mayRunOnDevice() && anyStatement(Body, declaresUnset);
   auto IsBroken = [](const Stmt &S) { return isa<RecoveryExpr>(S); };
-  if ((!MayFallOff && !MayBeUnset) || anyStatement(Body, IsBroken))
+  // Clang drops a statement that has an error, be that a `return`.
+  auto IsInBody = [&](SourceLocation Error) {
+    const SourceManager &Manager = W.Context.getSourceManager();
+    return Error.isValid() &&
+           Manager.isPointWithin(Manager.getExpansionLoc(Error),
+                                 Manager.getExpansionLoc(Body->getBeginLoc()),
+                                 Manager.getExpansionLoc(Body->getEndLoc()));
+  };
+  if ((!MayFallOff && !MayBeUnset) || anyStatement(Body, IsBroken) ||
+      llvm::any_of(W.Errors, IsInBody))
     return;
   AnalysisDeclContext Analysis(nullptr, &F);
   Analysis.getCFGBuildOptions().setAllAlwaysAdd();

@@ -226,6 +226,7 @@ private:
 std::vector<Fact> findFacts(Sema &Actions, Locations &Places,
                             const ClangRequest &Request, const Observed &Seen) {
   Walk W(Actions, Places);
+  W.Errors = Seen.Errors;
   Visitor Each(W);
   for (Decl *D : W.Context.getTranslationUnitDecl()->noload_decls())
     if (W.isInProject(D))

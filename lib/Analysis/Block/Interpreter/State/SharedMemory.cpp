@@ -158,6 +158,7 @@ void SharedMemory::access(const Node &At, const Value &Pointer, unsigned Size,
       continue;
     Draft Chosen = new ValueData(*apply(Operator::Add, Pointer, Each.Shift));
     Chosen->Base = Pointer->Base + (*Each.Shift)[0].Unknown;
+    Chosen->Start = Pointer->Start;
     Access One = New;
     One.Where = Chosen;
     One.IsChoice = true;
@@ -195,9 +196,6 @@ static void guessSlots(Access &New, uint64_t ObjectSize) {
 /// Returns whether any thread touches shared memory.
 bool SharedMemory::addAccess(Access New, bool IsFirst) {
   Value Pointer = New.Where;
-  bool IsPicked = New.Path.At->Kind == NodeKind::Index &&
-                  Pointer->isUniform() && (Pointer->Origins & FromMemory) &&
-                  (*Pointer)[0].Unknown != Pointer->Base;
   // Only samples can show whether each thread selects from a part of its own.
   bool AwaitsSamples = (Pointer->Origins & Spread) && Setting.Root->IsKernel &&
                        !Setting.IsSampled;
@@ -222,6 +220,12 @@ bool SharedMemory::addAccess(Access New, bool IsFirst) {
   }
   Run.Result.Reached.insert(hashOf(New.Path));
   uint64_t First = New.Touches[0].Where.Unknown;
+  bool IsPicked = New.Path.At->Kind == NodeKind::Index &&
+                  (Pointer->Origins & FromMemory) && First != Pointer->Base &&
+                  (Pointer->isUniform() ||
+                   (New.Touches.size() > 1 && all_of(New.Touches, [&](auto &T) {
+                      return T.Where == New.Touches[0].Where;
+                    })));
   New.IsGuess = IsPicked || (IsScattered && any_of(New.Touches, [&](auto &T) {
                                return T.Where.Unknown != First;
                              }));
