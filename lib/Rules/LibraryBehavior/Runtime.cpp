@@ -123,6 +123,11 @@ static void wrapQueries(RuleContext &Ctx) {
             filesWith(Code, Refused), Header);
 }
 
+static void wrapPitches(RuleContext &Ctx) {
+  for (TokenRef At : usesOfAny(Ctx.Code, {"cudaMallocPitch", "cudaMalloc3D"}))
+    wrapCall(Ctx, At, "wavelift/pitches.h");
+}
+
 static void wrapStreams(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   for (TokenRef At :
@@ -241,6 +246,7 @@ void wrapRuntime(RuleContext &Ctx) {
   keepLayouts(Ctx);
   wrapCopies(Ctx);
   wrapQueries(Ctx);
+  wrapPitches(Ctx);
   wrapStreams(Ctx);
   keepPerThreadStreams(Ctx);
   wrapAtomics(Ctx);
