@@ -1,6 +1,7 @@
 // Mends or reports calls that build under ROCm and do something else there.
 
 #include "LibraryBehavior.h"
+#include "wavelift/Analysis/Effects.h"
 #include "wavelift/Analysis/ValueFlow.h"
 #include "wavelift/ApiMap/ApiMap.h"
 
@@ -17,9 +18,14 @@ std::vector<TokenRef> usesOfAny(const Program &Code,
   return Uses;
 }
 
-static bool isHalfType(StringRef Name) {
-  return is_contained({"CUDA_R_16F", "CUDA_R_16BF", "HIP_R_16F", "HIP_R_16BF"},
-                      Name);
+static constexpr std::array<StringRef, 4> HalfTypes{"CUDA_R_16F", "CUDA_R_16BF",
+                                                    "HIP_R_16F", "HIP_R_16BF"};
+
+static bool isHalfType(StringRef Name) { return is_contained(HalfTypes, Name); }
+
+static bool seesHalfType(const Program &Code, FileId File) {
+  return any_of(usesOfAny(Code, HalfTypes),
+                [&](TokenRef At) { return Code.shareUnit(At.File, File); });
 }
 
 /// The element type that the dense matrix is last created with before the call.
@@ -30,7 +36,7 @@ static StringRef elementTypeOf(const Function &In, const Node &Call,
     if (N.Name.ends_with("sparseCreateDnMat") && N.Kind == NodeKind::Call &&
         N.arguments().size() == 7 && N.Site < Call.Site &&
         N[1]->Op == Operator::AddressOf && isSameObject(*(*N[1])[0], Matrix))
-      Type = N[6]->Name;
+      Type = N[6]->Kind == NodeKind::Literal ? N[6]->Name : "";
   });
   return Type;
 }
@@ -44,14 +50,30 @@ static void reportHalfProducts(RuleContext &Ctx) {
       StringRef Result = elementTypeOf(*In, *Call, *Call->arguments()[7]);
       bool IsHalf =
           isHalfType(Call->arguments()[8]->Name) || isHalfType(Result);
-      if (IsHalf || (Result.empty() &&
-                     any_of(Code.tokens(At.File).tokens(),
-                            [](const Token &T) { return isHalfType(T.Text); })))
+      if (IsHalf || (Result.empty() && seesHalfType(Code, At.File)))
         Ctx.report(Level::Error, Code.range(At),
                    Twine(IsHalf ? "this" : "if this is in half precision, it") +
                        " fails at run time: hipSPARSE multiplies "
                        "half-precision matrices only into a float result; "
                        "compute into a float matrix and convert that");
+    }
+}
+
+static void reportHalfSums(RuleContext &Ctx) {
+  const Program &Code = Ctx.Code;
+  auto IsHalfSum = [](const Node &N) {
+    return N.Kind == NodeKind::Literal &&
+           N.Name.starts_with("CUBLAS_COMPUTE_16F");
+  };
+  for (TokenRef At : Code.toolkitUses("cublasLtMatmulDescCreate"))
+    for (auto [Call, In] : nodesNamedAt(Code, At)) {
+      if (!In || Call->arguments().size() != 3)
+        continue;
+      const Node *Type = Call->arguments()[1];
+      if (anyNode(Type->Kind == NodeKind::Literal ? Type : In->Body, IsHalfSum))
+        Ctx.report(Level::Error, Code.range(At),
+                   "hipBLASLt refuses CUBLAS_COMPUTE_16F at run time; use "
+                   "CUBLAS_COMPUTE_32F, with alpha and beta as floats");
     }
 }
 
@@ -75,6 +97,7 @@ static void reportCaveats(RuleContext &Ctx) {
 void runLibraryBehavior(RuleContext &Ctx) {
   mendSkippedCalls(Ctx);
   reportHalfProducts(Ctx);
+  reportHalfSums(Ctx);
   wrapRuntime(Ctx);
   mendLibraryCalls(Ctx);
   reportCaveats(Ctx);

@@ -3,6 +3,7 @@
 // RUN:   | FileCheck %s --implicit-check-not=library-behavior]
 
 #include <cstdio>
+#include <cublasLt.h>
 #include <cuda.h>
 #include <cudnn.h>
 #include <curand.h>
@@ -20,6 +21,17 @@ void products(cusparseHandle_t h, cusparseOperation_t op, cusparseSpMatDescr_t a
   cusparseSpMM(h, op, op, p, a, b, p, wide, CUDA_R_32F, algorithm, p);
   cusparseSpMM(h, op, op, p, a, b, p, any, type, algorithm, p);
   // CHECK: [[@LINE-1]]:3: error: if this is in half precision{{.*}}
+  cudaDataType typeOf(void *);
+  cusparseCreateDnMat(&any, 8, 8, 8, p, typeOf(p), CUSPARSE_ORDER_ROW);
+  cusparseSpMM(h, op, op, p, a, b, p, any, typeOf(p), algorithm, p);
+  // CHECK: [[@LINE-1]]:3: error: if this is in half precision{{.*}}
+}
+
+void descriptions(cublasLtMatmulDesc_t *made, bool isHalf) {
+  cublasComputeType_t sums = isHalf ? CUBLAS_COMPUTE_16F : CUBLAS_COMPUTE_32F;
+  cublasLtMatmulDescCreate(made, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+  cublasLtMatmulDescCreate(made, sums, isHalf ? CUDA_R_16F : CUDA_R_32F);
+  // CHECK: [[@LINE-1]]:3: error: hipBLASLt refuses CUBLAS_COMPUTE_16F{{.*}}
 }
 
 const float expected[] = {0.74022f, 0.43845f, 0.51701f};
