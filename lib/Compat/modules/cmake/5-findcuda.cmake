@@ -18,6 +18,8 @@ function(_hip_add_legacy command target)
   cmake_parse_arguments(for "" "" "${_hip_configurations}" ${arg_OPTIONS})
   # FindCUDA hands these to a shell, so one item may hold several words.
   string(JOIN " " options ${CUDA_NVCC_FLAGS} ${CUDA_NVCC_FLAGS_${type}} ${for_UNPARSED_ARGUMENTS} ${for_${type}})
+  # The quotes of a macro's value are kept all the same.
+  string(REGEX REPLACE "(^| )(-D[A-Za-z0-9_]+=\"[^\"']*\")" "\\1'\\2'" options "${options}")
   if(NOT DEFINED CUDA_PROPAGATE_HOST_FLAGS OR CUDA_PROPAGATE_HOST_FLAGS)
     string(PREPEND options "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ")
   endif()
