@@ -7,11 +7,13 @@
 // The template yields to the plain function where both are compiled, and serves
 // where it is alone. That is right only for the two status types, whose values
 // then mean the same. Handles of two libraries do not, and are reported.
+// hipSPARSE's descriptors get types of their own from a header.
 //
 // The same device settles overloads for a half and for a pair of halves, which
 // are ambiguous for a float since HIP's pairs convert from any number.
 
 #include "ApiSignature.h"
+#include "LibraryBehavior/LibraryBehavior.h"
 
 using namespace llvm;
 
@@ -51,15 +53,43 @@ static void yieldToEarlier(RuleContext &Ctx, Range First,
     makeTemplate(Ctx.Code, Remedy, Each->Parts[0], Each->Where == First);
 }
 
+static constexpr std::array<StringRef, 4> Descriptors{
+    "cusparseMatDescr_t", "cusparseSpVecDescr_t", "cusparseDnVecDescr_t",
+    "cusparseDnMatDescr_t"};
+
+/// Those that are named from a declaration's name up to its body.
+static std::vector<StringRef> descriptorsAfter(const Program &Code,
+                                               Range Name) {
+  const TokenFile &Tokens = Code.tokens(Name.File);
+  std::vector<StringRef> Found;
+  for (TokenIndex I = Tokens.at(Name.Begin);
+       I < Tokens.size() && !Tokens[I].isOneOf({"{", ";"}); ++I)
+    if (is_contained(Descriptors, Tokens[I].Text))
+      Found.push_back(Tokens[I].Text);
+  return Found;
+}
+
 void separateOverloads(RuleContext &Ctx) {
   const Program &Code = Ctx.Code;
   std::map<Range, std::vector<const Fact *>> ByFirst;
   for (const Fact &Each : factsOf(Code, FactKind::MergedOverload))
     ByFirst[Each.Parts[1]].push_back(&Each);
+  // All of a program's files must then agree on the types.
+  std::vector<FileId> WithOwnTypes;
+  auto GetsOwnTypes = [&](Range Later, Range Earlier) {
+    if (!Code.options().SeesWholeProject || !Later || !Earlier ||
+        descriptorsAfter(Code, Later) == descriptorsAfter(Code, Earlier))
+      return false;
+    WithOwnTypes.push_back(Later.File);
+    return true;
+  };
   for (const auto &[First, Declarations] : ByFirst)
-    yieldToEarlier(Ctx, First, Declarations);
+    if (!GetsOwnTypes(First, Declarations.front()->Parts[2]))
+      yieldToEarlier(Ctx, First, Declarations);
   for (const Fact &Each : factsOf(Code, FactKind::MergedSpecialisation))
-    reportTypes(Ctx, Each.Where, Each.Parts[0], "specialisation");
+    if (!GetsOwnTypes(Each.Where, Each.Parts[0]))
+      reportTypes(Ctx, Each.Where, Each.Parts[0], "specialisation");
+  wrapCalls(Ctx, Descriptors, WithOwnTypes, "wavelift/sparse_descriptors.h");
   for (const Fact &Each : factsOf(Code, FactKind::PairOverload))
     if (!Each.Parts.empty() && Each.Parts[0] && !isDisputed(Code, Each))
       makeTemplate(

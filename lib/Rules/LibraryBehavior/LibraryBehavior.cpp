@@ -99,6 +99,7 @@ void runLibraryBehavior(RuleContext &Ctx) {
   reportHalfProducts(Ctx);
   reportHalfSums(Ctx);
   wrapRuntime(Ctx);
+  mendFiltering(Ctx);
   mendLibraryCalls(Ctx);
   reportCaveats(Ctx);
   reportRefusals(Ctx);

@@ -12,6 +12,11 @@ void mendSkippedCalls(RuleContext &Ctx);
 
 /// Includes the headers that give the runtime's calls CUDA's behaviour.
 void wrapRuntime(RuleContext &Ctx);
+/// Likewise for textures that gfx90a will not filter.
+void mendFiltering(RuleContext &Ctx);
+/// Whether a program that the file may be part of has one of the names.
+bool programHas(const Program &Code, FileId Id,
+                llvm::ArrayRef<llvm::StringRef> Names);
 
 /// Mends or reports what cuBLAS and cuRAND answer otherwise than ROCm.
 void mendLibraryCalls(RuleContext &Ctx);

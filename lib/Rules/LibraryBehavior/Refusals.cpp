@@ -20,8 +20,7 @@ static void forEachCall(const Program &Code, ArrayRef<StringRef> Names,
         Visit(*Use.Site);
 }
 
-static bool programHas(const Program &Code, FileId Id,
-                       ArrayRef<StringRef> Names) {
+bool programHas(const Program &Code, FileId Id, ArrayRef<StringRef> Names) {
   return any_of(filesWith(Code, Names),
                 [&](FileId Other) { return mayShareProgram(Code, Id, Other); });
 }
@@ -69,11 +68,6 @@ static void reportImages(RuleContext &Ctx) {
                "ROCm 7.2 refuses mipmapped arrays on Linux; keep an array for "
                "each level");
   reportPitches(Ctx);
-  for (TokenRef At : Code.toolkitUses("cudaFilterModeLinear"))
-    if (programHas(Code, At.File, {"cudaMalloc3DArray"}))
-      Ctx.report(Level::Remark, Code.range(At),
-                 "gfx90a refuses to filter a 3-D or layered array; to run "
-                 "there, interpolate in the kernel");
   auto NoteOnce = [&](ArrayRef<StringRef> Names, StringRef Message) {
     FileId Last = NoFile;
     for (TokenRef At : usesOfAny(Code, Names))
