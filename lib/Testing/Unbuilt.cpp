@@ -6,15 +6,34 @@ using namespace llvm;
 
 namespace wavelift {
 
+/// Whether the text names the file. An #include must have its folders right
+/// too.
+static bool mayName(StringRef Text, StringRef Path) {
+  const StringRef Name = sys::path::filename(Path);
+  for (size_t At = 0; (At = Text.find(Name, At)) != StringRef::npos; ++At) {
+    const size_t End = At + Name.size();
+    if (!is_contained({"\"", ">"}, Text.substr(End, 1)))
+      continue;
+    StringRef Line =
+        Text.slice(Text.take_front(At).rfind('\n') + 1, End).ltrim();
+    if (!Line.consume_front("#include"))
+      return true;
+    Line = Line.ltrim(" \t<\"");
+    const size_t Dots = Line.rfind("./");
+    Line = Line.substr(Dots == StringRef::npos ? 0 : Dots + 2).ltrim('/');
+    if (Path.ends_with(("/" + Line).str()))
+      return true;
+  }
+  return false;
+}
+
 /// The sources that name a file: in an #include, or to load it as they run.
 static std::vector<FileId> usersOf(const Port &Result, StringRef Path) {
-  std::string Name = sys::path::filename(Path).str();
   std::vector<FileId> Users;
   for (const TreeEntry &Each : Result.Tree) {
     StringRef Text =
         Each.Source == NoFile ? "" : (*Result.Sources)[Each.Source].text();
-    if (Text.contains("#include") &&
-        (Text.contains(Name + '"') || Text.contains(Name + '>')))
+    if (Text.contains("#include") && mayName(Text, Path))
       Users.push_back(Each.Source);
   }
   return Users;

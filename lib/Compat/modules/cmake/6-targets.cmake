@@ -242,6 +242,9 @@ function(_hip_choose_linker target)
   endif()
   if(relocatable AND type MATCHES "EXECUTABLE|SHARED|MODULE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>")
+  elseif(_hip_runtime STREQUAL "amdhip64" AND type MATCHES "EXECUTABLE|SHARED|MODULE")
+    # Clang would take -fopenmp beside a processor's name to ask for OpenMP's offloading.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:HIP>:--hip-link;-no-hip-rt>")
   endif()
 endfunction()
 
