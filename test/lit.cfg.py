@@ -22,9 +22,8 @@ config.environment.update(
     PYTHONPATH=harness,
     PYTHONDONTWRITEBYTECODE="1",
 )
-config.environment.update(
-    {name: value for name, value in os.environ.items() if name.endswith(("SAN_OPTIONS", "WAVELIFT_COMPILE_AFTER"))}
-)
+passed_on = ("SAN_OPTIONS", "WAVELIFT_COMPILE_AFTER")
+config.environment.update({name: value for name, value in os.environ.items() if name.endswith(passed_on)})
 
 hip = f"clang++ -x hip -std=c++17 --rocm-path={rocm} -I{harness}"
 config.substitutions += [
