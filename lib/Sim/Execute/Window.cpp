@@ -95,8 +95,8 @@ static bool accessGroup(Wave &W, const Op &O, Window &Site,
   if (Site.Used) {
     FootprintRun Used(*Site.Used, O, Size);
     ForEachLane([&](uint64_t At, const char *Bytes, const char *Own) {
-      Used.add(At, Stores && std::memcmp(Bytes, Own, Size) ? Touch::Change
-                                                           : Touch::Keep);
+      Used.add(At, Stores && std::memcmp(Bytes, Own, Size) != 0 ? Touch::Change
+                                                                : Touch::Keep);
     });
   }
   ForEachLane([&](uint64_t At, char *Bytes, char *Own) {
