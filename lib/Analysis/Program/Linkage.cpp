@@ -15,7 +15,9 @@ static std::vector<std::set<unsigned>> findPrograms(const Program &Code) {
   IntEqClasses Linked(Units.size() + 1);
   for (const Function *F : Code.functions())
     for (const FunctionUse &Use : Code.usesOf(*F))
-      if (Use.In)
+      // A unit that includes the function has a copy of its own.
+      if (Use.In && !(F->Where && binary_search(Code.file(F->Where.File).Units,
+                                                IndexOf(*Use.In))))
         Linked.join(IndexOf(*F), IndexOf(*Use.In));
   DenseSet<unsigned> Mains;
   StringMap<std::set<unsigned>> MainsIn;
