@@ -14,7 +14,7 @@ Compiler::Compiler() = default;
 Compiler::~Compiler() = default;
 
 Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
-                                           const Stretch &Part) {
+                                           const Stretch &Part, bool IsWhole) {
   [[maybe_unused]] static const bool Failed =
       InitializeNativeTarget() || InitializeNativeTargetAsmPrinter();
   if (!Jit)
@@ -26,7 +26,7 @@ Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
   Host->setDataLayout(Jit->getDataLayout());
   const std::string Name = "stretch" + std::to_string(Count++);
   {
-    Function &Routine = emitRoutine(*Host, Name, Code, Part);
+    Function &Routine = emitRoutine(*Host, Name, Code, Part, IsWhole);
     legacy::FunctionPassManager Passes(Host.get());
     Passes.add(createEarlyCSEPass());
     Passes.add(createInstructionCombiningPass());
@@ -41,13 +41,16 @@ Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
   return Address->toPtr<Stretch::Routine>();
 }
 
-void Compiler::compile(const FunctionCode &Code, Stretch &Part) {
+void Compiler::compile(const FunctionCode &Code, Stretch &Part, bool IsWhole) {
   std::scoped_lock Guard(Lock);
-  Part.FirstWindow = Windows;
-  for (uint32_t At = Part.First; At < Part.End; ++At)
-    Windows += Code.Ops[At].PartBytes != 0;
-  Part.EndWindow = Windows;
-  Part.Compiled = expectedToOptional(build(Code, Part)).value_or(nullptr);
+  if (!Part.Versions[!IsWhole].Compiled) {
+    Part.FirstWindow = Windows;
+    for (uint32_t At = Part.First; At < Part.End; ++At)
+      Windows += Code.Ops[At].PartBytes != 0;
+    Part.EndWindow = Windows;
+  }
+  Part.Versions[IsWhole].Compiled =
+      expectedToOptional(build(Code, Part, IsWhole)).value_or(nullptr);
 }
 
 } // namespace wavelift::sim

@@ -19,13 +19,13 @@ public:
   Compiler();
   ~Compiler();
 
-  /// Any thread may call this, once for each stretch. On a system that forbids
+  /// Any thread may call this, once for each version. On a system that forbids
   /// generated code, the stretch stays with the interpreter.
-  void compile(const FunctionCode &Code, Stretch &Part);
+  void compile(const FunctionCode &Code, Stretch &Part, bool IsWhole);
 
 private:
   llvm::Expected<Stretch::Routine> build(const FunctionCode &Code,
-                                         const Stretch &Part);
+                                         const Stretch &Part, bool IsWhole);
 
   std::mutex Lock;
   std::unique_ptr<llvm::orc::LLJIT> Jit;

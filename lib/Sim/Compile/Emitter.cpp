@@ -19,7 +19,7 @@ static Function &declareRoutine(Module &Host, StringRef Name) {
 }
 
 Emitter::Emitter(Module &Host, StringRef Name, const FunctionCode &Code,
-                 const Stretch &Whole)
+                 const Stretch &Whole, bool HasWholeGroups)
     : B(Host.getContext()), F(declareRoutine(Host, Name)), TheWave(F.getArg(0)),
       Registers(F.getArg(1)), Active(F.getArg(2)), Windows(F.getArg(3)),
       Position(F.getArg(4)), Code(Code), Whole(Whole) {
@@ -34,9 +34,10 @@ Emitter::Emitter(Module &Host, StringRef Name, const FunctionCode &Code,
   Rest = B.CreatePHI(B.getInt64Ty(), 2);
   Taken = B.CreatePHI(B.getInt64Ty(), 2);
   Value *First = B.CreateAnd(LowestOf(Rest), ~uint64_t(GroupLanes - 1));
-  Value *Bits =
-      B.CreateTrunc(B.CreateLShr(Rest, First), B.getIntNTy(GroupLanes));
-  Mask = B.CreateBitCast(Bits, FixedVectorType::get(B.getInt1Ty(), GroupLanes));
+  Type *Group = B.getIntNTy(GroupLanes);
+  Value *Bits = HasWholeGroups
+                    ? Constant::getAllOnesValue(Group)
+                    : B.CreateTrunc(B.CreateLShr(Rest, First), Group);
   Loop = {Header, First, B.CreateZExt(Bits, B.getInt64Ty()),
           answerOf(Rest, Taken)};
 
@@ -146,8 +147,23 @@ void Emitter::doubt(Value *Lanes) {
   All = All ? B.CreateOr(All, spread(Lanes)) : spread(Lanes);
 }
 
+/// A host with no mask registers would widen a vector of bits step by step.
+Value *Emitter::mask(unsigned Bits) {
+  Type *Element = B.getIntNTy(std::max(Bits, GroupLanes));
+  SmallVector<Constant *, GroupLanes> Own;
+  for (unsigned Lane = 0; Lane < GroupLanes; ++Lane)
+    Own.push_back(ConstantInt::get(Element, 1 << Lane));
+  Value *All = spread(B.CreateTrunc(GroupBits, Element));
+  return B.CreateIsNotNull(B.CreateAnd(All, ConstantVector::get(Own)));
+}
+
+Value *Emitter::activeWhere(Value *Condition) {
+  Value *Bits = B.CreateBitCast(Condition, B.getIntNTy(GroupLanes));
+  return B.CreateAnd(B.CreateZExt(Bits, B.getInt64Ty()), GroupBits);
+}
+
 Value *Emitter::anyActive(Value *Lanes) {
-  return IsUniform ? Lanes : B.CreateOrReduce(B.CreateAnd(Lanes, Mask));
+  return IsUniform ? Lanes : B.CreateIsNotNull(activeWhere(Lanes));
 }
 
 void Emitter::settleDoubts() {
@@ -167,10 +183,8 @@ Function &Emitter::finish() {
   enter(false);
   Value *Chosen = Taken;
   if (Whole.Branches) {
-    Value *Condition = B.CreateAnd(operand(Code.Ops[Whole.End], 0, 1), Mask);
-    Value *Bits = B.CreateBitCast(Condition, B.getIntNTy(GroupLanes));
-    Chosen = B.CreateOr(
-        Taken, B.CreateShl(B.CreateZExt(Bits, B.getInt64Ty()), FirstLane));
+    Value *Bits = activeWhere(operand(Code.Ops[Whole.End], 0, 1));
+    Chosen = B.CreateOr(Taken, B.CreateShl(Bits, FirstLane));
   }
   enter(true);
   settleDoubts();
@@ -188,7 +202,7 @@ Function &Emitter::finish() {
     Value *To = B.CreateGEP(B.getInt64Ty(), rowAt(Row), FirstLane);
     // A masked store would hold up the next load of the row.
     if (Made.IsMove)
-      Words = B.CreateSelect(Mask, Words, loadRow(rowAt(Row)));
+      Words = B.CreateSelect(mask(64), Words, loadRow(rowAt(Row)));
     B.CreateAlignedStore(Words, To, Align(8));
   }
   Value *Later = B.CreateXor(Rest, B.CreateShl(GroupBits, FirstLane));

@@ -16,7 +16,7 @@ namespace wavelift::sim {
 class Emitter {
 public:
   Emitter(llvm::Module &Host, llvm::StringRef Name, const FunctionCode &Code,
-          const Stretch &Whole);
+          const Stretch &Whole, bool HasWholeGroups);
 
   /// Chooses between the prologue and the loop for what follows.
   void enter(bool Uniform);
@@ -43,6 +43,8 @@ public:
   void settleDoubts();
   void leaveIf(llvm::Value *Condition);
   llvm::Value *anyActive(llvm::Value *Lanes);
+  /// The group's active lanes, to choose among elements of so many bits.
+  llvm::Value *mask(unsigned Bits);
   llvm::BasicBlock *newBlock();
   llvm::Function &finish();
 
@@ -52,8 +54,6 @@ public:
       *const Registers, *const Active, *const Windows, *const Position;
   /// In the prologue, these describe a group of just the first active lane.
   llvm::Value *FirstLane = nullptr, *GroupBits = nullptr;
-  /// The group's active lanes, as a vector.
-  llvm::Value *Mask = nullptr;
   bool IsUniform = true;
 
 private:
@@ -71,6 +71,8 @@ private:
 
   Part &current() { return IsUniform ? Prologue : Loop; }
   llvm::Value *bitsOf(llvm::Value *V);
+  /// A bit for each active lane for which the condition holds.
+  llvm::Value *activeWhere(llvm::Value *Condition);
   llvm::Value *rowAt(Reg Row);
   llvm::Value *answerOf(llvm::Value *Undone, llvm::Value *Chosen);
 

@@ -7,6 +7,7 @@
 #include "Execute/Operations/Operations.h"
 #include "Execute/Window.h"
 #include "Formulas.h"
+#include "Spacing.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -65,7 +66,9 @@ private:
   const unsigned Parts;
   /// All parts of all lanes, as they lie in memory.
   FixedVectorType *Packed;
-  Value *Site, *Addresses, *First, *Offset, *Bytes;
+  Value *Site, *Addresses;
+  const Spacing Spaced;
+  Value *First, *Offset, *Bytes;
 };
 } // namespace
 
@@ -74,11 +77,9 @@ AccessEmitter::AccessEmitter(Emitter &E, const Op &O, unsigned Index)
       Packed(FixedVectorType::get(B.getIntNTy(8 * O.PartBytes),
                                   Parts * (E.IsUniform ? 1 : GroupLanes))),
       Site(B.CreatePtrAdd(E.Windows, B.getInt64(Index * sizeof(Window)))),
-      Addresses(E.operand(O, 0, 64)) {
-  Addresses = B.CreateAdd(Addresses,
-                          ConstantInt::get(Addresses->getType(), O.Aperture));
-  First =
-      E.IsUniform ? Addresses : B.CreateExtractElement(Addresses, uint64_t(0));
+      Addresses(
+          B.CreateAdd(E.operand(O, 0, 64), E.spread(B.getInt64(O.Aperture)))),
+      Spaced(E, Addresses), First(Spaced.first()) {
   Offset = B.CreateSub(First, field(offsetof(Window, Address), B.getInt64Ty()));
   Bytes = B.CreatePtrAdd(field(offsetof(Window, Bytes), B.getPtrTy()), Offset);
 }
@@ -92,18 +93,18 @@ Value *AccessEmitter::newBuffer() {
 /// Returns the block for where they are not.
 BasicBlock *AccessEmitter::enterIfSpaced(uint64_t Stride, size_t Room) {
   Value *Fits = B.CreateICmpULT(Offset, field(Room, B.getInt64Ty()));
-  if (!E.IsUniform) {
-    Type *T = Addresses->getType();
-    Value *Expected =
-        B.CreateAdd(E.spread(First), B.CreateMul(B.CreateStepVector(T),
-                                                 ConstantInt::get(T, Stride)));
-    Fits = B.CreateAnd(
-        Fits, B.CreateNot(E.anyActive(B.CreateICmpNE(Addresses, Expected))));
-  }
+  if (!E.IsUniform)
+    Fits = B.CreateAnd(Fits, Spaced.is(Stride));
   BasicBlock *Then = E.newBlock(), *Else = E.newBlock();
   B.CreateCondBr(Fits, Then, Else,
                  MDBuilder(B.getContext()).createLikelyBranchWeights());
   B.SetInsertPoint(Then);
+  // The next block's part of a row follows, which the host cannot foresee.
+  if (Stride)
+    B.CreateIntrinsic(
+        Intrinsic::prefetch, B.getPtrTy(),
+        {B.CreatePtrAdd(Bytes, B.getInt64(2 * GroupLanes * Stride)),
+         B.getInt32(0), B.getInt32(2), B.getInt32(1)});
   return Else;
 }
 
@@ -182,13 +183,15 @@ void AccessEmitter::load() {
   Join(B.CreateFreeze(B.CreateAlignedLoad(Packed, Buffer, Align(1))));
 
   B.SetInsertPoint(Joined);
-  Value *MayBeFresh = E.spread(mayBeFresh());
-  for (unsigned Index = 0; Index < Parts; ++Index) {
-    Value *Part = partOf(All, Index);
-    E.doubt(B.CreateAnd(B.CreateICmpEQ(Part, junkBytes(Part->getType())),
-                        MayBeFresh));
-    E.setResult(O, Index, Part);
-  }
+  rarely(mayBeFresh(), [&] {
+    for (unsigned Index = 0; Index < Parts; ++Index) {
+      Value *Part = partOf(All, Index);
+      E.doubt(B.CreateICmpEQ(Part, junkBytes(Part->getType())));
+    }
+    E.settleDoubts();
+  });
+  for (unsigned Index = 0; Index < Parts; ++Index)
+    E.setResult(O, Index, partOf(All, Index));
 }
 
 void AccessEmitter::store() {
@@ -203,13 +206,16 @@ void AccessEmitter::store() {
   noteUse(O.Immediate, All);
   B.CreateMaskedStore(
       All, Bytes, Align(1),
-      B.CreateShuffleVector(E.Mask, createReplicatedMask(Parts, GroupLanes)));
+      B.CreateShuffleVector(E.mask(8 * O.PartBytes),
+                            createReplicatedMask(Parts, GroupLanes)));
   Type *Octets = FixedVectorType::get(B.getInt8Ty(), GroupLanes * O.Immediate);
-  Value *HasJunk = B.CreateOrReduce(
-      B.CreateICmpEQ(B.CreateBitCast(All, Octets), junkBytes(Octets)));
-  rarely(B.CreateAnd(HasJunk, mayBeFresh()), [&] {
-    call(noteGroupWritten, B.getVoidTy(),
-         {pointerTo(&O), Site, First, E.GroupBits});
+  rarely(mayBeFresh(), [&] {
+    Value *HasJunk = B.CreateOrReduce(
+        B.CreateICmpEQ(B.CreateBitCast(All, Octets), junkBytes(Octets)));
+    rarely(HasJunk, [&] {
+      call(noteGroupWritten, B.getVoidTy(),
+           {pointerTo(&O), Site, First, E.GroupBits});
+    });
   });
   B.CreateBr(Joined);
 
@@ -244,8 +250,8 @@ static Value *emitValue(Emitter &E, const Op &O) {
 }
 
 Function &emitRoutine(Module &Host, StringRef Name, const FunctionCode &Code,
-                      const Stretch &Part) {
-  Emitter E(Host, Name, Code, Part);
+                      const Stretch &Part, bool IsWhole) {
+  Emitter E(Host, Name, Code, Part, IsWhole);
   unsigned Windows = 0;
   for (uint32_t At = Part.First; At < Part.End; ++At) {
     const Op &O = Code.Ops[At];

@@ -8,9 +8,11 @@
 
 namespace wavelift::sim {
 
-/// Its type is that of Stretch::Routine.
+/// Its type is that of Stretch::Routine. One that \p IsWhole is for whole
+/// groups only.
 llvm::Function &emitRoutine(llvm::Module &Host, llvm::StringRef Name,
-                            const FunctionCode &Code, const Stretch &Part);
+                            const FunctionCode &Code, const Stretch &Part,
+                            bool IsWhole);
 
 } // namespace wavelift::sim
 

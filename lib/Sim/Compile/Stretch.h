@@ -19,6 +19,11 @@ struct Window;
 
 constexpr unsigned GroupLanes = 16;
 
+constexpr bool fillsGroups(uint64_t Lanes) {
+  constexpr uint64_t Group = (1 << GroupLanes) - 1;
+  return (Lanes & ~uint64_t(0) / Group) * Group == Lanes;
+}
+
 /// Where a wavefront is in the grid, for each axis.
 struct Coordinates {
   const uint64_t *Threads[3];
@@ -41,8 +46,12 @@ struct Stretch {
   bool Branches = false;
   /// Which of a block's windows its accesses use, once it is compiled.
   uint32_t FirstWindow = 0, EndWindow = 0;
-  std::atomic<uint64_t> Runs = 0;
-  std::atomic<Routine> Compiled = nullptr;
+  struct Version {
+    std::atomic<uint64_t> Runs = 0;
+    std::atomic<Routine> Compiled = nullptr;
+  };
+  /// One for any lanes, and one for whole groups, which needs no masks.
+  Version Versions[2];
 };
 
 } // namespace wavelift::sim

@@ -78,24 +78,25 @@ inline void Wave::step() {
 }
 
 /// All threads share the count, so only a sample of the runs adds to it.
-void Wave::noteRun(Stretch &Part) {
+void Wave::noteRun(Stretch &Part, bool IsWhole) {
   const uint32_t Enough = Owner.Context.Machine.Settings.CompileAfter;
   const uint32_t Weight = std::min<uint32_t>(Enough, 64);
   Random = Random * 1664525 + 1013904223;
   if (uint64_t(Random) * Weight >> 32)
     return;
-  const uint64_t Before = Part.Runs.fetch_add(Weight);
+  const uint64_t Before = Part.Versions[IsWhole].Runs.fetch_add(Weight);
   if (Before < Enough && Before + Weight >= Enough)
     Owner.Context.Request.Function->Owner->Hot.compile(*Frames.back().Code,
-                                                       Part);
+                                                       Part, IsWhole);
 }
 
 /// Returns false if it has left the whole stretch to the interpreter.
 inline bool Wave::runCompiled(Stretch &Part) {
+  const bool IsWhole = fillsGroups(Active);
   const Stretch::Routine Routine =
-      Part.Compiled.load(std::memory_order_acquire);
+      Part.Versions[IsWhole].Compiled.load(std::memory_order_acquire);
   if (!Routine) {
-    noteRun(Part);
+    noteRun(Part, IsWhole);
     return false;
   }
   if (Fresh.isFollowing() || !Owner.Taints.Local.empty())

@@ -165,7 +165,7 @@ private:
   uint64_t *words() { return reinterpret_cast<uint64_t *>(Storage.data()); }
   void step();
   bool runCompiled(Stretch &Part);
-  void noteRun(Stretch &Part);
+  void noteRun(Stretch &Part, bool IsWhole);
   void activate(LaneMask Lanes);
   void wait(const Op *At, LaneMask Lanes);
   void resumeEarliest();
