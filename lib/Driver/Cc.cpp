@@ -1,6 +1,7 @@
 #include "wavelift/Driver/Cc.h"
 #include "Dependencies.h"
 #include "Objects.h"
+#include "Preprocessed.h"
 #include "wavelift/Driver/Toolchain.h"
 #include "wavelift/Output/Products.h"
 #include "wavelift/Project/Settings.h"
@@ -56,6 +57,8 @@ private:
   Expected<StagedPort> port(const NvccInput &Source);
   Error compile(const NvccInput &Source, const std::string &Output,
                 const std::string &Target);
+  Error runCompiler(Words Line, const StagedPort &Staged, const Words &Read,
+                    const std::string &Output);
   Error compileToObjects(const std::string &Target);
   Words objects() const;
   Words relocatableFiles() const;
@@ -102,6 +105,37 @@ Expected<StagedPort> Driver::port(const NvccInput &Source) {
   return Staged;
 }
 
+/// The project's files that a port rests on. Clang lists what the host's pass
+/// reads, and not what only the device's does.
+Words filesRead(const Port &Result, const NvccInput &Source) {
+  Words Read;
+  for (const TreeEntry &Each : Result.Tree)
+    if (Each.Source != NoFile)
+      Read.push_back((*Result.Sources)[Each.Source].path());
+  if (auto Chosen = expectedToOptional(readNearestConfig(Source.Text));
+      Chosen && !Chosen->ConfigPath.empty() && !Read.empty())
+    Read.push_back(Chosen->ConfigPath);
+  return Read;
+}
+
+Error Driver::runCompiler(Words Line, const StagedPort &Staged,
+                          const Words &Read, const std::string &Output) {
+  const bool Completes = Nvcc.Stage == NvccStage::Preprocess &&
+                         Staged.Result.Sources && !Nvcc.IsDryRun;
+  const std::string Path = Completes ? Scratch + "/preprocessed" : Output;
+  if (!Path.empty())
+    append_values(Line, "-o", Path);
+  Error Failure = Steps.run(Line);
+  std::optional<std::string> Text;
+  if (!Completes || !(Text = readIfPresent(Path)))
+    return Failure;
+  *Text = completePreprocessed(*Text, Staged.Result, Line, Read, Scratch);
+  if (!Output.empty() && Output != "-")
+    return Failure ? std::move(Failure) : writeFile(Output, *Text);
+  Steps.print(*Text);
+  return Failure;
+}
+
 /// \p Target is what the command as a whole makes of the source.
 Error Driver::compile(const NvccInput &Source, const std::string &Output,
                       const std::string &Target) {
@@ -114,10 +148,12 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
     Line.push_back("-cuid=" + utohexstr(xxh3_64bits(
                                   realPath(".") + Source.Text + ":" + Target)));
   bool OnlyLists = Nvcc.Stage == NvccStage::Dependencies;
-  if (!Output.empty() && !OnlyLists)
-    append_values(Line, "-o", Output);
+  const Words Read = filesRead(Staged->Result, Source);
+  auto Run = [&] {
+    return runCompiler(Line, *Staged, Read, OnlyLists ? "" : Output);
+  };
   if (Nvcc.DependencyFlags.empty())
-    return Steps.run(Line);
+    return Run();
 
   std::string Listed = Scratch + "/dependencies";
   append_range(Line, Nvcc.DependencyFlags);
@@ -126,18 +162,12 @@ Error Driver::compile(const NvccInput &Source, const std::string &Output,
     append_values(Line, "-MT", Each);
   if (Nvcc.DependencyTargets.empty() && !OnlyLists && !Target.empty())
     append_values(Line, "-MQ", Target);
-  if (Error Failure = Steps.run(Line); Failure || Nvcc.IsDryRun)
+  if (Error Failure = Run(); Failure || Nvcc.IsDryRun)
     return Failure;
 
   // The support headers are gone after this run, and make would miss them.
   std::string Rules =
       withoutDependenciesIn(readIfPresent(Listed).value_or(""), Scratch);
-  // Clang lists what the host's pass reads, and not what only the device's
-  // does.
-  Words Read;
-  for (const TreeEntry &Each : Staged->Result.Tree)
-    if (Each.Source != NoFile)
-      Read.push_back((*Staged->Result.Sources)[Each.Source].path());
   Rules =
       withDependencies(Rules, Read, is_contained(Nvcc.DependencyFlags, "-MP"));
   SmallString<128> Path(Nvcc.DependencyFile);
