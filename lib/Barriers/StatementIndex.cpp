@@ -57,6 +57,11 @@ StatementIndex::StatementIndex(const Program &Code)
           Twins[{ownText(N), N.Kind}].push_back(&N);
       });
   }
+  for (const std::vector<const Node *> &All : make_second_range(Twins))
+    for (const Node *Twin : All)
+      if (auto Seen = Facts.Statements.find(Twin);
+          Seen != Facts.Statements.end())
+        Worst[All.front()].join(Seen->second);
 }
 
 ArrayRef<const Node *> StatementIndex::twinsOf(const Node &Statement) const {
@@ -65,10 +70,8 @@ ArrayRef<const Node *> StatementIndex::twinsOf(const Node &Statement) const {
 }
 
 StatementFacts StatementIndex::factsOf(const Node &Statement) const {
-  StatementFacts Worst;
-  for (const Node *Twin : twinsOf(Statement))
-    Worst.join(Facts.Statements.lookup(Twin));
-  return Worst;
+  ArrayRef<const Node *> All = twinsOf(Statement);
+  return All.empty() ? StatementFacts() : Worst.lookup(All.front());
 }
 
 bool StatementIndex::canHoldBarrier(Point Where) const {

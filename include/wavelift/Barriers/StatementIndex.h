@@ -52,6 +52,8 @@ private:
   const Program &Code;
   const BlockFacts &Facts;
   std::map<std::pair<Range, NodeKind>, std::vector<const Node *>> Twins;
+  /// The facts of all twins together, by the first of them.
+  llvm::DenseMap<const Node *, StatementFacts> Worst;
   llvm::DenseMap<const Node *, const Function *> Bodies;
 };
 
