@@ -206,6 +206,7 @@ std::optional<std::string> toolkitHeaderText(StringRef Name) {
 void Usage::merge(const Usage &Other) {
   Kind = Other.Kind;
   IsCalled |= Other.IsCalled;
+  IsConverted |= Other.IsConverted;
   HasTemplateArguments |= Other.HasTemplateArguments;
   if (Tag.empty())
     Tag = Other.Tag;
@@ -277,9 +278,13 @@ FileScan ToolkitNames::scan(StringRef Text) const {
     Rest = Rest.ltrim();
     if (Scan.Undeclared.contains(Scope) && Entry->Kind == NameKind::Enumerator)
       Scan.Undeclared[Name].Enumeration = Scope;
-    Scan.Undeclared[Name].merge({Entry->Kind, Rest.starts_with("("),
-                                 Rest.starts_with("<"),
-                                 Rest.starts_with(";") ? Tag : ""});
+    Before = Before.rtrim();
+    bool IsCompared = Before.ends_with("case") || Before.ends_with("==") ||
+                      Before.ends_with("!=") || Rest.starts_with("==") ||
+                      Rest.starts_with("!=");
+    Scan.Undeclared[Name].merge(
+        {Entry->Kind, Rest.starts_with("("), Rest.starts_with("<"),
+         Rest.starts_with(";") ? Tag : "", "", !IsCompared});
   });
   // A host library that tests for the standard's features does without them.
   if (Scan.NeedsCxx20 && !Scan.MentionsGpu)
@@ -351,6 +356,10 @@ void ToolkitNames::declareValue(StringRef Name, const Usage &Use,
                   Name.ends_with("_F") || Name.ends_with("16") ? "float"
                                                                : "double",
                   Name);
+  } else if (Use.Kind == NameKind::Enumerator && Entry && !Use.IsConverted) {
+    // To compare a constant that converts to anything, Clang would try it with
+    // each pair of arithmetic types.
+    OS << formatv("enum {{ {0} __WAVELIFT_STAND_IN = {1} };\n", Name, Number);
   } else {
     OS << formatv("__WAVELIFT_CONSTANT({0}, {1})\n", Name, Number);
   }

@@ -31,6 +31,8 @@ struct Usage {
   llvm::StringRef Tag;
   /// The ENUM of an `ENUM::NAME`.
   llvm::StringRef Enumeration;
+  /// Whether it is anywhere but beside `==` or `!=`, or after `case`.
+  bool IsConverted = false;
 
   void merge(const Usage &Other);
 };

@@ -1,7 +1,8 @@
 // Answers each job from the cache, or else from a worker process.
 //
 // A cache entry is a list of the paths that were looked at, each with a stamp,
-// and then the result. A prelude's list is long, so units refer to it by key.
+// and then the result: what the unit made of each file, and its tree. A
+// prelude's list is long, so units refer to it by key.
 
 #include "wavelift/Frontend/Parse.h"
 #include "Isolate.h"
@@ -11,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -22,15 +24,16 @@ public:
   Session(ArrayRef<ParseJob> Jobs, const ParseInput &Input)
       : Jobs(Jobs), Input(Input), Sources(*Input.Sources), Stamped(Input),
         Starts(Input, Stamped), Store(Input.CacheFolder),
-        Repeated(findRepeatedFiles(Jobs)), Units(Jobs.size()) {}
+        Repeated(findRepeatedFiles(Jobs)), Keys(Jobs.size()),
+        Units(Jobs.size()), Read(Jobs.size()) {}
 
   std::vector<UnitSyntax> run();
 
 private:
   uint64_t keyOf(size_t Index, uint64_t Common);
   std::optional<StringRef> treeIn(StringRef Entry);
-  bool unpack(size_t Index, StringRef Tree);
-  std::vector<size_t> loadCached();
+  bool unpack(size_t Index, StringRef Result);
+  std::vector<size_t> loadCached(ArrayRef<size_t> Wanted);
   void parse(ArrayRef<size_t> Misses);
   void finish(size_t Index);
 
@@ -43,6 +46,8 @@ private:
   std::vector<std::vector<FileId>> Repeated;
   std::vector<uint64_t> Keys;
   std::vector<UnitSyntax> Units;
+  std::vector<Readings> Read;
+  DenseSet<size_t> Announced;
 };
 
 uint64_t Session::keyOf(size_t Index, uint64_t Common) {
@@ -70,7 +75,16 @@ std::optional<StringRef> Session::treeIn(StringRef Entry) {
   return In.text();
 }
 
-bool Session::unpack(size_t Index, StringRef Tree) {
+bool Session::unpack(size_t Index, StringRef Result) {
+  ByteReader In(Result);
+  Readings Made;
+  for (size_t Count = In.count(); Count; --Count) {
+    const SourceFile *File = Sources.find(In.text());
+    if (!File)
+      return false;
+    Made[File->id()] = {In.number(), In.number() != 0};
+  }
+  const StringRef Tree = In.text();
   std::optional<UnitSyntax> Unit = deserialize(Tree, Sources);
   if (!Unit)
     return false;
@@ -79,13 +93,16 @@ bool Session::unpack(size_t Index, StringRef Tree) {
     Whole.number(Sources[File].hash());
   Unit->Fingerprint = Whole.number(xxh3_64bits(Tree)).hash();
   Units[Index] = std::move(*Unit);
+  Read[Index] = std::move(Made);
   return true;
 }
 
 /// Returns the jobs that the cache has no answer for.
-std::vector<size_t> Session::loadCached() {
+std::vector<size_t> Session::loadCached(ArrayRef<size_t> Wanted) {
   std::mutex Checking;
-  parallelFor(0, Jobs.size(), [&](size_t Index) {
+  parallelForEach(Wanted, [&](size_t Index) {
+    Units[Index] = {};
+    Read[Index].clear();
     std::unique_ptr<MemoryBuffer> Entry = Store.load(Keys[Index]);
     std::optional<StringRef> Tree;
     if (std::scoped_lock Lock(Checking); Entry)
@@ -94,8 +111,8 @@ std::vector<size_t> Session::loadCached() {
       unpack(Index, *Tree);
   });
   std::vector<size_t> Misses;
-  for (auto [Index, Unit] : enumerate(Units))
-    if (Unit.Main == NoFile)
+  for (size_t Index : Wanted)
+    if (Units[Index].Main == NoFile)
       Misses.push_back(Index);
     else
       finish(Index);
@@ -114,13 +131,19 @@ void Session::parse(ArrayRef<size_t> Misses) {
   auto Task = [&](size_t I) {
     const Prelude &Start = Ready.at(Languages[I]);
     auto Files = makeIntrusiveRefCnt<FileView>(Input, Stamped);
-    UnitSyntax Unit = Parser.parse(
-        Jobs[Misses[I]], Languages[I],
-        Start.Precompiled ? Start.Precompiled->getBuffer() : "", *Files);
-    pruneUnusedHostCode(Unit, Repeated[Misses[I]]);
-    ByteWriter Entry;
+    const ClangResult Made =
+        Parser.parse(Jobs[Misses[I]], Languages[I],
+                     Start.Precompiled ? Start.Precompiled->getBuffer() : "",
+                     Repeated[Misses[I]], *Files);
+    ByteWriter Result, Entry;
+    Result.number(Made.Read.size());
+    for (const auto &[File, Each] : Made.Read)
+      Result.text(Sources[File].path())
+          .number(Each.Hash)
+          .number(Each.IsAbridged);
+    Result.text(serialize(Made.Unit, Sources));
     Entry.number(Start.Dependencies).text(Files->dependencies());
-    return Entry.text(serialize(Unit, Sources)).Bytes;
+    return Entry.text(Result.Bytes).Bytes;
   };
   auto Done = [&](size_t I, TaskOutcome Outcome) {
     size_t Index = Misses[I];
@@ -140,7 +163,7 @@ void Session::parse(ArrayRef<size_t> Misses) {
 
 void Session::finish(size_t Index) {
   Units[Index].Main = Jobs[Index].Main;
-  if (Input.OnParsed)
+  if (Input.OnParsed && Announced.insert(Index).second)
     Input.OnParsed(Jobs[Index].Main);
 }
 
@@ -149,10 +172,14 @@ std::vector<UnitSyntax> Session::run() {
   Common.number(toolIdentity()).text(clangVersion());
   Common.number(hashOf(Input.SupportHeaders)).text(Input.CudaPath);
   Common.number(Input.Limits.Depth).number(Input.Limits.MacroExpansions);
-  for (size_t Index = 0; Index < Jobs.size(); ++Index)
-    Keys.push_back(keyOf(Index, Common.hash()));
-  if (std::vector<size_t> Misses = loadCached(); !Misses.empty())
-    parse(Misses);
+  std::vector<size_t> Wanted(Jobs.size());
+  std::iota(Wanted.begin(), Wanted.end(), 0);
+  for (; !Wanted.empty(); Wanted = findLostCode(Read, Repeated)) {
+    for (size_t Index : Wanted)
+      Keys[Index] = keyOf(Index, Common.hash());
+    if (std::vector<size_t> Misses = loadCached(Wanted); !Misses.empty())
+      parse(Misses);
+  }
   if (Input.Consulted)
     *Input.Consulted = Stamped.onDisk();
   return std::move(Units);
@@ -165,10 +192,23 @@ std::vector<UnitSyntax> parseUnits(ArrayRef<ParseJob> Jobs,
   return Session(Jobs, Input).run();
 }
 
-bool isUnchanged(StringRef Consulted) {
+bool isUnchanged(ArrayRef<std::string> Consulted) {
   SourceSet None;
   ParseInput Input{.Sources = &None};
-  return Consulted.empty() || Stamps(Input).areCurrent(Consulted);
+  Stamps Stamped(Input);
+  return all_of(Consulted, [&](StringRef Each) {
+    return Each.empty() || Stamped.areCurrent(Each);
+  });
+}
+
+std::vector<StringRef> pathsIn(StringRef Consulted) {
+  ByteReader In(Consulted);
+  std::vector<StringRef> Paths(In.count());
+  for (StringRef &Path : Paths) {
+    Path = In.text();
+    In.number();
+  }
+  return Paths;
 }
 
 } // namespace wavelift

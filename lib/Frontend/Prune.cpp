@@ -5,13 +5,14 @@ using namespace llvm;
 namespace wavelift {
 
 std::vector<std::vector<FileId>> findRepeatedFiles(ArrayRef<ParseJob> Jobs) {
-  // Other flags or another compiler would give a file another meaning.
+  // Other macros or another compiler would give a file another meaning.
   std::map<std::tuple<bool, bool, std::vector<std::string>>, DenseSet<FileId>>
       Reached;
   std::vector<std::vector<FileId>> Repeated;
   for (const ParseJob &Job : Jobs) {
-    DenseSet<FileId> &Before =
-        Reached[{Job.IsHip, Job.HasDeviceCode, Job.Flags}];
+    std::vector<std::string> Flags = Job.Flags;
+    erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-I"); });
+    DenseSet<FileId> &Before = Reached[{Job.IsHip, Job.HasDeviceCode, Flags}];
     copy_if(Job.Reaches, std::back_inserter(Repeated.emplace_back()),
             [&](FileId File) {
               return !Before.insert(File).second && File != Job.Main;
@@ -20,10 +21,13 @@ std::vector<std::vector<FileId>> findRepeatedFiles(ArrayRef<ParseJob> Jobs) {
   return Repeated;
 }
 
-/// Whether the tree shows every use of the function, and it has no GPU code.
-static bool isPlainHostCode(const Function &F) {
-  if (!F.Body || !F.Body->SiteIsExact || F.IsDevice || F.IsKernel ||
-      F.IsVirtual || F.IsLambda || F.Pattern || F.Name.contains('~') ||
+/// Whether the tree shows every use of the function, and it starts no kernel.
+static bool isPlain(const Function &F) {
+  // Another unit's kernel may link to this very copy.
+  if (F.IsDevice && F.HasExternalLinkage && !F.IsDependent)
+    return false;
+  if (!F.Body || !F.Body->SiteIsExact || F.IsKernel || F.IsVirtual ||
+      F.IsLambda || F.Pattern || F.Name.contains('~') ||
       F.Name.contains("operator"))
     return false;
   bool IsPlain = true;
@@ -34,7 +38,8 @@ static bool isPlainHostCode(const Function &F) {
   return IsPlain;
 }
 
-void pruneUnusedHostCode(UnitSyntax &Unit, ArrayRef<FileId> Repeated) {
+void pruneUnusedCode(UnitSyntax &Unit, ArrayRef<FileId> Repeated,
+                     Readings &Read) {
   const DenseSet<FileId> Files(from_range, Repeated);
   DenseSet<const Function *> Used;
   SmallVector<const Node *> Pending;
@@ -43,7 +48,7 @@ void pruneUnusedHostCode(UnitSyntax &Unit, ArrayRef<FileId> Repeated) {
       Pending.push_back(F->Body);
   };
   for (const Function *F : Unit.Functions)
-    if (!isPlainHostCode(*F) || !Files.contains(F->Body->Site.File))
+    if (!isPlain(*F) || !Files.contains(F->Body->Site.File))
       Use(F);
   for (const Variable *Global : Unit.Globals)
     Pending.push_back(Global->Init);
@@ -51,10 +56,32 @@ void pruneUnusedHostCode(UnitSyntax &Unit, ArrayRef<FileId> Repeated) {
     forEachNode(Pending.pop_back_val(), [&](const Node &N) { Use(N.Callee); });
 
   for (const Function *F : Unit.Functions)
-    if (!Used.contains(F))
+    if (!Used.contains(F)) {
       Unit.Skipped.push_back(F->Body->Site);
+      Read[F->Body->Site.File].IsAbridged = true;
+    }
   erase_if(Unit.Functions,
            [&](const Function *F) { return !Used.contains(F); });
+}
+
+std::vector<size_t>
+findLostCode(ArrayRef<Readings> Read,
+             MutableArrayRef<std::vector<FileId>> Repeated) {
+  DenseSet<std::pair<FileId, uint64_t>> Whole;
+  for (const Readings &Unit : Read)
+    for (const auto &[File, Each] : Unit)
+      if (!Each.IsAbridged)
+        Whole.insert({File, Each.Hash});
+  std::vector<size_t> Again;
+  for (size_t Index = 0; Index < Read.size(); ++Index) {
+    const size_t Before = Repeated[Index].size();
+    for (const auto &[File, Each] : Read[Index])
+      if (Each.IsAbridged && Whole.insert({File, Each.Hash}).second)
+        erase(Repeated[Index], File);
+    if (Repeated[Index].size() != Before)
+      Again.push_back(Index);
+  }
+  return Again;
 }
 
 } // namespace wavelift

@@ -160,6 +160,35 @@ std::optional<LaunchTokens> TokenFile::launchAt(TokenIndex First) const {
   return std::nullopt;
 }
 
+void TokenFile::keepOnlyDirectives() {
+  std::vector<TokenIndex> Moved;
+  std::vector<Token> Kept;
+  for (const Token &T : Tokens) {
+    Moved.push_back(Kept.size());
+    if (T.InDirective != NoIndex || Kept.empty() ||
+        Kept.back().InDirective != NoIndex)
+      Kept.push_back(T);
+  }
+  Moved.push_back(Kept.size());
+  for (Token &T : Kept)
+    for (TokenIndex *Other : {&T.Partner, &T.Enclosing})
+      *Other = T.InDirective != NoIndex &&
+                       (*this)[*Other].InDirective == T.InDirective
+                   ? Moved[*Other]
+                   : NoIndex;
+  auto Move = [&](TokenSpan &Span) {
+    Span = {Moved[Span.First], Moved[Span.End]};
+  };
+  for (Directive &Each : Directives) {
+    Move(Each.All);
+    Move(Each.Body);
+  }
+  for (Branch &Each : Branches)
+    Move(Each.Body);
+  Tokens = {Kept.begin(), Kept.end()};
+  Tokens.shrink_to_fit();
+}
+
 std::string joinTokens(ArrayRef<Token> Tokens) {
   std::string Text;
   for (const Token &T : Tokens)

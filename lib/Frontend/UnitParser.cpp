@@ -160,6 +160,7 @@ struct UnitParser::Attempt {
   /// The headers that a fragment expects to have been included before it.
   std::vector<FileId> Context;
   DenseSet<FileId> HostOnly;
+  Bodies Idle;
   /// The toolkit's names that the project declares for things of its own.
   std::set<std::string> Hidden;
   std::set<Fact> Mends;
@@ -231,7 +232,7 @@ std::vector<std::string> UnitParser::preludeArguments(Language Of) const {
   return Arguments;
 }
 
-ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
+ClangResult UnitParser::run(const ParseJob &Job, Attempt &Plan,
                             FileView &Files) const {
   std::string Opening = macrosOf(Job);
   if (Plan.IsHostPass)
@@ -250,8 +251,13 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   Files.addFile(OpeningFile, Plan.Saver.save(Opening));
   Files.setMends(Plan.Mends);
 
-  ClangRequest Request{commonArguments(Plan.Of), Input.Limits, Plan.HostOnly,
-                       !Plan.Assumed.empty(), Plan.HasTwoPasses};
+  ClangRequest Request{commonArguments(Plan.Of),
+                       Input.Limits,
+                       Plan.HostOnly,
+                       !Plan.Assumed.empty(),
+                       Plan.HasTwoPasses,
+                       Plan.IsHostPass,
+                       Plan.Idle};
   std::vector<std::string> &Arguments = Request.Arguments;
   for (const std::string &Name : Plan.Hidden)
     Arguments.push_back(formatv("-D{0}=__wavelift_{0}", Name));
@@ -270,7 +276,11 @@ ClangResult UnitParser::run(const ParseJob &Job, const Attempt &Plan,
   if (!Input.CudaPath.empty())
     append_values(Arguments, "-idirafter", Input.CudaPath + "/include");
   Arguments.push_back((*Input.Sources)[Job.Main].path());
-  return parseWithClang(Request, Files);
+  ClangResult Result = parseWithClang(Request, Files);
+  if (!Result.UsesIdleCode)
+    return Result;
+  Plan.Idle.clear();
+  return run(Job, Plan, Files);
 }
 
 /// Returns whether another attempt can do better.
@@ -290,7 +300,10 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
     StringRef Name = Plan.Saver.save(Text);
     if (std::optional<NameKind> Kind = Names.kindOfUndeclared(Name, Seen))
       IsRevised |=
-          Plan.StandIns.try_emplace(Name, *Kind, Seen == NameKind::Function)
+          Plan.StandIns
+              .try_emplace(Name, Usage{.Kind = *Kind,
+                                       .IsCalled = Seen == NameKind::Function,
+                                       .IsConverted = true})
               .second;
     else if (MayAssume && looksLikeMacro(Name) &&
              (Seen == NameKind::Enumerator || Seen == NameKind::Macro))
@@ -304,6 +317,8 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
 ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
                                FileView &Files) const {
   ClangResult Result = run(Job, Plan, Files);
+  // Later attempts read text that depends on what was left out.
+  const Readings Plain = Result.Read;
   for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);
        ++Done)
     Result = run(Job, Plan, Files);
@@ -333,11 +348,38 @@ ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
   erase_if(Result.Unit.Facts,
            [](const Fact &Each) { return Each.isMend() && !Each.IsHidden; });
   append_range(Result.Unit.Facts, Plan.Mends);
+  for (const auto &[File, Each] : Plain)
+    Result.Read[File].Hash = Each.Hash;
   return Result;
 }
 
-UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
-                             StringRef Prelude, FileView &Files) const {
+const Outline &UnitParser::outlineOf(FileId File) const {
+  return Outlines.try_emplace(File, (*Input.Sources)[File]).first->second;
+}
+
+void UnitParser::findIdleCode(const ParseJob &Job,
+                              std::vector<FileId> &Repeated,
+                              Attempt &Plan) const {
+  // A header that the source's own macros steer is unlikely to repeat itself.
+  erase_if(Repeated, [&](FileId File) {
+    return any_of(outlineOf(Job.Main).Macros, [&](uint64_t Name) {
+      return outlineOf(File).mentions(Name);
+    });
+  });
+  if (Repeated.empty())
+    return;
+  const DenseSet<FileId> IsRepeated(from_range, Repeated);
+  std::vector<const Outline *> Shared, Others;
+  for (FileId File : Job.Reaches)
+    (IsRepeated.contains(File) && !Plan.HostOnly.contains(File) ? Shared
+                                                                : Others)
+        .push_back(&outlineOf(File));
+  Plan.Idle = findIdleBodies(Shared, Others);
+}
+
+ClangResult UnitParser::parse(const ParseJob &Job, Language Of,
+                              StringRef Prelude, std::vector<FileId> Repeated,
+                              FileView &Files) const {
   BumpPtrAllocator Arena;
   StringSaver Saver(Arena);
   Attempt Plan{.Of = Of, .Prelude = Prelude, .Saver = Saver};
@@ -358,12 +400,20 @@ UnitSyntax UnitParser::parse(const ParseJob &Job, Language Of,
       Plan.HostOnly.insert(File);
   }
   Files.mapIncludes(All);
-  UnitSyntax Unit = settle(Job, Plan, Files).Unit;
+  findIdleCode(Job, Repeated, Plan);
+  ClangResult Result = settle(Job, Plan, Files);
   Plan.IsHostPass = true;
-  if (Plan.HasTwoPasses)
-    addHostPass(Unit, settle(Job, Plan, Files).Unit);
-  Unit.Main = Job.Main;
-  return Unit;
+  if (Plan.HasTwoPasses) {
+    const ClangResult Host = settle(Job, Plan, Files);
+    addHostPass(Result.Unit, Host.Unit);
+    for (const auto &[File, Each] : Host.Read) {
+      Reading &Both = Result.Read[File];
+      Both = {Both.Hash * 31 + Each.Hash, Both.IsAbridged || Each.IsAbridged};
+    }
+  }
+  Result.Unit.Main = Job.Main;
+  pruneUnusedCode(Result.Unit, Repeated, Result.Read);
+  return Result;
 }
 
 } // namespace wavelift

@@ -29,17 +29,20 @@ public:
   Language prepare(const ParseJob &Job);
   /// The arguments that precompile a language's prelude.
   std::vector<std::string> preludeArguments(Language Of) const;
-  /// Must run in an isolated task. \p Prelude may be empty.
-  UnitSyntax parse(const ParseJob &Job, Language Of, llvm::StringRef Prelude,
-                   FileView &Files) const;
+  /// Must run in an isolated task. \p Prelude may be empty. Of the \p Repeated
+  /// files, the unit gets only what it uses.
+  ClangResult parse(const ParseJob &Job, Language Of, llvm::StringRef Prelude,
+                    std::vector<FileId> Repeated, FileView &Files) const;
 
 private:
   struct Attempt;
 
   std::vector<std::string> commonArguments(Language Of) const;
-  ClangResult run(const ParseJob &Job, const Attempt &Plan,
-                  FileView &Files) const;
+  ClangResult run(const ParseJob &Job, Attempt &Plan, FileView &Files) const;
   bool revise(Attempt &Plan, FileId Main, const ClangResult &Result) const;
+  void findIdleCode(const ParseJob &Job, std::vector<FileId> &Repeated,
+                    Attempt &Plan) const;
+  const Outline &outlineOf(FileId File) const;
 
   ClangResult settle(const ParseJob &Job, Attempt &Plan, FileView &Files) const;
 
@@ -47,6 +50,7 @@ private:
   std::vector<std::string> System;
   ToolkitNames Names;
   std::map<FileId, FileScan> Scans;
+  mutable std::map<FileId, Outline> Outlines;
 };
 
 } // namespace wavelift

@@ -51,7 +51,7 @@ class Loader {
 public:
   Loader(FoundTree &Tree, const ProjectOptions &Options)
       : Tree(Tree), Options(Options), Search(Tree, Options) {}
-  Expected<LoadedFiles> run();
+  Expected<LoadedFiles> run(bool MayBeSplit);
 
 private:
   ProgramFile &placeOf(const std::string &Path);
@@ -345,7 +345,7 @@ Error Loader::followIncludes(FileId Id) {
   return Error::success();
 }
 
-Expected<LoadedFiles> Loader::run() {
+Expected<LoadedFiles> Loader::run(bool MayBeSplit) {
   if (!Options.BuildFolder.empty())
     if (Error Failure = readBuildFlags(Options.BuildFolder).moveInto(Database))
       return Failure;
@@ -354,11 +354,20 @@ Expected<LoadedFiles> Loader::run() {
   readBuildFiles();
   if (Error Failure = addTree())
     return Failure;
+  size_t Bytes = 0;
+  for (const SourceFile &File : *Out.Sources)
+    Bytes += File.text().size();
+  const bool IsLarge = MayBeSplit && Bytes > 4 * PartBytes;
   for (FileId Done = 0; Done < Out.Files.size();) {
     FileId End = Out.Files.size();
+    Out.Linked.resize(IsLarge ? End : 0);
     parallelFor(Done, End, [&](size_t Id) {
-      if (ProgramFile &File = Out.Files[Id]; File.Role != FileRole::BuildFile)
-        File.Tokens = TokenFile(*File.Source);
+      ProgramFile &File = Out.Files[Id];
+      tokenise(File);
+      if (IsLarge) {
+        Out.Linked[Id] = findLinks(File);
+        File.Tokens.keepOnlyDirectives();
+      }
     });
     for (; Done < End; ++Done) {
       if (ProgramFile &File = Out.Files[Done]; File.Tokens.isTooLong())
@@ -387,15 +396,26 @@ Expected<LoadedFiles> Loader::run() {
     Tree.Entries.push_back(std::move(Each));
   Tree.completeEntries();
   Out.Probed = Search.takeProbes();
+  for (const std::string &Path : Options.Paths)
+    Out.Probed[absolutePath(Path)] = realPath(Path);
+  Out.Linked.resize(IsLarge ? Out.Files.size() : 0);
   return std::move(Out);
 }
 
 } // namespace
 
-Expected<LoadedFiles> loadFiles(FoundTree &Tree,
-                                const ProjectOptions &Options) {
+Expected<LoadedFiles> loadFiles(FoundTree &Tree, const ProjectOptions &Options,
+                                bool MayBeSplit) {
   TimeTraceScope Timer("read and tokenise");
-  return Loader(Tree, Options).run();
+  parallel::strategy = hardware_concurrency(Options.Jobs);
+  return Loader(Tree, Options).run(MayBeSplit);
+}
+
+void tokenise(MutableArrayRef<ProgramFile> Files) {
+  parallelForEach(Files, [](ProgramFile &File) {
+    if (File.Role != FileRole::BuildFile)
+      File.Tokens = TokenFile(*File.Source);
+  });
 }
 
 } // namespace wavelift

@@ -3,6 +3,7 @@
 #ifndef WAVELIFT_LIB_PROJECT_LOAD_H
 #define WAVELIFT_LIB_PROJECT_LOAD_H
 
+#include "Links.h"
 #include "Walk.h"
 #include "wavelift/Analysis/Program.h"
 
@@ -21,11 +22,19 @@ struct LoadedFiles {
   std::set<FileId> Placeholders;
   /// As Project::probes gives them.
   std::map<std::string, std::string> Probed;
+  /// If there are any, there is one for each file, and of its tokens only the
+  /// directives are kept.
+  std::vector<Links> Linked;
 };
 
-/// Headers that are to be ported too join \p Tree, whose root may widen.
+/// Headers that are to be ported too join \p Tree, whose root may widen. If
+/// the project \p MayBeSplit and is large enough for that, it gets Linked.
 llvm::Expected<LoadedFiles> loadFiles(FoundTree &Tree,
-                                      const ProjectOptions &Options);
+                                      const ProjectOptions &Options,
+                                      bool MayBeSplit = false);
+
+/// Gives each file that is code all its tokens.
+void tokenise(llvm::MutableArrayRef<ProgramFile> Files);
 
 } // namespace wavelift
 

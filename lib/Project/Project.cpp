@@ -1,5 +1,6 @@
 #include "wavelift/Project/Project.h"
 #include "BuildFlags.h"
+#include "Describe.h"
 #include "DualHeader.h"
 #include "HeaderPlan.h"
 #include "HipNames.h"
@@ -13,9 +14,8 @@
 #include "wavelift/Core/Cache.h"
 #include "wavelift/Rules/Rules.h"
 #include "wavelift/System/Paths.h"
-#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/TimeProfiler.h"
-#include <numeric>
 
 using namespace llvm;
 
@@ -68,33 +68,6 @@ static void parse(Program &Code, const ProjectOptions &Options,
   Code.setSyntax(parseUnits(Jobs, Input));
 }
 
-/// Someone who reads an error in a header needs a source to compile.
-static void nameIncluder(const Program &Code, Finding &Each) {
-  if (Each.Severity != Level::Error || !Each.Where)
-    return;
-  const ProgramFile &File = Code.file(Each.Where.File);
-  if (File.Units.empty())
-    return;
-  const Unit &First = Code.units()[File.Units.front()];
-  if (First.Main == File.id())
-    return;
-  const ProgramFile &Main = Code.file(First.Main);
-  auto LeadsThere = [&](const Inclusion &Include) {
-    DenseSet<FileId> Seen;
-    for (std::vector<FileId> Pending = {Include.To}; !Pending.empty();) {
-      FileId Id = Pending.back();
-      Pending.pop_back();
-      if (Seen.insert(Id).second)
-        for (const Inclusion &Next : Code.file(Id).Includes)
-          Pending.push_back(Next.To);
-    }
-    return Seen.contains(File.id());
-  };
-  const Inclusion &Include = *find_if(Main.Includes, LeadsThere);
-  Each.note(Main.Tokens.directives()[Include.Directive].NameRange,
-            "included from this source");
-}
-
 static std::vector<std::string> librariesOf(const Program &Code) {
   std::set<StringRef> Names;
   for (StringRef Name : Code.identifiers())
@@ -108,49 +81,30 @@ static std::vector<std::string> librariesOf(const Program &Code) {
   return {Names.begin(), Names.end()};
 }
 
-static std::vector<TreeEntry> describeTree(const FoundTree &Tree,
-                                           const Program &Code) {
-  std::vector<TreeEntry> Entries;
-  for (const FoundEntry &Each : Tree.Entries) {
-    const SourceFile *Source = Code.sources().find(Each.Path);
-    bool IsPorted = Source && Code.file(Source->id()).IsEditable;
-    Entries.push_back({Each.Is, relativeTo(Each.Path, Tree.Root).str(),
-                       IsPorted ? Source->id() : NoFile});
-  }
-  return Entries;
-}
-
 Expected<Project> Project::analyse(const ProjectOptions &Options) {
   Expected<FoundTree> Tree = walkPaths(Options);
   if (!Tree)
     return Tree.takeError();
-  return analyse(Options, std::move(*Tree));
+  Expected<LoadedFiles> Loaded = loadFiles(*Tree, Options);
+  if (!Loaded)
+    return Loaded.takeError();
+  return analyse(Options, *Tree, std::move(*Loaded));
 }
 
 Expected<Project> Project::analyse(const ProjectOptions &Options,
-                                   FoundTree Tree) {
-  parallel::strategy = hardware_concurrency(Options.Jobs);
-  Expected<LoadedFiles> Loaded = loadFiles(Tree, Options);
-  if (!Loaded)
-    return Loaded.takeError();
-
+                                   const FoundTree &Tree, LoadedFiles Loaded) {
   Project New;
   New.InlinesSupport = Options.InlinesSupport;
-  New.Probed = std::move(Loaded->Probed);
-  New.Inspected = std::move(Loaded->Inspected);
-  New.Placeholders = std::move(Loaded->Placeholders);
-  for (const std::string &Path : Options.Paths)
-    New.Probed[absolutePath(Path)] = realPath(Path);
+  New.Probed = std::move(Loaded.Probed);
   PortOptions Choices = Options.Port;
   Choices.IsTorchExtension = Choices.SeesWholeProject &&
                              !Options.InlinesSupport &&
-                             isTorchExtension(Loaded->Files);
+                             isTorchExtension(Loaded.Files);
   if (Choices.IsTorchExtension)
     Choices.Spelling = Style::Dual;
   Choices.AllowNativeWidth &= Choices.SeesWholeProject;
-  New.Code =
-      std::make_unique<Program>(*Loaded->Sources, std::move(Loaded->Files),
-                                Choices, Tree.Root, Options.CacheFolder);
+  New.Code = std::make_unique<Program>(*Loaded.Sources, std::move(Loaded.Files),
+                                       Choices, Tree.Root, Options.CacheFolder);
   Program &Code = *New.Code;
   parse(Code, Options, New.Consulted);
   Code.cancelOn(Options.Cancelled);
@@ -158,18 +112,13 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
   if (Code.isCancelled())
     return createStringError(std::errc::operation_canceled, "cancelled");
   Code.cancelOn(nullptr);
-  append_range(Findings, Loaded->Refused);
+  append_range(Findings, Loaded.Refused);
   Port &Result = New.Result;
-  Result.Tree = describeTree(Tree, Code);
+  Result.Sources = Loaded.Sources;
+  describeInput(Options, Tree, Code, Result);
   if (Options.RenamesToHip && !Choices.IsTorchExtension)
     append_range(Findings, renameToHip(Code, Result.Tree));
-  std::vector<size_t> Sorted(Findings.size());
-  std::iota(Sorted.begin(), Sorted.end(), 0);
-  std::ranges::stable_sort(Sorted, {}, [&](size_t Index) {
-    Range Where = Findings[Index].Where;
-    return std::pair(Where ? StringRef(Code.sources()[Where.File].path()) : "",
-                     Where.Begin);
-  });
+  const std::vector<size_t> Sorted = reportOrder(Code.sources(), Findings);
   New.FixOrder.resize(Sorted.size());
   for (size_t Index : Sorted) {
     New.FixOrder[Index] = Result.Findings.size();
@@ -177,12 +126,6 @@ Expected<Project> Project::analyse(const ProjectOptions &Options,
                  Result.Findings.emplace_back(std::move(Findings[Index])));
   }
 
-  Result.Sources = Loaded->Sources;
-  Result.Root = Tree.Root;
-  for (const std::string &Path : Options.Paths)
-    Result.Scope.push_back(relativeTo(realPath(Path), Tree.Root).str());
-  for (const std::string &Path : Tree.Unreadable)
-    Result.Unreadable.push_back(relativeTo(Path, Tree.Root).str());
   for (Finding &Each : Result.Findings)
     if (Each.Severity == Level::Error && Each.Remedy &&
         Options.ReviewedRules.contains(Each.Rule))
@@ -274,10 +217,7 @@ Changes Project::apply(function_ref<bool(const Finding &)> IsChosen) const {
     append_range(Made.Files, makeDualFiles(*Code, Aliases));
   if (!InlinesSupport)
     for (const EmbeddedFile &Header : supportClosure(supportInUse(*Code, Made)))
-      Made.Files.push_back({(SupportPrefix + Header.Name).str(),
-                            shieldedText(Header.Text, [&](StringRef Name) {
-                              return isProjectMacro(*Code, Name);
-                            })});
+      Made.Files.push_back(supportFile(*Code, Header));
   if (Code->options().IsTorchExtension)
     shieldFromHipify(Made.Files);
   std::ranges::stable_sort(Made.Files, {}, &GeneratedFile::Path);

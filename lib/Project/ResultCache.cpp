@@ -4,13 +4,11 @@
 // files. The entry holds the hash of each source, the outcome of each search
 // for a header and the stamps of what the parser read besides, which are
 // checked against the disk, and then the port. After a change, the caches of
-// the parser and of the kernels' runs still save what the change does not
-// reach.
+// the parts, of the parser and of the kernels' runs still save what the change
+// does not reach.
 
-#include "BuildFlags.h"
-#include "Walk.h"
-#include "wavelift/Analysis/Program.h"
-#include "wavelift/Core/Archive.h"
+#include "Parts.h"
+#include "PortArchive.h"
 #include "wavelift/Core/Cache.h"
 #include "wavelift/Core/Encoding.h"
 #include "wavelift/Frontend/Parse.h"
@@ -21,49 +19,8 @@
 using namespace llvm;
 
 namespace wavelift {
-namespace {
 
-/// What a run read, other than the list of files.
-struct Inputs {
-  using Pairs = std::vector<std::pair<std::string, std::string>>;
-  /// A placeholder's is empty.
-  Pairs Hashes;
-  Pairs Inspected;
-  Pairs Probes;
-  std::string Consulted;
-};
-
-template <typename Stream>
-struct PortArchive : Archive<PortArchive<Stream>, Stream> {
-  explicit PortArchive(Stream &Bytes) : Archive<PortArchive, Stream>(Bytes) {}
-
-  using Archive<PortArchive, Stream>::one;
-  WAVELIFT_FIELDS(Range, File, Begin, End)
-  WAVELIFT_FIELDS(Edit, Where, Text)
-  WAVELIFT_FIELDS(HeaderNeed, Header, Before)
-  WAVELIFT_FIELDS(Alias, Of, From, To, Support)
-  WAVELIFT_FIELDS(GeneratedFile, Path, Text)
-  WAVELIFT_FIELDS(Fix, Title, Edits, Needs, Aliases, Files, Applies, Both)
-  WAVELIFT_FIELDS(Note, Where, Message)
-  WAVELIFT_FIELDS(Finding, Rule, Severity, Where, Message, Notes, Remedy)
-  WAVELIFT_FIELDS(TreeEntry, Is, Path, Source, IsRenamed, LeadsToRenamed)
-  WAVELIFT_FIELDS(KernelWidth, Is, Name, Where, Reason, Cause, IsChanged)
-  WAVELIFT_FIELDS(Changes, Edits, Files)
-  WAVELIFT_FIELDS(LoneFix, Edits, Files)
-  WAVELIFT_FIELDS(SourceFlags, Flags, HasDeviceCode)
-  WAVELIFT_FIELDS(Inputs, Hashes, Inspected, Probes, Consulted)
-  WAVELIFT_FIELDS(FoundEntry, Is, Path, IsExcluded, IsNamed)
-  WAVELIFT_FIELDS(Omission, Path, Severity, Message)
-
-  void one(Port &Result) {
-    auto &[Sources, Root, Scope, Unreadable, Tree, Findings, Applied, Kernels,
-           Libraries, Alone, LoneFiles] = Result;
-    (*this)(Root, Scope, Unreadable, Tree, Findings, Applied, Kernels,
-            Libraries, Alone, LoneFiles);
-  }
-};
-
-Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
+uint64_t hashOfChoices(ProjectOptions Options) {
   ByteWriter Key;
   PortArchive<ByteWriter> Add{Key.number(toolIdentity())};
   auto &[Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch, EveryBuild,
@@ -71,12 +28,21 @@ Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
   Add(Spelling, Native, Spirv, Whole, LeavesHip, OneFile, Torch, EveryBuild);
   for (const auto *Rules : {&Disabled, &Options.ReviewedRules})
     Key.text(join(*Rules, ","));
+  Add(Options.RenamesToHip, Options.CudaPath, Options.InlinesSupport,
+      Options.DescribesEachFix);
+  return Key.hash();
+}
+
+namespace {
+
+Expected<uint64_t> keyOf(ProjectOptions Options, FoundTree Tree) {
+  ByteWriter Key;
+  PortArchive<ByteWriter> Add{Key.number(hashOfChoices(Options))};
   for (const std::string &Path : Options.Paths)
     Key.text(realPath(Path));
-  Add(Options.Excludes, Options.RenamesToHip, Tree.Unreadable, Tree.Omissions);
-  Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags, Options.CudaPath,
-      Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode,
-      Options.InlinesSupport, Options.DescribesEachFix);
+  Add(Options.Excludes, Tree.Unreadable, Tree.Omissions);
+  Add(Tree.Root, Tree.Entries, Tree.Ignored, Options.Flags,
+      Options.PortsIncludedHeaders, Options.TreatsFilesAsDeviceCode);
   if (Options.BuildFolder.empty())
     return Key.hash();
   auto Database = readBuildFlags(Options.BuildFolder);
@@ -121,17 +87,6 @@ std::optional<Port> load(StringRef Entry) {
   return Bytes.failed() ? std::nullopt : std::optional(std::move(Result));
 }
 
-std::string save(Port &Result, Inputs Seen,
-                 const std::set<FileId> &Placeholders) {
-  ByteWriter Bytes;
-  for (const SourceFile &File : *Result.Sources)
-    Seen.Hashes.emplace_back(File.path(), Placeholders.contains(File.id())
-                                              ? ""
-                                              : hashOf(File.text()));
-  PortArchive<ByteWriter>{Bytes}(Seen, Result);
-  return std::move(Bytes.Bytes);
-}
-
 } // namespace
 
 Expected<Port> portProject(const ProjectOptions &Options) {
@@ -146,23 +101,28 @@ Expected<Port> portProject(const ProjectOptions &Options) {
     if (std::optional<Port> Cached = load(Entry->getBuffer()))
       return std::move(*Cached);
 
-  Expected<Project> Analysed = Project::analyse(Options, std::move(*Tree));
-  if (!Analysed)
-    return Analysed.takeError();
-  Inputs Seen{.Consulted = std::move(Analysed->Consulted)};
-  append_range(Seen.Probes, Analysed->probes());
-  for (const std::string &Path : Analysed->Inspected)
+  Expected<LoadedFiles> Loaded = loadFiles(*Tree, Options, mayBeSplit(Options));
+  if (!Loaded)
+    return Loaded.takeError();
+  Inputs Seen;
+  append_range(Seen.Probes, Loaded->Probed);
+  for (const std::string &Path : Loaded->Inspected)
     Seen.Inspected.emplace_back(
         Path, expectedToOptional(hashOnDisk(Path)).value_or(""));
-  // A limit may have been passed only because the machine was busy.
-  bool IsComplete = none_of(Analysed->program().units(), [](const Unit &Each) {
-    return Each.Syntax && Each.Syntax->Failure;
-  });
-  Port Result = std::move(*Analysed).port();
-  Analysed->Code.reset();
-  if (IsComplete)
-    Results.store(*Key, save(Result, std::move(Seen), Analysed->Placeholders));
-  return Result;
+  for (const SourceFile &File : *Loaded->Sources)
+    Seen.Hashes.emplace_back(
+        File.path(),
+        Loaded->Placeholders.contains(File.id()) ? "" : hashOf(File.text()));
+  Expected<Outcome> Made = portInParts(Options, *Tree, std::move(*Loaded));
+  if (!Made)
+    return Made.takeError();
+  if (Made->IsComplete) {
+    Seen.Consulted = std::move(Made->Consulted);
+    ByteWriter Bytes;
+    PortArchive<ByteWriter>{Bytes}(Seen, Made->Result);
+    Results.store(*Key, Bytes.Bytes);
+  }
+  return std::move(Made->Result);
 }
 
 } // namespace wavelift

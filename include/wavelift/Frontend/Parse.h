@@ -67,8 +67,11 @@ struct ParseInput {
 std::vector<UnitSyntax> parseUnits(llvm::ArrayRef<ParseJob> Jobs,
                                    const ParseInput &Input);
 
-/// Whether all that ParseInput::Consulted recorded is still as it was.
-bool isUnchanged(llvm::StringRef Consulted);
+/// Whether all that these records of ParseInput::Consulted list is still as it
+/// was.
+bool isUnchanged(llvm::ArrayRef<std::string> Consulted);
+/// The paths in such a record.
+std::vector<llvm::StringRef> pathsIn(llvm::StringRef Consulted);
 
 /// Precompiles the headers that most units start from into an empty folder.
 /// They serve wherever Clang and the text of the system's headers are the same.

@@ -120,6 +120,8 @@ public:
   /// This bounds the memory that one file takes. Past it, it has no tokens.
   static constexpr TokenIndex MostTokens = 4'000'000;
   bool isTooLong() const { return IsTooLong; }
+  /// Saves memory: of the code between two directives, one token is left.
+  void keepOnlyDirectives();
 
   TokenIndex size() const { return Tokens.size(); }
   const Token &operator[](TokenIndex I) const {

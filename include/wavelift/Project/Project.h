@@ -15,6 +15,7 @@ namespace wavelift {
 
 class Program;
 struct FoundTree;
+struct LoadedFiles;
 
 struct ProjectOptions {
   PortOptions Port;
@@ -69,6 +70,10 @@ struct ProjectOptions {
 class Project {
 public:
   static llvm::Expected<Project> analyse(const ProjectOptions &Options);
+  /// The same for files that have been read, and have all their tokens.
+  static llvm::Expected<Project> analyse(const ProjectOptions &Options,
+                                         const FoundTree &Tree,
+                                         LoadedFiles Loaded);
   Project(Project &&) noexcept;
   ~Project();
 
@@ -84,13 +89,11 @@ public:
   const std::map<std::string, std::string> &probes() const { return Probed; }
   /// The paths by which a file is reached, which differ if there are links.
   std::set<std::string> namesOf(FileId Id) const;
+  /// As ParseInput has it.
+  const std::string &consulted() const { return Consulted; }
 
 private:
-  friend llvm::Expected<Port> portProject(const ProjectOptions &Options);
-
   Project();
-  static llvm::Expected<Project> analyse(const ProjectOptions &Options,
-                                         FoundTree Tree);
   void describeEachFix();
 
   Port Result;
@@ -98,15 +101,12 @@ private:
   /// The indices of the findings in the order in which their fixes apply.
   std::vector<size_t> FixOrder;
   std::map<std::string, std::string> Probed;
-  /// As LoadedFiles has them.
-  std::vector<std::string> Inspected;
-  std::set<FileId> Placeholders;
-  /// As ParseInput has it.
   std::string Consulted;
   bool InlinesSupport = false;
 };
 
-/// The same as analysing the project, but from the cache if nothing changed.
+/// The same as analysing the project, but from the cache if nothing changed,
+/// and a part at a time if it is a large tree of separate programs.
 llvm::Expected<Port> portProject(const ProjectOptions &Options);
 
 /// Whether a file of this name is read as code or as a build file.

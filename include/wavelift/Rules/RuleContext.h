@@ -16,7 +16,8 @@ struct NameEntry;
 
 class RuleContext {
 public:
-  explicit RuleContext(const Program &Code) : Code(Code) {}
+  RuleContext(const Program &Code, std::vector<Finding> Earlier)
+      : Code(Code), Settled(std::move(Earlier)) {}
 
   const Program &Code;
 

@@ -25,7 +25,9 @@ llvm::ArrayRef<Rule> allRules();
 const Rule *findRule(llvm::StringRef Name);
 
 /// The findings of the enabled rules, in the order in which their fixes apply.
-std::vector<Finding> runRules(const Program &Code);
+/// They follow the \p Earlier ones, which the rules may read.
+std::vector<Finding> runRules(const Program &Code,
+                              std::vector<Finding> Earlier = {});
 
 } // namespace wavelift
 

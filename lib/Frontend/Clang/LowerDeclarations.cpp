@@ -200,7 +200,8 @@ const Function *Lowering::functionOf(const FunctionDecl *D) {
     return Known;
   const FunctionDecl *Latest = D->getMostRecentDecl();
   D = D->getDefinition() ? D->getDefinition() : Latest;
-  if (!isInProject(*D) || (D->isImplicit() && !isa<CXXMethodDecl>(D)))
+  if (!isInProject(*D) || (D->isImplicit() && !isa<CXXMethodDecl>(D)) ||
+      (D->hasSkippedBody() && Idle.contains(Places.spelling(D->getLocation()))))
     return nullptr;
   auto *F = Functions[D->getCanonicalDecl()] = new (Unit.Arena) Function;
   Unit.Functions.push_back(F);

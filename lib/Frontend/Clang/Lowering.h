@@ -29,7 +29,7 @@ public:
            const ClangRequest &Request)
       : Context(Context), Places(Places), Unit(Unit), Saver(Unit.Arena),
         MostDepth(Request.Limits.Depth), HasAssumptions(Request.HasAssumptions),
-        HostOnly(Request.HostOnly) {}
+        HostOnly(Request.HostOnly), Idle(Request.Idle) {}
 
   void run();
 
@@ -133,6 +133,7 @@ private:
   unsigned MostDepth;
   bool HasAssumptions;
   const llvm::DenseSet<FileId> &HostOnly;
+  const wavelift::Bodies &Idle;
 
   unsigned Depth = 0;
   llvm::DenseSet<FileId> WithSkippedBodies;

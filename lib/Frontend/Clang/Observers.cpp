@@ -14,8 +14,10 @@ constexpr unsigned MostInclusions = 50'000, MostErrors = 50'000;
 
 class PreprocessorObserver : public PPCallbacks {
 public:
-  PreprocessorObserver(Locations &Places, UnitSyntax &Unit, unsigned Limit)
-      : Places(Places), Unit(Unit), Limit(Limit) {}
+  PreprocessorObserver(Locations &Places, ClangResult &Result, Observed &Seen,
+                       unsigned Limit)
+      : Places(Places), Unit(Result.Unit), Read(Result.Read), Seen(Seen),
+        Limit(Limit) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID,
@@ -24,6 +26,7 @@ public:
       abandonTask("headers are included more often than the limit of " +
                   Twine(MostInclusions) + " times");
     FileId Id = Places.fileOf(File);
+    Seen.Current = Id == NoFile ? nullptr : &Read[Id];
     if (Reason == LexedFileChangeReason::EnterFile && Id != NoFile &&
         Entered.insert(Id).second)
       Unit.Files.push_back(Id);
@@ -55,6 +58,8 @@ public:
 private:
   Locations &Places;
   UnitSyntax &Unit;
+  Readings &Read;
+  Observed &Seen;
   unsigned Limit;
   unsigned Expansions = 0;
   unsigned FileChanges = 0;
@@ -254,29 +259,42 @@ private:
 } // namespace
 
 std::unique_ptr<PPCallbacks> observePreprocessor(Locations &Places,
-                                                 UnitSyntax &Unit,
+                                                 ClangResult &Result,
+                                                 Observed &Seen,
                                                  unsigned MostExpansions) {
-  return std::make_unique<PreprocessorObserver>(Places, Unit, MostExpansions);
+  return std::make_unique<PreprocessorObserver>(Places, Result, Seen,
+                                                MostExpansions);
 }
 
-void observeInstantiations(Preprocessor &Source, Observed &Seen) {
-  Source.setTokenWatcher(
-      [&Seen, IsAtStart = true, IsInside = false](const Token &Next) mutable {
-        if (IsInside) {
-          std::vector<Token> &Tokens = Seen.Instantiations.back();
-          bool IsOther = Tokens.empty() &&
-                         Next.isOneOf(tok::less, tok::kw_class, tok::kw_struct);
-          Tokens.push_back(Next);
-          IsInside = !IsOther && Next.isNot(tok::semi);
-          if (IsOther)
-            Seen.Instantiations.pop_back();
-        } else if (IsAtStart && Next.is(tok::kw_template)) {
-          Seen.Instantiations.emplace_back();
-          IsInside = true;
-        }
-        IsAtStart =
-            Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_extern);
-      });
+/// A string's text does not count, since __FILE__ gives one.
+static uint64_t hashOf(const Token &T) {
+  if (T.is(tok::numeric_constant) && T.getLiteralData())
+    return llvm::xxh3_64bits(StringRef(T.getLiteralData(), T.getLength()));
+  return T.is(tok::identifier)
+             ? llvm::xxh3_64bits(T.getIdentifierInfo()->getName())
+             : uint64_t(T.getKind());
+}
+
+void observeTokens(Preprocessor &Source, Observed &Seen) {
+  Source.setTokenWatcher([&Seen, IsAtStart = true,
+                          IsInside = false](const Token &Next) mutable {
+    if (Seen.Current && !Next.isAnnotation())
+      Seen.Current->Hash = Seen.Current->Hash * 1099511628211 + hashOf(Next);
+    if (IsInside) {
+      std::vector<Token> &Tokens = Seen.Instantiations.back();
+      bool IsOther = Tokens.empty() &&
+                     Next.isOneOf(tok::less, tok::kw_class, tok::kw_struct);
+      Tokens.push_back(Next);
+      IsInside = !IsOther && Next.isNot(tok::semi);
+      if (IsOther)
+        Seen.Instantiations.pop_back();
+    } else if (IsAtStart && Next.is(tok::kw_template)) {
+      Seen.Instantiations.emplace_back();
+      IsInside = true;
+    }
+    IsAtStart =
+        Next.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_extern);
+  });
 }
 
 std::unique_ptr<DiagnosticConsumer>

@@ -22,14 +22,17 @@ struct Observed {
   std::vector<clang::SourceLocation> NoLoops;
   /// The tokens of each explicit instantiation, after its `template`.
   std::vector<std::vector<clang::Token>> Instantiations;
+  /// That of the file which the preprocessor is in; null outside the project.
+  Reading *Current = nullptr;
 };
 
 /// Fills in the unit's Files, Skipped and MissingHeaders, and enforces limits.
 std::unique_ptr<clang::PPCallbacks>
-observePreprocessor(Locations &Places, UnitSyntax &Unit,
+observePreprocessor(Locations &Places, ClangResult &Result, Observed &Seen,
                     unsigned MostExpansions);
 
-void observeInstantiations(clang::Preprocessor &Source, Observed &Seen);
+/// Finds the explicit instantiations, and the hash of each Reading.
+void observeTokens(clang::Preprocessor &Source, Observed &Seen);
 
 std::unique_ptr<clang::DiagnosticConsumer>
 observeDiagnostics(Locations &Places, ClangResult &Result, Observed &Seen);

@@ -86,29 +86,62 @@ bool isShort(const FunctionDecl &F) {
 
 class Lower : public SemaConsumer {
 public:
-  Lower(const ClangRequest &Request, Locations &Places, UnitSyntax &Unit,
+  Lower(const ClangRequest &Request, Locations &Places, ClangResult &Result,
         const Observed &Seen)
-      : Request(Request), Places(Places), Unit(Unit), Seen(Seen) {}
+      : Request(Request), Places(Places), Result(Result), Seen(Seen) {}
 
   void InitializeSema(Sema &Used) override { Actions = &Used; }
   bool shouldSkipFunctionBody(Decl *D) override {
     FileId File = Places.fileOf(D->getLocation());
     const FunctionDecl *F = D->getAsFunction();
-    return File == NoFile ||
-           (F && Request.HostOnly.contains(File) && !findMark(*F, "device") &&
-            !F->hasAttr<CUDAGlobalAttr>() && !isShort(*F));
+    if (File == NoFile || !F || F->hasAttr<CUDAGlobalAttr>())
+      return File == NoFile;
+    if (Request.HostOnly.contains(File))
+      return !findMark(*F, "device") && !isShort(*F);
+    return skipIfIdle(*F);
   }
+  /// Each instance of a template comes here too.
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *D : Group)
+      if (const auto *F = dyn_cast<FunctionDecl>(D); F && F->hasSkippedBody())
+        Result.UsesIdleCode |=
+            F->isTemplateInstantiation() &&
+            Idle.contains(F->getTemplateInstantiationPattern());
+    return true;
+  }
+  void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTranslationUnit(ASTContext &Context) override {
-    Lowering(Context, Places, Unit, Request).run();
+    Result.UsesIdleCode |=
+        any_of(Idle, std::mem_fn(&FunctionDecl::isReferenced));
+    if (Result.UsesIdleCode)
+      return;
+    UnitSyntax &Unit = Result.Unit;
+    if (!Request.NeedsOnlyFacts || !Unit.Errors.empty())
+      Lowering(Context, Places, Unit, Request).run();
     bindNames(Context, Places, Unit, Request.HostOnly);
     Unit.Facts = findFacts(*Actions, Places, Request, Seen);
   }
 
 private:
+  bool skipIfIdle(const FunctionDecl &F) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+    auto Found = Request.Idle.find(Places.spelling(F.getLocation()));
+    if (Found == Request.Idle.end() || !F.getIdentifier() ||
+        (Method && Method->isVirtual()) ||
+        // Another unit may link to it.
+        (F.isExternallyVisible() && !F.isInlined() && !F.isTemplated()))
+      return false;
+    Idle.insert(&F);
+    Result.Unit.Skipped.push_back(Found->second);
+    Result.Read[Found->second.File].IsAbridged = true;
+    return true;
+  }
+
   const ClangRequest &Request;
   Locations &Places;
-  UnitSyntax &Unit;
+  ClangResult &Result;
   const Observed &Seen;
+  llvm::DenseSet<const FunctionDecl *> Idle;
   Sema *Actions = nullptr;
 };
 
@@ -124,11 +157,11 @@ private:
                                                  StringRef) override {
     Places.emplace(Compiler.getSourceManager(), Compiler.getLangOpts(), Files);
     Compiler.getPreprocessor().addPPCallbacks(observePreprocessor(
-        *Places, Result.Unit, Request.Limits.MacroExpansions));
-    observeInstantiations(Compiler.getPreprocessor(), Seen);
+        *Places, Result, Seen, Request.Limits.MacroExpansions));
+    observeTokens(Compiler.getPreprocessor(), Seen);
     Compiler.getDiagnostics().setClient(
         observeDiagnostics(*Places, Result, Seen).release());
-    return std::make_unique<Lower>(Request, *Places, Result.Unit, Seen);
+    return std::make_unique<Lower>(Request, *Places, Result, Seen);
   }
 
   const ClangRequest &Request;

@@ -5,6 +5,8 @@
 
 #include "../Builtins.h"
 #include "../FileView.h"
+#include "../Outline.h"
+#include "../Prune.h"
 #include <set>
 
 namespace wavelift {
@@ -27,6 +29,10 @@ struct ClangRequest {
   bool HasAssumptions = false;
   /// Whether to give every function a fact of the kind DevicePassSpaces.
   bool ListsSpaces = false;
+  /// Whether the functions of a unit with no errors are of no interest.
+  bool NeedsOnlyFacts = false;
+  /// The functions that are not to be parsed.
+  const Bodies &Idle;
 };
 
 struct ClangResult {
@@ -37,6 +43,9 @@ struct ClangResult {
   std::map<std::string, NameKind> Undeclared;
   /// The names that the project declares in conflict with a header outside it.
   std::set<std::string> Clashes;
+  Readings Read;
+  /// Whether one of the idle functions turned out to be used.
+  bool UsesIdleCode = false;
 };
 
 /// Parses and lowers a unit. It must run in an isolated task.

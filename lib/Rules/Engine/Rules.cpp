@@ -39,8 +39,9 @@ std::string Rule::summary() const {
   return Text;
 }
 
-std::vector<Finding> runRules(const Program &Code) {
-  RuleContext Context(Code);
+std::vector<Finding> runRules(const Program &Code,
+                              std::vector<Finding> Earlier) {
+  RuleContext Context(Code, std::move(Earlier));
   for (const Rule &Each : allRules()) {
     TimeTraceScope Timer(Each.Name);
     if (!Code.options().DisabledRules.contains(Each.Name) &&

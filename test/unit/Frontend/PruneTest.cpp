@@ -44,6 +44,12 @@ TEST_F(PruneTest, WhatIsUsedStays) {
                                    "Handle::~Handle"));
 }
 
+TEST_F(PruneTest, WhatIsUsedByAPastedNameStays) {
+  EXPECT_THAT(
+      keptBy("#define CALL(a, b) a##b(1)\nint f() { return CALL(sa, me); }"),
+      UnorderedElementsAre("same", "same", "onDevice", "Handle::~Handle"));
+}
+
 TEST_F(PruneTest, OtherFlagsGiveAnotherMeaning) {
   EXPECT_EQ(keptBy("", {"-DOTHER"}).size(), 5U);
 }

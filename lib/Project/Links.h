@@ -1,0 +1,32 @@
+// Splits a large tree into parts that share no program.
+
+#ifndef WAVELIFT_LIB_PROJECT_LINKS_H
+#define WAVELIFT_LIB_PROJECT_LINKS_H
+
+#include "wavelift/Analysis/Program.h"
+
+namespace wavelift {
+
+/// How much text a part has on average, if its programs are small.
+inline constexpr size_t PartBytes = 1 << 20;
+
+/// How a file may be tied to others, besides its includes.
+struct Links {
+  /// The hashes of the names of functions, variables and files. Those that it
+  /// offers are the ones that another program could link to, or load.
+  std::vector<uint64_t> Defined, Offered, Wanted;
+  bool HasMain = false;
+  bool HasKernels = false;
+  /// Whether it compiles or loads kernels as it runs.
+  bool LoadsKernels = false;
+};
+
+Links findLinks(const ProgramFile &File);
+
+/// The files of each part, in order. The build files are in none.
+std::vector<std::vector<FileId>> findParts(llvm::ArrayRef<ProgramFile> Files,
+                                           llvm::ArrayRef<Links> Linked);
+
+} // namespace wavelift
+
+#endif
