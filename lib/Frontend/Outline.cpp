@@ -42,9 +42,12 @@ static bool opensScope(const TokenFile &Tokens, TokenIndex Brace) {
 Outline::Outline(const SourceFile &Source) {
   const TokenFile Tokens(Source);
   auto Add = [&](DenseSet<uint64_t> &To, TokenIndex First, TokenIndex End) {
-    for (const Token &T : Tokens.tokens({First, End}))
-      if (T.isIdentifier())
-        To.insert(xxh3_64bits(T.Text));
+    for (TokenIndex I = First; I < End; ++I)
+      if (const Directive *Line = Tokens.directiveOf(I);
+          Line && Line->Kind == DirectiveKind::Define && I == Line->All.First)
+        I = Line->All.End - 1;
+      else if (Tokens[I].isIdentifier())
+        To.insert(xxh3_64bits(Tokens[I].Text));
   };
   TokenIndex Done = 0;
   for (TokenIndex I = 0; I < Tokens.size(); ++I) {
@@ -64,8 +67,11 @@ Outline::Outline(const SourceFile &Source) {
   }
   Add(Mentions, Done, Tokens.size());
   for (const Directive &Line : Tokens.directives())
-    if (Line.Kind == DirectiveKind::Define)
+    if (Line.Kind == DirectiveKind::Define) {
       Macros.insert(xxh3_64bits(Line.Name));
+      Definitions.push_back({xxh3_64bits(Line.Name)});
+      Add(Definitions.back().Mentions, Line.Body.First, Line.Body.End);
+    }
 }
 
 bool Outline::mentions(uint64_t Name) const {
@@ -95,7 +101,8 @@ Bodies findIdleBodies(ArrayRef<const Outline *> Shared,
   Bodies Found;
   for (const auto &Namesakes : Idle.values())
     for (const Outline::Definition *Each : Namesakes)
-      Found.emplace(Each->Where, Each->Body);
+      if (Each->Where)
+        Found.emplace(Each->Where, Each->Body);
   return Found;
 }
 

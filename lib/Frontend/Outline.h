@@ -18,13 +18,14 @@ namespace wavelift {
 struct Outline {
   struct Definition {
     uint64_t Name;
+    /// Invalid for a macro.
     Range Where, Body;
     llvm::DenseSet<uint64_t> Mentions;
   };
 
   explicit Outline(const SourceFile &Source);
 
-  /// Those that are called only by their names.
+  /// Its macros, and the functions that are called only by their names.
   std::vector<Definition> Definitions;
   /// What is mentioned outside their bodies.
   llvm::DenseSet<uint64_t> Mentions;

@@ -21,6 +21,7 @@
 #include <memory>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <random>
 #include <set>
 #include <sstream>
@@ -38,7 +39,6 @@
 #include <forward_list>
 #include <future>
 #include <iterator>
-#include <optional>
 #include <queue>
 #include <regex>
 #include <valarray>
