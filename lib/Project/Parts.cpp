@@ -291,7 +291,9 @@ Outcome Porter::finish() {
     nameIncluder(Code, New);
     if (New.hasSafeFix()) {
       append_range(Result.Applied.Edits, New.Remedy->Edits);
-      append_range(Result.Applied.Files, New.Remedy->Files);
+      for (const GeneratedFile &File : New.Remedy->Files)
+        if (!is_contained(Result.Applied.Files, File))
+          Result.Applied.Files.push_back(File);
     }
   }
   Result.Alone.resize(Options.DescribesEachFix ? Result.Findings.size() : 0);

@@ -29,7 +29,6 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
   WAVELIFT_FIELDS(Edit, Where, Text)
   WAVELIFT_FIELDS(HeaderNeed, Header, Before)
   WAVELIFT_FIELDS(Alias, Of, From, To, Support)
-  WAVELIFT_FIELDS(GeneratedFile, Path, Text)
   WAVELIFT_FIELDS(Fix, Title, Edits, Needs, Aliases, Files, Applies, Both)
   WAVELIFT_FIELDS(Note, Where, Message)
   WAVELIFT_FIELDS(Finding, Rule, Severity, Where, Message, Notes, Remedy)
@@ -47,6 +46,17 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
     if (Where.File < Ids.size())
       Where.File = Ids[Where.File];
   }
+  /// Many fixes bring the same few files, so each is stored once.
+  void one(GeneratedFile &File) {
+    size_t Number = llvm::find(Known, File) - Known.begin();
+    one(Number);
+    if (Number < Known.size()) {
+      File = Known[Number];
+      return;
+    }
+    (*this)(File.Path, File.Text);
+    Known.push_back(File);
+  }
   void one(Port &Result) {
     auto &[Sources, Root, Scope, Unreadable, Tree, Findings, Applied, Kernels,
            Libraries, Alone, LoneFiles] = Result;
@@ -55,6 +65,7 @@ struct PortArchive : Archive<PortArchive<Stream>, Stream> {
   }
 
   llvm::ArrayRef<FileId> Ids;
+  std::vector<GeneratedFile> Known;
 };
 
 /// Stands for the tool, and for the options that bear on the rules.

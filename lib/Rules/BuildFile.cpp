@@ -179,6 +179,7 @@ private:
   StringMap<std::vector<const BuildFile *>> ByName;
   SupportUse Support;
   ModuleFacts Facts;
+  StringMap<std::string> ModuleTexts;
 };
 
 MigrationOptions Migrator::optionsFor(const BuildFile &File) const {
@@ -223,9 +224,12 @@ void Migrator::apply(const BuildFile &File, const Migration &Result,
   Fix &Remedy = Context.change(File.range(First), "add a HIP build");
   for (const TextEdit &Each : Result.Edits)
     Remedy.replace(File.range(Each.Where), Each.Text);
-  for (StringRef Name : Modules)
-    Remedy.Files.push_back({(SupportPrefix + Name).str(),
-                            instantiateModule(buildModule(Name), Facts)});
+  for (StringRef Name : Modules) {
+    auto [Text, IsNew] = ModuleTexts.try_emplace(Name);
+    if (IsNew)
+      Text->second = instantiateModule(buildModule(Name), Facts);
+    Remedy.Files.push_back({(SupportPrefix + Name).str(), Text->second});
+  }
   if (File.Kind.IsTemplate && !Modules.empty())
     report(File, Level::Remark, First,
            "the build that this template generates needs the `wavelift` "
