@@ -6,12 +6,17 @@
 #include "Links.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace wavelift {
+
+uint64_t hashOfName(StringRef Name, bool IsFunction) {
+  return xxh3_64bits(Name) + !IsFunction;
+}
 
 static bool opensNamespace(const TokenFile &Tokens, TokenIndex Brace) {
   TokenIndex I = Brace - 1;
@@ -58,8 +63,10 @@ static void addName(const TokenFile &Tokens, TokenIndex I, bool IsOutermost,
   if ((!IsDefined && !IsWanted) ||
       Tokens[I].isOneOf({"for", "if", "while", "switch", "int", "operator"}))
     return;
-  // A call cannot mean a variable of that name.
-  const uint64_t Name = xxh3_64bits(Tokens[I].Text) + (Mark != '(');
+  const uint64_t Name = hashOfName(Tokens[I].Text, Mark == '(');
+  // In C++, a static function may overload one that another file has.
+  if (Said.IsOwn && (!IsDefined || !IsC))
+    return;
   (IsDefined ? Found.Defined : Found.Wanted).push_back(Name);
   // A member needs its class's header, and attributes have reserved names.
   if (IsDefined && !Said.IsOwn && !Tokens[I - 1].is("::") &&
@@ -87,8 +94,16 @@ Links findLinks(const ProgramFile &File) {
       Found.HasKernels |= T.is("__global__") || T.is("__device__");
       Found.LoadsKernels |= T.Text.ends_with("rtcCreateProgram") ||
                             T.Text.starts_with("cuModuleLoad");
-      if (T.InDirective != NoIndex)
+      if (T.InDirective != NoIndex) {
+        addName(Tokens, I, false, {}, false, Found);
         continue;
+      }
+      // A macro may declare what it is given.
+      if (const TokenIndex Open = T.Enclosing;
+          Tokens[Open].is("(") && Tokens[Open].Enclosing == Namespace &&
+          Tokens[Open - 1].isIdentifier() &&
+          none_of(Tokens[Open - 1].Text, isLower))
+        Found.Wanted.push_back(hashOfName(T.Text, true));
       Said.IsExtern = T.is("extern") || (Said.IsExtern && !T.is("__shared__"));
       Said.IsOwn |= T.is("static") || T.is("typedef") || T.is("using");
       addName(Tokens, I, T.Enclosing == Namespace, Said, Name.ends_with(".c"),
@@ -116,7 +131,7 @@ namespace {
 
 class Splitter {
 public:
-  Splitter(ArrayRef<ProgramFile> Files, ArrayRef<Links> Linked)
+  Splitter(ArrayRef<ProgramFile> Files, MutableArrayRef<Links> Linked)
       : Files(Files), Linked(Linked), Groups(Files.size()) {
     for (const ProgramFile &File : Files)
       if (File.Role != FileRole::BuildFile)
@@ -124,6 +139,7 @@ public:
   }
 
   void joinNeighbours();
+  void forgetMetNames();
   void joinByNames();
   void joinLibraries();
   std::vector<std::vector<FileId>> pack();
@@ -134,7 +150,7 @@ private:
   SmallDenseSet<unsigned> nearest(FileId Id, ArrayRef<FileId> Others) const;
 
   ArrayRef<ProgramFile> Files;
-  ArrayRef<Links> Linked;
+  MutableArrayRef<Links> Linked;
   std::vector<FileId> Code;
   IntEqClasses Groups;
 };
@@ -165,23 +181,29 @@ void Splitter::joinNeighbours() {
 
 void Splitter::joinByNames() {
   DenseMap<uint64_t, SmallVector<FileId, 1>> Owners;
-  DenseSet<std::pair<unsigned, uint64_t>> Met;
-  for (FileId Id : Code) {
+  for (FileId Id : Code)
     for (uint64_t Name : Linked[Id].Offered)
       Owners[Name].push_back(Id);
+  std::vector<std::pair<FileId, FileId>> Joins;
+  for (FileId Id : Code)
+    for (uint64_t Name : Linked[Id].Wanted)
+      for (unsigned Group : nearest(Id, Owners.lookup(Name)))
+        Joins.emplace_back(Id, Group);
+  for (auto [A, B] : Joins)
+    Groups.join(A, B);
+}
+
+void Splitter::forgetMetNames() {
+  DenseSet<std::pair<unsigned, uint64_t>> Met;
+  for (FileId Id : Code) {
     for (uint64_t Name :
          concat<const uint64_t>(Linked[Id].Defined, Linked[Id].Offered))
       Met.insert({Groups.findLeader(Id), Name});
   }
-  std::vector<std::pair<FileId, FileId>> Joins;
   for (FileId Id : Code)
-    for (uint64_t Name : Linked[Id].Wanted)
-      if (auto Found = Owners.find(Name);
-          Found != Owners.end() && !Met.contains({Groups.findLeader(Id), Name}))
-        for (unsigned Group : nearest(Id, Found->second))
-          Joins.emplace_back(Id, Group);
-  for (auto [A, B] : Joins)
-    Groups.join(A, B);
+    erase_if(Linked[Id].Wanted, [&](uint64_t Name) {
+      return Met.contains({Groups.findLeader(Id), Name});
+    });
 }
 
 /// The libraries that have no one nearest program stay with each other. Any
@@ -240,11 +262,13 @@ std::vector<std::vector<FileId>> Splitter::pack() {
 } // namespace
 
 std::vector<std::vector<FileId>> findParts(ArrayRef<ProgramFile> Files,
-                                           ArrayRef<Links> Linked) {
+                                           MutableArrayRef<Links> Linked) {
   Splitter Split(Files, Linked);
   Split.joinNeighbours();
+  Split.forgetMetNames();
   Split.joinByNames();
   Split.joinLibraries();
+  Split.forgetMetNames();
   return Split.pack();
 }
 

@@ -21,11 +21,15 @@ struct Links {
   bool LoadsKernels = false;
 };
 
+/// A call cannot mean a variable of the same name.
+uint64_t hashOfName(llvm::StringRef Name, bool IsFunction);
+
 Links findLinks(const ProgramFile &File);
 
-/// The files of each part, in order. The build files are in none.
+/// The files of each part, in order. The build files are in none. A file then
+/// wants only the names that its own program lacks.
 std::vector<std::vector<FileId>> findParts(llvm::ArrayRef<ProgramFile> Files,
-                                           llvm::ArrayRef<Links> Linked);
+                                           llvm::MutableArrayRef<Links> Linked);
 
 } // namespace wavelift
 

@@ -1,12 +1,14 @@
 // Each part is analysed as a project of its own, with the build files in view.
-// The tokens only suggest the parts. If Clang finds that one needs another's
-// function or header, or two would write the same file, they are joined and
-// analysed again. The build files, which serve all parts, are migrated last.
+// The tokens only suggest the parts. If the parses show that one needs
+// another's function, variable or header, or two would write the same file,
+// they are joined and analysed again. The build files, which serve all parts,
+// are migrated last.
 
 #include "Parts.h"
 #include "Describe.h"
 #include "PortArchive.h"
 #include "TorchExtension.h"
+#include "wavelift/Analysis/Effects.h"
 #include "wavelift/Compat/SupportHeaders.h"
 #include "wavelift/Frontend/Parse.h"
 #include "wavelift/Rules/Rules.h"
@@ -24,8 +26,9 @@ constexpr StringLiteral BuildRule = "build-file";
 struct Part {
   std::vector<FileId> Files;
   std::optional<Outcome> Made;
-  /// The hashes of the keys of the functions that it lacks, and of those that
-  /// it offers.
+  /// The hashes of what it lacks and of what it offers: the keys of functions,
+  /// and for the sake of code that is not parsed, the names of them and of
+  /// variables.
   std::vector<uint64_t> Wanted, Defined;
 };
 
@@ -38,19 +41,48 @@ Outcome outcomeOf(Project Analysed) {
   return {std::move(Analysed).port(), std::move(Consulted), IsComplete};
 }
 
-void listFunctions(const Program &Code, Part &Own) {
-  for (const Function *F : Code.functions()) {
-    if (F->HasExternalLinkage)
-      Own.Defined.push_back(xxh3_64bits(F->Key));
+uint64_t nameOf(const Function &F) {
+  return hashOfName(F.Name.substr(F.Name.rfind(':') + 1), true);
+}
+
+void listWanted(const Program &Code, ArrayRef<Links> Linked, Part &Own) {
+  auto IsUnparsed = [&](uint32_t Index) { return !Code.units()[Index].Syntax; };
+  DenseSet<uint64_t> Unparsed;
+  for (auto [Id, File] : zip_first(Own.Files, Code.files()))
+    if (any_of(File.Units, IsUnparsed)) {
+      append_range(Own.Wanted, Linked[Id].Wanted);
+      Unparsed.insert_range(Linked[Id].Defined);
+    }
+  for (const Function *F : Code.functions())
     forEachNode(F->Body, [&](const Node &N) {
-      if (N.Callee && !N.Callee->BodyIsSkipped && !Code.definitionOf(N.Callee))
+      if (N.Callee && !N.Callee->BodyIsSkipped &&
+          !Code.definitionOf(N.Callee) && !Unparsed.contains(nameOf(*N.Callee)))
         Own.Wanted.push_back(xxh3_64bits(N.Callee->Key));
     });
+  sort(Own.Wanted);
+  Own.Wanted.erase(unique(Own.Wanted), Own.Wanted.end());
+}
+
+void listDefined(const Program &Code, Part &Own) {
+  for (const Unit &Each : Code.units())
+    if (Each.Syntax && Each.HasDeviceCode)
+      for (const Variable *Global : Each.Syntax->Globals)
+        // If no other unit can name it, its key has its place after a blank.
+        if (!Global->Key.contains(' '))
+          Own.Defined.push_back(hashOfName(Global->Name, false));
+  auto IsLaunch = [](const Node &N) {
+    return N.Kind == NodeKind::Launch || (N.Callee && N.Callee->IsKernel);
+  };
+  for (const Function *F : Code.functions()) {
+    if (!F->HasExternalLinkage)
+      continue;
+    Own.Defined.push_back(xxh3_64bits(F->Key));
+    if (!F->IsMethod && F->Name != "main" &&
+        anyNodeReached(Code, F->Body, IsLaunch))
+      Own.Defined.push_back(nameOf(*F));
   }
-  for (std::vector<uint64_t> *Keys : {&Own.Wanted, &Own.Defined}) {
-    sort(*Keys);
-    Keys->erase(unique(*Keys), Keys->end());
-  }
+  sort(Own.Defined);
+  Own.Defined.erase(unique(Own.Defined), Own.Defined.end());
 }
 
 const EmbeddedFile *supportHeaderAt(StringRef Path) {
@@ -187,7 +219,8 @@ Error Porter::analyse(Part &Own, const ProjectOptions &Choices) {
   if (!Analysed)
     return Analysed.takeError();
   Own.Wanted = Own.Defined = {};
-  listFunctions(Analysed->program(), Own);
+  listWanted(Analysed->program(), Loaded.Linked, Own);
+  listDefined(Analysed->program(), Own);
   Outcome New = outcomeOf(std::move(*Analysed));
   ByteWriter Bytes;
   PortArchive<ByteWriter>{Bytes}(New.Consulted, New.Result, Own.Wanted,

@@ -35,7 +35,8 @@ static bool isNamedElsewhere(const Program &Code, const Function &F) {
                                   !Before.is("return") && !Before.is("else");
                   return Code.file(Use.File).Role != FileRole::Template &&
                          !Declares && !Before.isOneOf({"*", "&", ">"}) &&
-                         Code.range(Use) != F.Where;
+                         Code.range(Use) != F.Where &&
+                         Code.shareUnit(Use.File, F.Where.File);
                 });
 }
 
