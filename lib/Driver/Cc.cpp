@@ -126,8 +126,9 @@ Error Driver::runCompiler(Words Line, const StagedPort &Staged,
   if (!Path.empty())
     append_values(Line, "-o", Path);
   Error Failure = Steps.run(Line);
-  std::optional<std::string> Text;
-  if (!Completes || !(Text = readIfPresent(Path)))
+  std::optional<std::string> Text =
+      Completes ? readIfPresent(Path) : std::nullopt;
+  if (!Text)
     return Failure;
   *Text = completePreprocessed(*Text, Staged.Result, Line, Read, Scratch);
   if (!Output.empty() && Output != "-")
