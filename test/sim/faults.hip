@@ -136,7 +136,7 @@ __global__ void dynamic(int *) {
 __global__ void local(int *out) {
   volatile int values[100];
   values[threadIdx.x] = 1;
-  *out = values[*out];
+  out[1] = values[*out];
 }
 
 // RUN: not %{wide} %t freed %{check} FREED
