@@ -313,10 +313,6 @@ Outcome Porter::finish() {
       Choices.DisabledRules.emplace(Each.Name);
   const Program Code(*Loaded.Sources, std::move(Loaded.Files), Choices,
                      Tree.Root);
-  for (GeneratedFile &File : Result.Applied.Files)
-    if (const EmbeddedFile *Header = supportHeaderAt(File.Path))
-      File = supportFile(Code, *Header);
-
   const size_t OfParts = Result.Findings.size();
   Result.Findings = runRules(Code, std::move(Result.Findings));
   append_range(Result.Findings, Loaded.Refused);
@@ -331,6 +327,9 @@ Outcome Porter::finish() {
   }
   Result.Alone.resize(Options.DescribesEachFix ? Result.Findings.size() : 0);
   sortPort(Result);
+  for (GeneratedFile &File : Result.Applied.Files)
+    if (const EmbeddedFile *Header = supportHeaderAt(File.Path))
+      File = supportFile(Code, *Header);
   describeInput(Options, Tree, Code, Result);
   return All;
 }
