@@ -6,7 +6,7 @@
 #include "wavelift/BuildFiles/CMake.h"
 #include "wavelift/BuildFiles/NvccCommand.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -80,6 +80,7 @@ struct Scope {
 class Evaluator {
 public:
   Evaluator(BuildReader Read, DeclaredFlags &Into) : Read(Read), Into(Into) {}
+  void inheritOptions(StringRef Folder);
   void runFolder(const std::string &Folder);
   void finish();
 
@@ -98,6 +99,8 @@ private:
   Scope Now;
   std::map<std::string, Words> Folders;
   std::map<std::string, Target> Targets;
+  /// The options of outer builds, until this one declares them itself.
+  StringSet<> Inherited;
   unsigned Depth = 0;
   unsigned Steps = 0;
 };
@@ -197,14 +200,28 @@ void Evaluator::setVariable(StringRef Command,
     return Each == "CACHE" || Each == "PARENT_SCOPE";
   }),
                            ";");
+  if (Command == "option")
+    Value = Arguments.size() > 1 ? Arguments[1] : "OFF";
+  if (Inherited.erase(Name) && !Appends)
+    Now.Variables.erase(Name);
   if (Command == "option" || IsCached)
-    Now.Variables.try_emplace(Name, Command != "option"    ? Value
-                                    : Arguments.size() > 1 ? Arguments[1]
-                                                           : "OFF");
+    Into.Options[Now.Folder][Name] =
+        Now.Variables.try_emplace(Name, Value).first->second;
   else if (std::string &Old = Now.Variables[Name]; Appends)
     Old += (Command == "list" && !Old.empty() ? ";" : "") + Value;
   else
     Old = Value;
+}
+
+/// An outer build may add a folder in a function or a loop, or under an option
+/// that is off. The folder is then read by itself, but it sees the options.
+void Evaluator::inheritOptions(StringRef Folder) {
+  for (const auto &[Outer, Options] : Into.Options)
+    if (Folder.starts_with(Outer + "/"))
+      for (const auto &[Name, Value] : Options) {
+        Now.Variables[Name] = Value;
+        Inherited.insert(Name);
+      }
 }
 
 void Evaluator::changeTarget(StringRef Command,
@@ -339,7 +356,9 @@ void Evaluator::finish() {
 void readCMakeFlags(const std::string &Path, BuildReader Read,
                     DeclaredFlags &Into) {
   Evaluator Build(Read, Into);
-  Build.runFolder(sys::path::parent_path(Path).str());
+  const std::string Folder = sys::path::parent_path(Path).str();
+  Build.inheritOptions(Folder);
+  Build.runFolder(Folder);
   Build.finish();
 }
 

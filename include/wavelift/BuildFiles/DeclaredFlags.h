@@ -24,6 +24,8 @@ struct DeclaredFlags {
   std::map<std::string, std::string> Configured;
   /// The build files that others have read.
   std::set<std::string> Reached;
+  /// CMake's options, by the folder whose build declares them.
+  std::map<std::string, llvm::StringMap<std::string>> Options;
 
   /// Empty if no build file is above the file.
   llvm::ArrayRef<std::string> of(llvm::StringRef Path) const;
