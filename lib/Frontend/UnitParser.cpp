@@ -163,7 +163,10 @@ struct UnitParser::Attempt {
   Bodies Idle;
   /// The toolkit's names that the project declares for things of its own.
   std::set<std::string> Hidden;
+  /// Likewise the prelude's types, which can be hidden while it is kept.
+  std::set<std::string> HiddenTypes;
   std::set<Fact> Mends;
+  bool IsFirst = true;
   bool HasTwoPasses = false;
   bool IsHostPass = false;
   StringSaver &Saver;
@@ -257,7 +260,9 @@ ClangResult UnitParser::run(const ParseJob &Job, Attempt &Plan,
                        !Plan.Assumed.empty(),
                        Plan.HasTwoPasses,
                        Plan.IsHostPass,
-                       Plan.Idle};
+                       Plan.Idle,
+                       Plan.HiddenTypes,
+                       Plan.IsFirst && !Plan.Prelude.empty()};
   std::vector<std::string> &Arguments = Request.Arguments;
   for (const std::string &Name : Plan.Hidden)
     Arguments.push_back(formatv("-D{0}=__wavelift_{0}", Name));
@@ -287,12 +292,16 @@ ClangResult UnitParser::run(const ParseJob &Job, Attempt &Plan,
 bool UnitParser::revise(Attempt &Plan, FileId Main,
                         const ClangResult &Result) const {
   bool IsRevised = false;
-  for (const std::string &Name : Result.Clashes)
+  for (const std::string &Name : Result.Clashes) {
+    const bool IsHidden = !Plan.Prelude.empty() &&
+                          Result.ClashingTypes.contains(Name) &&
+                          Plan.HiddenTypes.insert(Name).second;
     IsRevised |= ((Name == "texture" || Name == "surface") &&
                   std::exchange(Plan.HasTextureReferences, false)) ||
                  Plan.StandIns.erase(Name) || Plan.Assumed.erase(Name) ||
-                 !std::exchange(Plan.Prelude, "").empty() ||
+                 IsHidden || !std::exchange(Plan.Prelude, "").empty() ||
                  (findName(Name) && Plan.Hidden.insert(Name).second);
+  }
   if (IsRevised)
     return true;
   bool MayAssume = hasBrokenDeviceCode(Result.Unit);
@@ -317,6 +326,7 @@ bool UnitParser::revise(Attempt &Plan, FileId Main,
 ClangResult UnitParser::settle(const ParseJob &Job, Attempt &Plan,
                                FileView &Files) const {
   ClangResult Result = run(Job, Plan, Files);
+  Plan.IsFirst = false;
   // Later attempts read text that depends on what was left out.
   const Readings Plain = Result.Read;
   for (unsigned Done = 1; Done < MostAttempts && revise(Plan, Job.Main, Result);

@@ -37,6 +37,13 @@ bool isUnusedInstance(const FunctionDecl &D) {
   return D.isTemplateInstantiation() && !D.hasBody();
 }
 
+/// A header's tables of numbers can be far larger than the code of a unit.
+bool isUnusedTable(const VarDecl &D) {
+  return D.getType()->isConstantArrayType() && !D.isReferenced() &&
+         !D.isExternallyVisible() &&
+         D.getType()->getBaseElementTypeUnsafe()->isArithmeticType();
+}
+
 } // namespace
 
 const AnnotateAttr *findMark(const Decl &D, StringRef Mark) {
@@ -171,7 +178,8 @@ const Variable *Lowering::variableOf(const VarDecl &Use) {
   }
   if (!D.isLocalVarDeclOrParm()) {
     Unit.Globals.push_back(V);
-    V->Init = initializerOf(D);
+    if (!isUnusedTable(D))
+      V->Init = initializerOf(D);
   }
   return V;
 }
@@ -196,6 +204,7 @@ void Lowering::describeSignature(Function &F, const FunctionDecl &D) {
 const Function *Lowering::functionOf(const FunctionDecl *D) {
   if (!D)
     return nullptr;
+  D = Made.standInFor(D);
   if (const Function *Known = Functions.lookup(D->getCanonicalDecl()))
     return Known;
   const FunctionDecl *Latest = D->getMostRecentDecl();

@@ -73,6 +73,24 @@ Node *Lowering::make(NodeKind Kind, const Expr &E, ArrayRef<Node *> Children) {
   return N;
 }
 
+std::optional<int64_t> Lowering::integerOf(const Node &N, const Expr &E) {
+  auto Evaluate = [&]() -> std::optional<int64_t> {
+    Expr::EvalResult Result;
+    if (!E.EvaluateAsInt(Result, Context))
+      return std::nullopt;
+    return Result.Val.getInt().extOrTrunc(64).getZExtValue();
+  };
+  // A table that is written as a function is slow, and is asked the same often.
+  if (N.Kind != NodeKind::Call || !N.Callee || N[0] ||
+      !llvm::all_of(N.arguments(), std::mem_fn(&Node::IsConstant)))
+    return Evaluate();
+  std::vector<int64_t> Arguments;
+  for (const Node *Each : N.arguments())
+    Arguments.push_back(Each->Value);
+  auto [Known, IsNew] = Results.try_emplace({N.Callee, std::move(Arguments)});
+  return IsNew ? Known->second = Evaluate() : Known->second;
+}
+
 void Lowering::evaluate(Node &N, const Expr &E) {
   if (E.getType().isNull() || E.isValueDependent() || N.HasErrors ||
       Unsure.contains(N.Var) || !mayBeConstant(N))
@@ -90,12 +108,11 @@ void Lowering::evaluate(Node &N, const Expr &E) {
     N.Value = std::bit_cast<int64_t>(Real.convertToDouble());
     return;
   }
-  Expr::EvalResult Result;
-  if (!E.getType()->isIntegralOrEnumerationType() ||
-      !E.EvaluateAsInt(Result, Context))
-    return;
-  N.IsConstant = true;
-  N.Value = int64_t(Result.Val.getInt().extOrTrunc(64).getZExtValue());
+  if (E.getType()->isIntegralOrEnumerationType())
+    if (std::optional<int64_t> Number = integerOf(N, E)) {
+      N.IsConstant = true;
+      N.Value = *Number;
+    }
 }
 
 Node *Lowering::expression(const Expr &E) {

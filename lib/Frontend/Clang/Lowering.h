@@ -3,7 +3,7 @@
 #ifndef WAVELIFT_LIB_FRONTEND_CLANG_LOWERING_H
 #define WAVELIFT_LIB_FRONTEND_CLANG_LOWERING_H
 
-#include "Locations.h"
+#include "Instances.h"
 #include "Run.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -26,10 +26,11 @@ class Lowering {
 public:
   /// The unit's Errors must be complete.
   Lowering(clang::ASTContext &Context, Locations &Places, UnitSyntax &Unit,
-           const ClangRequest &Request)
-      : Context(Context), Places(Places), Unit(Unit), Saver(Unit.Arena),
-        MostDepth(Request.Limits.Depth), HasAssumptions(Request.HasAssumptions),
-        HostOnly(Request.HostOnly), Idle(Request.Idle) {}
+           const ClangRequest &Request, const Instances &Made)
+      : Context(Context), Places(Places), Made(Made), Unit(Unit),
+        Saver(Unit.Arena), MostDepth(Request.Limits.Depth),
+        HasAssumptions(Request.HasAssumptions), HostOnly(Request.HostOnly),
+        Idle(Request.Idle) {}
 
   void run();
 
@@ -99,6 +100,7 @@ private:
   Node *conversion(const clang::CastExpr &E);
   Node *lambda(const clang::LambdaExpr &E);
   Node *implicit(const clang::Expr *E, clang::SourceLocation Use);
+  std::optional<int64_t> integerOf(const Node &N, const clang::Expr &E);
   void evaluate(Node &N, const clang::Expr &E);
 
   // LowerCalls.cpp
@@ -128,6 +130,7 @@ private:
 
   clang::ASTContext &Context;
   Locations &Places;
+  const Instances &Made;
   UnitSyntax &Unit;
   llvm::UniqueStringSaver Saver;
   unsigned MostDepth;
@@ -144,6 +147,10 @@ private:
   llvm::DenseSet<const clang::Decl *> VisitedTemplates;
   /// The constants whose values rest on an assumption.
   llvm::DenseSet<const Variable *> Unsure;
+  /// The integer results of calls, by the function and its arguments.
+  std::map<std::pair<const Function *, std::vector<int64_t>>,
+           std::optional<int64_t>>
+      Results;
   std::deque<std::pair<Function *, const clang::FunctionDecl *>> Bodies;
 };
 

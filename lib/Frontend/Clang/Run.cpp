@@ -84,14 +84,57 @@ bool isShort(const FunctionDecl &F) {
          Text.take_front(End).count('{') == 1;
 }
 
+SmallVector<NamedDecl *> toolkitTypes(ASTContext &Context, Locations &Places,
+                                      StringRef Name) {
+  SmallVector<NamedDecl *> Types;
+  for (NamedDecl *D :
+       Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
+    if (isa<TypeDecl>(D) &&
+        Places.isToolkit(D->getCanonicalDecl()->getLocation()))
+      Types.push_back(D);
+  return Types;
+}
+
+/// Takes the request's HiddenTypes out of sight where the project's code
+/// starts.
+class TypeHider : public PPCallbacks {
+public:
+  TypeHider(const ClangRequest &Request, ASTContext &Context, Locations &Places)
+      : Names(Request.HiddenTypes), Context(Context), Places(Places) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    // The main file is entered first, and is returned to after the opening.
+    const bool IsMain = File == Context.getSourceManager().getMainFileID();
+    if (Places.fileOf(File) == NoFile ||
+        (IsMain && Reason == LexedFileChangeReason::EnterFile))
+      return;
+    for (const std::string &Name : std::exchange(Names, {}))
+      for (NamedDecl *Type : toolkitTypes(Context, Places, Name))
+        for (Decl *Each : Type->redecls())
+          Each->clearIdentifierNamespace();
+  }
+
+private:
+  std::set<std::string> Names;
+  ASTContext &Context;
+  Locations &Places;
+};
+
 class Lower : public SemaConsumer {
 public:
   Lower(const ClangRequest &Request, Locations &Places, ClangResult &Result,
         const Observed &Seen)
       : Request(Request), Places(Places), Result(Result), Seen(Seen) {}
 
-  void InitializeSema(Sema &Used) override { Actions = &Used; }
+  void InitializeSema(Sema &Used) override {
+    Actions = &Used;
+    Made.emplace(Used, Places, Request.NeedsOnlyFacts);
+  }
   bool shouldSkipFunctionBody(Decl *D) override {
+    if (hasGivenUp())
+      return true;
     FileId File = Places.fileOf(D->getLocation());
     const FunctionDecl *F = D->getAsFunction();
     if (File == NoFile || !F || F->hasAttr<CUDAGlobalAttr>())
@@ -102,27 +145,41 @@ public:
   }
   /// Each instance of a template comes here too.
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (const Decl *D : Group)
-      if (const auto *F = dyn_cast<FunctionDecl>(D); F && F->hasSkippedBody())
-        Result.UsesIdleCode |=
-            F->isTemplateInstantiation() &&
-            Idle.contains(F->getTemplateInstantiationPattern());
+    for (const Decl *D : Group) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      if (!F || !F->isTemplateInstantiation())
+        continue;
+      Result.UsesIdleCode |=
+          F->hasSkippedBody() &&
+          Idle.contains(F->getTemplateInstantiationPattern());
+      if (!Request.HasAssumptions)
+        Made->review(*F);
+    }
     return true;
   }
   void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTranslationUnit(ASTContext &Context) override {
+    for (const std::string &Name : Result.Clashes)
+      if (!toolkitTypes(Context, Places, Name).empty())
+        Result.ClashingTypes.insert(Name);
+    if (hasGivenUp())
+      return;
+    Made->complete();
     Result.UsesIdleCode |=
         any_of(Idle, std::mem_fn(&FunctionDecl::isReferenced));
     if (Result.UsesIdleCode)
       return;
     UnitSyntax &Unit = Result.Unit;
     if (!Request.NeedsOnlyFacts || !Unit.Errors.empty())
-      Lowering(Context, Places, Unit, Request).run();
+      Lowering(Context, Places, Unit, Request, *Made).run();
     bindNames(Context, Places, Unit, Request.HostOnly);
     Unit.Facts = findFacts(*Actions, Places, Request, Seen);
   }
 
 private:
+  bool hasGivenUp() const {
+    return Request.GivesUpAtClash && !Result.Clashes.empty();
+  }
   bool skipIfIdle(const FunctionDecl &F) {
     const auto *Method = dyn_cast<CXXMethodDecl>(&F);
     auto Found = Request.Idle.find(Places.spelling(F.getLocation()));
@@ -142,6 +199,7 @@ private:
   ClangResult &Result;
   const Observed &Seen;
   llvm::DenseSet<const FunctionDecl *> Idle;
+  std::optional<Instances> Made;
   Sema *Actions = nullptr;
 };
 
@@ -158,6 +216,8 @@ private:
     Places.emplace(Compiler.getSourceManager(), Compiler.getLangOpts(), Files);
     Compiler.getPreprocessor().addPPCallbacks(observePreprocessor(
         *Places, Result, Seen, Request.Limits.MacroExpansions));
+    Compiler.getPreprocessor().addPPCallbacks(std::make_unique<TypeHider>(
+        Request, Compiler.getASTContext(), *Places));
     observeTokens(Compiler.getPreprocessor(), Seen);
     Compiler.getDiagnostics().setClient(
         observeDiagnostics(*Places, Result, Seen).release());

@@ -33,6 +33,10 @@ struct ClangRequest {
   bool NeedsOnlyFacts = false;
   /// The functions that are not to be parsed.
   const Bodies &Idle;
+  /// The types of the prelude that the project's code is not to see.
+  const std::set<std::string> &HiddenTypes;
+  /// Whether a result that has Clashes is wanted for nothing else.
+  bool GivesUpAtClash = false;
 };
 
 struct ClangResult {
@@ -43,6 +47,8 @@ struct ClangResult {
   std::map<std::string, NameKind> Undeclared;
   /// The names that the project declares in conflict with a header outside it.
   std::set<std::string> Clashes;
+  /// Those of them that are the toolkit's types.
+  std::set<std::string> ClashingTypes;
   Readings Read;
   /// Whether one of the idle functions turned out to be used.
   bool UsesIdleCode = false;

@@ -125,6 +125,16 @@ TEST_F(BuiltinsTest, TheProjectsOwnDeclarationsWin) {
               IsEmpty());
 }
 
+TEST_F(BuiltinsTest, AHiddenTypeLeavesTheOthersInView) {
+  EXPECT_THAT(problems(R"(
+    struct __nv_fp8_e4m3 { int own; };
+    typedef unsigned short half;
+    __global__ void k(__nv_fp8_e4m3 v, half *to, float2 *all) {
+      all[threadIdx.x].x = to[0] >> v.own;
+    })"),
+              IsEmpty());
+}
+
 TEST_F(BuiltinsTest, AHeaderForAnotherPlatformHidesNoSystemHeader) {
   FileId Shim = add("windows/stdint.h", "#error only for Windows\n");
   Input.Includes[{Shim + 1, "stdint.h"}] = Shim;
