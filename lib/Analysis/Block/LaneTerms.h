@@ -11,10 +11,17 @@ template <typename Callback>
 Draft zipLanes(const Value &A, const Value &B, Callback &&Compute) {
   Draft New = new ValueData;
   New->Origins = A->Origins | B->Origins;
-  unsigned Count = std::max(A->Lanes.size(), B->Lanes.size());
+  const size_t Count = std::max(A->Lanes.size(), B->Lanes.size());
   New->Lanes.resize_for_overwrite(Count);
-  for (unsigned Lane = 0; Lane != Count; ++Lane)
-    New->Lanes[Lane] = Compute((*A)[Lane], (*B)[Lane]);
+  Term *To = New->Lanes.data();
+  const Term *X = A->Lanes.data(), *Y = B->Lanes.data();
+  // With a loop for each case, what is uniform is worked out once.
+  if (const Term Same = *Y; B->isUniform())
+    for (size_t Lane = 0; Lane != Count; ++Lane)
+      To[Lane] = Compute(X[Lane], Same);
+  else
+    for (size_t Lane = 0, Step = !A->isUniform(); Lane != Count; ++Lane)
+      To[Lane] = Compute(X[Lane * Step], Y[Lane]);
   return New;
 }
 

@@ -9,31 +9,6 @@ namespace wavelift::lockstep {
 
 uint64_t hashText(StringRef Text) { return xxh3_64bits(Text); }
 
-static constexpr unsigned SpaceShift = 56;
-static constexpr unsigned ObjectShift = 36;
-/// Keeps an address that is before its object's start within that object.
-static constexpr int64_t Bias = int64_t(1) << (ObjectShift - 1);
-
-Address Address::decode(int64_t Offset) {
-  int64_t Tag = Offset >> SpaceShift;
-  if (Tag != int64_t(Space::Shared) && Tag != int64_t(Space::Local))
-    return {};
-  return {Space(Tag), uint32_t(Offset >> ObjectShift) & 0xfffff,
-          (Offset & (2 * Bias - 1)) - Bias};
-}
-
-int64_t Address::encode() const {
-  return (int64_t(In) << SpaceShift) + (int64_t(Object) << ObjectShift) + Bias +
-         Byte;
-}
-
-bool isSharedAddress(const Term &Each) {
-  // Few other numbers name one of the first objects.
-  constexpr int64_t First = int64_t(Space::Shared) << SpaceShift;
-  constexpr uint64_t Span = uint64_t(1024) << ObjectShift;
-  return uint64_t(Each.Offset) - First < Span;
-}
-
 bool holdsAddress(const Value &V) {
   return (V->Origins & HidesAddress) || any_of(V->Lanes, isSharedAddress) ||
          any_of(make_second_range(V->Fields), holdsAddress);
@@ -45,10 +20,19 @@ bool ValueData::unknownsDiffer() const {
          });
 }
 
+static bool areKnown(ArrayRef<Term> Lanes) {
+  if (!Lanes[0].isKnown())
+    return false;
+  uint64_t Unknowns = 0;
+  for (const Term &Each : Lanes)
+    Unknowns |= Each.Unknown;
+  return Unknowns == 0;
+}
+
 Value finish(Draft New) {
   if (all_equal(New->Lanes))
     New->Lanes.truncate(1);
-  if (all_of(New->Lanes, [](const Term &Each) { return Each.isKnown(); }))
+  if (areKnown(New->Lanes))
     New->Stride = 0;
   else if (New->Stride == 0)
     New->Stride = 1;
@@ -58,7 +42,9 @@ Value finish(Draft New) {
 }
 
 Value known(int64_t Number) {
-  return generate(1, 0, [&](unsigned) { return Term{0, Number}; });
+  Draft New = new ValueData;
+  New->Lanes.push_back({0, Number});
+  return New;
 }
 
 Value unknown(uint64_t Seed, uint8_t Origins) {
@@ -67,11 +53,20 @@ Value unknown(uint64_t Seed, uint8_t Origins) {
 
 static void absorb(Draft &Into, const Value &Operand) {
   Into->Origins |= Operand->Origins;
-  if (Into->Lanes.size() < Operand->Lanes.size())
-    Into->Lanes.resize(Operand->Lanes.size(), Term(Into->Lanes[0]));
-  for (auto [Lane, Each] : enumerate(Into->Lanes))
-    Each.Unknown =
-        mix(Each.Unknown + (*Operand)[Lane].Offset, (*Operand)[Lane].Unknown);
+  const Term First = Into->Lanes[0], *From = Operand->Lanes.data();
+  const size_t Step = !Operand->isUniform();
+  if (Into->isUniform() && Step) {
+    Into->Lanes.resize_for_overwrite(Operand->Lanes.size());
+    for (Term &Each : Into->Lanes) {
+      Each = {mix(First.Unknown + From->Offset, From->Unknown), 0};
+      ++From;
+    }
+  } else {
+    for (Term &Each : Into->Lanes) {
+      Each.Unknown = mix(Each.Unknown + From->Offset, From->Unknown);
+      From += Step;
+    }
+  }
   for (const auto &Field : Operand->Fields)
     absorb(Into, Field.second);
 }
@@ -193,7 +188,9 @@ static Term isNegative(Term Difference, int64_t Stride) {
     return {0, Difference.Offset < 0};
   if (Difference.Unknown > -Difference.Unknown)
     return minus({0, 1}, isNegative(minus({0, -1}, Difference), Stride));
-  return {mix(Difference.Unknown, divideFloorSigned(Difference.Offset, Stride)),
+  return {mix(Difference.Unknown,
+              Stride == 1 ? Difference.Offset
+                          : divideFloorSigned(Difference.Offset, Stride)),
           0};
 }
 
@@ -236,6 +233,9 @@ static int64_t fold(Operator Op, int64_t A, int64_t B, bool IsUnsigned) {
   case Operator::Rem:
     if (B == 0 || B == -1)
       return Op == Operator::Div ? uint64_t(A) * B : 0;
+    // A division takes the processor dozens of steps.
+    if (A >= 0 && B > 0 && isPowerOf2_64(B))
+      return Op == Operator::Div ? A >> Log2_64(B) : A & (B - 1);
     if (IsUnsigned)
       return Op == Operator::Div ? uint64_t(A) / B : uint64_t(A) % B;
     return Op == Operator::Div ? A / B : A % B;
@@ -256,7 +256,9 @@ static int64_t fold(Operator Op, int64_t A, int64_t B, bool IsUnsigned) {
 /// \p Stride apart from the offset, as in the lane and warp of a global index.
 static std::optional<Term> foldAligned(Operator Op, Term A, int64_t B,
                                        int64_t Stride) {
-  auto Divides = [&](int64_t N) { return N > 0 && Stride % N == 0; };
+  auto Divides = [&](int64_t N) {
+    return N > 0 && N <= Stride && Stride % N == 0;
+  };
   if (Op == Operator::Shr && B >= 0 && B < 31)
     return foldAligned(Operator::Div, A, int64_t(1) << B, Stride);
   if (Op == Operator::Div && B == 1)
@@ -398,7 +400,11 @@ Value wrap(const Value &V, const Type &To) {
     return To.IsSigned ? SignExtend64(Each.Offset, Bits)
                        : Each.Offset & maskTrailingOnes<uint32_t>(Bits);
   };
-  if (all_of(V->Lanes, [&](const Term &T) { return Wrapped(T) == T.Offset; }))
+  uint64_t UsedBits = 0;
+  for (const Term &Each : V->Lanes)
+    UsedBits |= Each.Offset;
+  if (UsedBits >> (Bits - 1) == 0 ||
+      all_of(V->Lanes, [&](const Term &T) { return Wrapped(T) == T.Offset; }))
     return V;
   Draft New = new ValueData(*V);
   for (Term &Each : New->Lanes)

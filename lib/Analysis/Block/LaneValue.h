@@ -27,9 +27,10 @@ inline uint64_t mix(uint64_t A, uint64_t B = 0) {
 }
 uint64_t hashText(llvm::StringRef Text);
 
+/// `Term{}` is zero. A block's worth of them is made unset, to be overwritten.
 struct Term {
-  uint64_t Unknown = 0;
-  int64_t Offset = 0;
+  uint64_t Unknown;
+  int64_t Offset;
 
   bool isKnown() const { return Unknown == 0; }
   bool isZero() const { return Unknown == 0 && Offset == 0; }
@@ -45,11 +46,29 @@ struct Address {
   uint32_t Object = 0;
   int64_t Byte = 0;
 
-  static Address decode(int64_t Offset);
-  int64_t encode() const;
+  static constexpr unsigned SpaceShift = 56, ObjectShift = 36;
+  /// Keeps an address that is before its object's start within that object.
+  static constexpr int64_t Bias = int64_t(1) << (ObjectShift - 1);
+
+  static Address decode(int64_t Offset) {
+    int64_t Tag = Offset >> SpaceShift;
+    if (Tag != int64_t(Space::Shared) && Tag != int64_t(Space::Local))
+      return {};
+    return {Space(Tag), uint32_t(Offset >> ObjectShift) & 0xfffff,
+            (Offset & (2 * Bias - 1)) - Bias};
+  }
+  int64_t encode() const {
+    return (int64_t(In) << SpaceShift) + (int64_t(Object) << ObjectShift) +
+           Bias + Byte;
+  }
 };
 
-bool isSharedAddress(const Term &Each);
+inline bool isSharedAddress(const Term &Each) {
+  // Few other numbers name one of the first objects.
+  constexpr int64_t First = int64_t(Space::Shared) << Address::SpaceShift;
+  constexpr uint64_t Span = uint64_t(1024) << Address::ObjectShift;
+  return uint64_t(Each.Offset) - First < Span;
+}
 
 /// Where a value came from. Each passes to whatever is computed from it.
 enum Origin : uint8_t {

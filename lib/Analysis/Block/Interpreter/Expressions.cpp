@@ -19,13 +19,24 @@ static bool isTest(const Node &N) {
   return Whole->Parent && conditionOf(*Whole->Parent) == Whole;
 }
 
+/// The commonest load needs no address. Null for any other expression.
+Value Expressions::valueOfLocal(const Node &N) {
+  if (N.Kind != NodeKind::VariableRef || N.Var->Class > Storage::Local ||
+      isKind(N.Var->Of, TypeKind::Reference) || isKind(N.Of, TypeKind::Array))
+    return nullptr;
+  std::optional<unsigned> Index = Stack.findSlot(*N.Var);
+  return Index ? Stack.slot(*Index) : nullptr;
+}
+
 Value Expressions::evaluate(const Node *N) {
   if (!N || Flow.isStopped())
     return known(0);
   if (N->IsConstant && N->Op != Operator::Comma)
     return known(N->Value);
   Value V;
-  if (!isObject(*N))
+  if (Value Own = valueOfLocal(*N))
+    V = std::move(Own);
+  else if (!isObject(*N))
     V = evaluateBare(*N);
   else if (V = addressOf(*N); !isKind(typeOf(*N), TypeKind::Array))
     V = Store.load(*N, V, typeOf(*N));

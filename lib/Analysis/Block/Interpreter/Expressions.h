@@ -22,6 +22,7 @@ public:
   }
 
 private:
+  Value valueOfLocal(const Node &N);
   Value evaluateBare(const Node &N);
   Value evaluateOther(const Node &N);
   Value evaluateUnary(const Node &N);

@@ -192,9 +192,9 @@ bool Loops::hasRunEnough(const LoopRun &Running) const {
     return false;
   // A barrier that only every few trips reach is passed twice too.
   if (Running.WaitingTrips < 2 && !Run.isLong() &&
-      (Running.WaitingTrips ? Running.Trips < 2 * Running.LastWaitingTrip
-                            : Running.Trips < MaxUnsureTrips &&
-                                  reachesBarrier(Code, &Running.Statement)))
+      (Running.WaitingTrips
+           ? Running.Trips < 2 * Running.LastWaitingTrip
+           : Running.Trips < MaxUnsureTrips && Run.waits(Running.Statement)))
     return false;
   // Steps that race within warps at first may go on to race across them. Two
   // runs that are to be compared must make the same trips, though.
@@ -332,7 +332,7 @@ void Loops::runLaterTrip(LoopRun &Running) {
   // A barrier that only some trips pass may be missing between two later ones.
   bool MaySkipBarrier =
       Running.WaitingTrips != 0 && anyNode(bodyOf(Loop), [&](const Node &N) {
-        return N.Kind == NodeKind::If && reachesBarrier(Code, &N);
+        return N.Kind == NodeKind::If && Run.waits(N);
       });
   // The later trips follow the next one, and what its test assumes.
   if (Running.WaitingTrips != 0 && Loop.Kind != NodeKind::DoWhile &&
@@ -395,6 +395,16 @@ void Loops::executeLoop(const Node &Loop) {
   Flow.inLoop(Loop, [&] { runTrips(Running, Repeats); });
 }
 
+/// Most variables stay as they are, and are not copied again.
+static void remember(std::array<std::vector<Value>, 2> &History,
+                     ArrayRef<Value> Slots) {
+  std::swap(History[0], History[1]);
+  History[1].resize(Slots.size());
+  for (auto [Old, New] : zip(History[1], Slots))
+    if (Old != New)
+      Old = New;
+}
+
 void Loops::runTrips(LoopRun &Running, bool Repeats) {
   const Node &Loop = Running.Statement;
   unsigned PollsBefore = Flow.polledTests();
@@ -405,7 +415,8 @@ void Loops::runTrips(LoopRun &Running, bool Repeats) {
   if (IsBrief)
     runOneTrip(Running);
   while (!IsBrief && !Flow.isStopped() && !hasRunEnough(Running)) {
-    Running.History = {std::move(Running.History[1]), Flow.now().Slots};
+    if (Repeats)
+      remember(Running.History, Flow.now().Slots);
     runTrip(Running);
   }
   // The last of the trips only fails the test.

@@ -30,6 +30,7 @@ void ControlFlow::reconverge(const PathMark &Start) {
 
 void ControlFlow::exitKernel() {
   Alive = without(Alive, Now.Active);
+  Judged.Active = nullptr;
   MayHaveExited |= lanesOf(Now.Active, Threads);
 }
 
@@ -112,15 +113,14 @@ Value ControlFlow::test(const Node &Control, const Value &Condition) {
 bool ControlFlow::mayDiverge(const Node &Control, const Value &Truth) {
   uint8_t Suspect = Polled | (Setting.ShapeIsGuess ? FromThreadIndex : 0);
   if (Control.isExpression() || !(Truth->Origins & Suspect) ||
-      reachesBarrier(Code, &Control))
+      Run.waits(Control))
     return false;
   SmallVector<const Node *> Targets;
   if (Control.Kind == NodeKind::If && commonTerm(Truth, Now.Active))
     for (const Node *Jump : jumpsOutOf(Control))
       Targets.push_back(targetOf(*Jump));
-  if ((Truth->Origins & Suspect) == Polled && any_of(Targets, [&](auto *To) {
-        return isLoop(*To) && reachesBarrier(Code, To);
-      }))
+  if ((Truth->Origins & Suspect) == Polled &&
+      any_of(Targets, [&](auto *To) { return isLoop(*To) && Run.waits(*To); }))
     return false;
   StatementFacts &Facts = Run.Result.Facts.Statements[&Control];
   Facts.Diverges = Facts.DivergesForAll = true;
@@ -238,14 +238,8 @@ void ControlFlow::leaveLoopUnless(const Node &Loop, const Value &Condition,
   join(Left, std::move(Leaving));
 }
 
-Arrival ControlFlow::arrival() const {
-  Arrival Best = BestArrival;
-  if (MaybeDivergent != 0 || !MaybeSkippedTo.empty())
-    Best =
-        std::max(Best, Setting.Root->IsKernel ? Arrival::Warps : Arrival::Some);
+bool ControlFlow::areWarpsWhole() const {
   const ValueData &Active = *Now.Active;
-  if (Active.isUniform())
-    return Best;
   std::optional<unsigned> Leader;
   for (unsigned Lane = 0; Lane != Threads; ++Lane) {
     if (Lane % Setting.WarpSize == 0)
@@ -257,9 +251,21 @@ Arrival ControlFlow::arrival() const {
     else if (Active[Lane] != Active[*Leader] &&
              !inProportion(Active[Lane], (*Alive)[Lane], Active[*Leader],
                            (*Alive)[*Leader]))
-      return Arrival::Some;
+      return false;
   }
-  return std::max(Best, Arrival::Warps);
+  return true;
+}
+
+Arrival ControlFlow::arrival() {
+  Arrival Best = BestArrival;
+  if (MaybeDivergent != 0 || !MaybeSkippedTo.empty())
+    Best =
+        std::max(Best, Setting.Root->IsKernel ? Arrival::Warps : Arrival::Some);
+  if (Now.Active->isUniform())
+    return Best;
+  if (Judged.Active != Now.Active)
+    Judged = {Now.Active, areWarpsWhole()};
+  return std::max(Best, Judged.AreWhole ? Arrival::Warps : Arrival::Some);
 }
 
 void ControlFlow::pass(const Node &Statement, Point::Side Side) {

@@ -93,7 +93,8 @@ public:
 private:
   Value test(const Node &Control, const Value &Condition);
   bool mayDiverge(const Node &Control, const Value &Truth);
-  Arrival arrival() const;
+  bool areWarpsWhole() const;
+  Arrival arrival();
 
   const Program &Code;
   const Scenario &Setting;
@@ -114,6 +115,11 @@ private:
   /// have.
   Value Alive = known(1);
   LaneSet MayHaveExited;
+  /// What areWarpsWhole said last, and of which threads.
+  struct {
+    Value Active;
+    bool AreWhole = false;
+  } Judged;
   /// How many enclosing branches would diverge if the block's shape were not as
   /// guessed, or if a polled value changed; and the targets of the earlier
   /// jumps that would.

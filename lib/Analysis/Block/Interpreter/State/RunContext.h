@@ -94,6 +94,12 @@ public:
   bool isRoutine(const void *Part, unsigned Often) {
     return Runs[Part]++ >= Often && isLong() && !Guards;
   }
+  /// Whether a statement reaches a barrier. Each trip of a loop asks again.
+  bool waits(const Node &Statement) {
+    auto [Known, IsNew] = Waiting.try_emplace(&Statement);
+    return IsNew ? Known->second = reachesBarrier(Code, &Statement)
+                 : Known->second;
+  }
   /// A new unknown for each thread.
   Value anything() {
     return perThread(
@@ -114,6 +120,7 @@ public:
 
 private:
   llvm::DenseMap<const void *, unsigned> Runs;
+  llvm::DenseMap<const Node *, bool> Waiting;
   uint64_t Seeds = 0;
   uint64_t Work = 0;
   bool HasGivenUp = false;

@@ -40,10 +40,9 @@ Value SharedMemory::sharedObject(const void *Key, SharedObject Fresh) {
 
 std::optional<Address> SharedMemory::targetOf(const Value &Pointer) const {
   for (auto [Lane, Each] : enumerate(Pointer->Lanes)) {
-    if (!Pointer->isUniform() && (*Flow.now().Active)[Lane].isZero())
-      continue;
     Address At = Address::decode(Each.Offset);
     if (At.In != Space::Global &&
+        (Pointer->isUniform() || !(*Flow.now().Active)[Lane].isZero()) &&
         At.Object <
             (At.In == Space::Local ? Stack.slotCount() : Objects.size()))
       return At;
