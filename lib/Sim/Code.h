@@ -25,9 +25,6 @@ class Instruction;
 
 namespace wavelift::sim {
 
-constexpr unsigned MaxLanes = 64;
-using LaneMask = uint64_t;
-
 /// The offset of a row in the call's registers or, with ConstantFlag, in the
 /// function's constants. Until registers are allocated, just a number.
 using Reg = uint32_t;
@@ -127,6 +124,11 @@ struct Op {
   uint32_t UniformOperands = 0;
   /// The index of the last operation that may need one of the results.
   uint32_t LastUse = 0;
+  /// Whether no earlier operation has written to the results, in any lane.
+  bool IsFirstWrite = true;
+  /// What it counts towards the step limit. So that compiling changes nothing,
+  /// a stretch is counted at its start, by its shortest path.
+  uint8_t Steps = 1;
   const llvm::Instruction *Origin = nullptr;
   Stretch *Starts = nullptr;
 };

@@ -63,6 +63,44 @@ __global__ void loops(const Word *in, Word *out) {
   if (threadIdx.x % 32) out[i] = out[i - 1] + out[i];
 }
 
+// Branches within compiled code: values that join, loads that only some lanes or none may make, and a
+// store over what later groups load. An odd divisor sends a group to the interpreter on the way.
+__global__ void branches(const Word *in, Word *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned a = in[i], b = in[Count + i];
+  out[i] = a;
+  __syncthreads();
+  Word joined = 7;
+  if (a & 1) {
+    joined = in[i + 1] + a / b;
+    if (b & 2) return;
+  } else if (a & 2) {
+    joined = in[blockIdx.x];
+  } else if (i < 0) {
+    joined = in[1 << 30];
+  }
+  out[i] = joined + out[i ^ 16];
+}
+
+// An index that is linear in the thread's, but that wraps within a group, falls, or has a stride.
+__global__ void lines(const Word *in, Word *out) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x, below = i - unsigned(in[0] & 1) - 5;
+  out[i] = (i > 5 ? in[below] : 0) + in[Count - 1 - i] + in[2 * i] + in[(unsigned char)(i + 3)];
+  out[3 * Count - 1 - i] = (in + 8)[int(below)];
+}
+
+// Shared memory that is read in a row, at one place and all over, between barriers and next to writes.
+__global__ void shared(const Word *in, Word *out) {
+  __shared__ Word cells[128];
+  int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+  cells[t] = in[i];
+  __syncthreads();
+  Word sum = cells[t ^ 64] + cells[t / 16] + cells[5] + (t % 3 ? cells[in[Count + i] % 128] : 0);
+  __syncthreads();
+  cells[t] += sum;
+  out[i] = cells[t ^ 1] + sum;
+}
+
 int main() {
   const Word special[] = {0, 1, ~0ull, 0x80000000, 1ull << 63, 0x7fc00001, 0xffc00002, 0x7f800000, 0x4f000000,
                           0xdbdbdbdbdbdbdbdb, 0x7ff8000000000001, 0xfff8000000000002, 0x43e0000000000000};
@@ -79,7 +117,7 @@ int main() {
   OK(hipMemcpy(in, words.data(), words.size() * sizeof(Word), hipMemcpyHostToDevice));
   for (auto *kernel : {integers<int, unsigned>, integers<long long, Word>, integers<short, unsigned short>,
                        reals<float>, reals<double>, accesses<char>, accesses<int>, accesses<int3>,
-                       accesses<int4>, loops}) {
+                       accesses<int4>, loops, branches, lines, shared}) {
     OK(hipMemset(out, 0, got.size() * sizeof(Word)));
     kernel<<<Count / 128, 128>>>(in, out);
     OK(hipMemcpy(got.data(), out, got.size() * sizeof(Word), hipMemcpyDeviceToHost));

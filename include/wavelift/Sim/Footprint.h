@@ -26,7 +26,12 @@ inline bool conflict(Touch A, Touch B) { return A != B || A == Touch::Change; }
 /// A set of the bytes of one page.
 class PageBytes {
 public:
-  void add(unsigned First, unsigned Count);
+  void add(unsigned First, unsigned Count) {
+    if (Bits.empty() || Count == DeviceMemory::PageSize)
+      prepareFor(Count);
+    if (!IsWhole)
+      Bits.set(First, First + Count);
+  }
   void add(const PageBytes &More);
   bool has(unsigned Offset) const { return IsWhole || Bits.test(Offset); }
   bool meets(const PageBytes &Other) const;
@@ -36,6 +41,8 @@ public:
   bool isWhole() const { return IsWhole; }
 
 private:
+  void prepareFor(unsigned Count);
+
   llvm::BitVector Bits;
   bool IsWhole = false;
 };
@@ -59,8 +66,8 @@ public:
   bool Signals = false, Polls = false;
 
 private:
-  /// Kernels work on a few pages at a time.
-  std::array<decltype(Parts)::value_type *, 64> Recent = {};
+  /// A block works on a few pages for each of its rows.
+  std::array<decltype(Parts)::value_type *, 256> Recent = {};
 };
 
 std::string placeOfAccess(const Op &Site);

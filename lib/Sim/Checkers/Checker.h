@@ -27,6 +27,9 @@ public:
   virtual void blockStarted() {}
   /// Lanes are about to use shared memory.
   virtual void accessingShared(Wave &, const Access &) {}
+  /// Compiled code, which begins at \p First, has read shared memory.
+  virtual void readInStretch(Wave &, const Op & /*First*/,
+                             llvm::MutableArrayRef<GroupRead>) {}
   /// The write that was last announced has taken effect.
   virtual void wroteShared(Wave &, const Access &) {}
   /// A lane is about to use a flat address that lies in no allocation.

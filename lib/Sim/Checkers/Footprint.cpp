@@ -6,13 +6,10 @@ namespace wavelift::sim {
 
 static constexpr uint64_t PageSize = DeviceMemory::PageSize;
 
-void PageBytes::add(unsigned First, unsigned Count) {
+void PageBytes::prepareFor(unsigned Count) {
   IsWhole |= Count == PageSize;
-  if (IsWhole)
-    return;
-  if (Bits.empty())
+  if (!IsWhole)
     Bits.resize(PageSize);
-  Bits.set(First, First + Count);
 }
 
 void PageBytes::add(const PageBytes &More) {
@@ -45,8 +42,10 @@ void Footprint::add(uint64_t Address, uint64_t Size, Touch How,
     uint64_t Offset = Address % PageSize,
              Count = std::min(Size, PageSize - Offset);
     std::pair Key(Address - Offset, How);
+    // The top bits of this product spread the rows of any pitch.
     auto *&Slot =
-        Recent[(Address / PageSize * 3 + unsigned(How)) % (Recent.size() - 3)];
+        Recent[(Address / PageSize * 3 + unsigned(How)) * 0x9e3779b97f4a7c15 >>
+               56];
     if (!Slot || Slot->first != Key)
       Slot = &*Parts.try_emplace(Key).first;
     Slot->second.Bytes.add(Offset, Count);

@@ -6,6 +6,9 @@
 // account. Barriers order accesses, and so does handing over through an atomic
 // variable, which vector clocks track. Wavefronts that store the same value
 // do not race with one another.
+//
+// Most kernels only read between some barriers. Such reads wait in a list, and
+// the cells hear of them only if something else comes before the next barrier.
 
 #include "Execute/Block.h"
 #include "SourcePlaces.h"
@@ -47,12 +50,15 @@ public:
   void blockStarted() override { barrierOpened(); }
   void barrierOpened() override;
   void fenced(Wave &W) override { release(W); }
+  void readInStretch(Wave &W, const Op &First,
+                     MutableArrayRef<GroupRead> Reads) override;
   void accessingShared(Wave &W, const Access &Event) override;
   void wroteShared(Wave &W, const Access &Event) override;
 
 private:
   template <class Fn>
-  void forEachCell(const Wave &W, const Access &Event, const Fn &Visit);
+  void forEachCell(const Wave &W, const Access &Event, Record Mine,
+                   const Fn &Visit);
   bool isAtomic(AccessTraits Traits) const {
     return Traits.Atomic || (Traits.Volatile && VolatileSignals);
   }
@@ -62,7 +68,14 @@ private:
            Earlier.When >= Known[Mine.WaveIndex][Earlier.WaveIndex];
   }
   uint32_t valueOf(size_t Index) const;
-  uint32_t currentTrace(const Wave &W);
+  template <class Fn>
+  void forEachRead(const Op &First, MutableArrayRef<GroupRead> Reads,
+                   const Fn &Visit);
+  void catchUp();
+  uint32_t numberOf(uint64_t Hash,
+                    function_ref<SmallVector<const Op *>()> Trace);
+  /// The time and the trace of the operation that is running.
+  Record stampOf(const Wave &W);
   void release(const Wave &W);
   void handOver(const Wave &W, const Access &Event);
   void read(Wave &W, Cell &At, const Record &Mine);
@@ -84,6 +97,17 @@ private:
   /// What each atomic variable hands to those who read it.
   DenseMap<const char *, Clock> Published;
 
+  /// One run of a stretch, whose reads end at End in LateReads.
+  struct LateRun {
+    const Wave *By;
+    const Op *First;
+    Time When;
+    size_t End;
+  };
+  std::vector<LateRun> LateRuns;
+  std::vector<GroupRead> LateReads;
+  bool HasWritesSinceBarrier = false;
+
   std::vector<SmallVector<const Op *>> Traces;
   DenseMap<uint64_t, uint32_t> TraceNumbers;
   DenseSet<std::pair<uint32_t, uint32_t>> Reported;
@@ -101,6 +125,9 @@ RaceChecker::RaceChecker(Block &Observed)
 void RaceChecker::barrierOpened() {
   Barrier = ++Now;
   Published.clear();
+  LateRuns.clear();
+  LateReads.clear();
+  HasWritesSinceBarrier = false;
 }
 
 void RaceChecker::release(const Wave &W) { Released[W.Index] = ++Now; }
@@ -112,19 +139,23 @@ uint32_t RaceChecker::valueOf(size_t Index) const {
   return CellShift == 1 ? support::endian::read16le(Bytes) : *Bytes;
 }
 
-uint32_t RaceChecker::currentTrace(const Wave &W) {
-  auto [Entry, IsNew] =
-      TraceNumbers.try_emplace(W.hashBacktrace(), Traces.size());
+uint32_t RaceChecker::numberOf(uint64_t Hash,
+                               function_ref<SmallVector<const Op *>()> Trace) {
+  auto [Entry, IsNew] = TraceNumbers.try_emplace(Hash, Traces.size());
   if (IsNew)
-    Traces.push_back(W.backtrace());
+    Traces.push_back(Trace());
   return Entry->second;
 }
 
+Record RaceChecker::stampOf(const Wave &W) {
+  return {Now, numberOf(W.hashBacktrace(), [&] { return W.backtrace(); })};
+}
+
 template <class Fn>
-void RaceChecker::forEachCell(const Wave &W, const Access &Event,
+void RaceChecker::forEachCell(const Wave &W, const Access &Event, Record Mine,
                               const Fn &Visit) {
-  Record Mine{Now, currentTrace(W), 0, uint8_t(W.Index),
-              isAtomic(Event.Traits)};
+  Mine.WaveIndex = W.Index;
+  Mine.Atomic = isAtomic(Event.Traits);
   const char *Previous = nullptr;
   for (LaneMask Rest = Event.Lanes; Rest; Rest &= Rest - 1) {
     unsigned Lane = countr_zero(Rest);
@@ -161,15 +192,19 @@ void RaceChecker::handOver(const Wave &W, const Access &Event) {
   }
 }
 
-void RaceChecker::read(Wave &W, Cell &At, const Record &Mine) {
-  if (conflicts(At.Write, Mine) && !(At.Writers >> W.Index & 1))
-    report(W, Mine, false, At.Write, true);
+static void noteRead(Cell &At, const Record &Mine) {
   Record &Last = At.Reads[0];
   if (Last.WaveIndex != Mine.WaveIndex)
     At.Reads[1] = Last;
-  else if (Mine.Atomic && !Last.Atomic && Last.When == Now)
+  else if (Mine.Atomic && !Last.Atomic && Last.When == Mine.When)
     return;
   Last = Mine;
+}
+
+void RaceChecker::read(Wave &W, Cell &At, const Record &Mine) {
+  if (conflicts(At.Write, Mine) && !(At.Writers >> W.Index & 1))
+    report(W, Mine, false, At.Write, true);
+  noteRead(At, Mine);
 }
 
 void RaceChecker::write(Wave &W, Cell &At, const Record &Mine, bool Changed) {
@@ -188,21 +223,80 @@ void RaceChecker::write(Wave &W, Cell &At, const Record &Mine, bool Changed) {
   At.Writers = Mine.Atomic ? 0 : 1U << W.Index;
 }
 
+/// Visits the reads in the interpreter's order, an operation at a time.
+template <class Fn>
+void RaceChecker::forEachRead(const Op &First, MutableArrayRef<GroupRead> Reads,
+                              const Fn &Visit) {
+  llvm::stable_sort(Reads, [](GroupRead A, GroupRead B) {
+    return A.Operation < B.Operation;
+  });
+  char *Bytes[MaxLanes];
+  while (!Reads.empty()) {
+    const uint64_t Operation = Reads[0].Operation;
+    const Op &Site = (&First)[Operation];
+    Access Event{Site, Site.Traits, 0, Site.Immediate, Bytes};
+    for (; !Reads.empty() && Reads[0].Operation == Operation;
+         Reads = Reads.drop_front()) {
+      const GroupRead Group = Reads[0];
+      Event.Lanes |= LaneMask(Group.Lanes) << Group.FirstLane;
+      for (LaneMask Rest = Group.Lanes; Rest; Rest &= Rest - 1)
+        Bytes[Group.FirstLane + countr_zero(Rest)] =
+            &Observed.Shared[Group.Offset + countr_zero(Rest) * Group.Stride];
+    }
+    Visit(Event);
+  }
+}
+
+/// With no write since the barrier, none of these can be in a race yet.
+void RaceChecker::catchUp() {
+  size_t Done = 0;
+  for (const LateRun &Each : LateRuns) {
+    auto Enter = [&](const Access &Event) {
+      const uint32_t Trace = numberOf(Wave::hashPlace(&Event.Site + 1), [&] {
+        return SmallVector<const Op *>{&Event.Site};
+      });
+      forEachCell(*Each.By, Event, {Each.When, Trace},
+                  [&](size_t Index, const Record &Mine) {
+                    noteRead(Cells[Index], Mine);
+                  });
+    };
+    forEachRead(*Each.First,
+                MutableArrayRef(LateReads).slice(Done, Each.End - Done), Enter);
+    Done = Each.End;
+  }
+  LateRuns.clear();
+  LateReads.clear();
+}
+
+void RaceChecker::readInStretch(Wave &W, const Op &First,
+                                MutableArrayRef<GroupRead> Reads) {
+  if (HasWritesSinceBarrier || W.isInCall())
+    return forEachRead(First, Reads, [&](const Access &Event) {
+      W.lookBackAt(Event.Site, [&] { accessingShared(W, Event); });
+    });
+  append_range(LateReads, Reads);
+  LateRuns.push_back({&W, &First, Now, LateReads.size()});
+  if (constexpr size_t Most = 1 << 16; LateReads.size() > Most)
+    catchUp();
+}
+
 void RaceChecker::accessingShared(Wave &W, const Access &Event) {
+  catchUp();
+  HasWritesSinceBarrier |= Event.Traits.Writes;
   if (isAtomic(Event.Traits))
     handOver(W, Event);
   if (Event.Traits.Writes)
-    forEachCell(W, Event, [&](size_t Index, const Record &) {
+    forEachCell(W, Event, {}, [&](size_t Index, const Record &) {
       Cells[Index].Before = valueOf(Index);
     });
   else
-    forEachCell(W, Event, [&](size_t Index, const Record &Mine) {
+    forEachCell(W, Event, stampOf(W), [&](size_t Index, const Record &Mine) {
       read(W, Cells[Index], Mine);
     });
 }
 
 void RaceChecker::wroteShared(Wave &W, const Access &Event) {
-  forEachCell(W, Event, [&](size_t Index, const Record &Mine) {
+  forEachCell(W, Event, stampOf(W), [&](size_t Index, const Record &Mine) {
     write(W, Cells[Index], Mine, Cells[Index].Before != valueOf(Index));
   });
 }

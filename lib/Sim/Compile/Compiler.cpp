@@ -5,6 +5,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar.h"
+#include "llvm/Transforms/Utils.h"
 
 using namespace llvm;
 
@@ -14,7 +15,8 @@ Compiler::Compiler() = default;
 Compiler::~Compiler() = default;
 
 Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
-                                           const Stretch &Part, bool IsWhole) {
+                                           const Stretch &Part,
+                                           unsigned Premises) {
   [[maybe_unused]] static const bool Failed =
       InitializeNativeTarget() || InitializeNativeTargetAsmPrinter();
   if (!Jit)
@@ -26,8 +28,9 @@ Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
   Host->setDataLayout(Jit->getDataLayout());
   const std::string Name = "stretch" + std::to_string(Count++);
   {
-    Function &Routine = emitRoutine(*Host, Name, Code, Part, IsWhole);
+    Function &Routine = emitRoutine(*Host, Name, Code, Part, Premises);
     legacy::FunctionPassManager Passes(Host.get());
+    Passes.add(createPromoteMemoryToRegisterPass());
     Passes.add(createEarlyCSEPass());
     Passes.add(createInstructionCombiningPass());
     Passes.doInitialization();
@@ -41,16 +44,18 @@ Expected<Stretch::Routine> Compiler::build(const FunctionCode &Code,
   return Address->toPtr<Stretch::Routine>();
 }
 
-void Compiler::compile(const FunctionCode &Code, Stretch &Part, bool IsWhole) {
+void Compiler::compile(const FunctionCode &Code, Stretch &Part,
+                       unsigned Premises) {
   std::scoped_lock Guard(Lock);
-  if (!Part.Versions[!IsWhole].Compiled) {
+  if (none_of(Part.Versions,
+              [](const auto &Each) { return Each.Compiled.load(); })) {
     Part.FirstWindow = Windows;
     for (uint32_t At = Part.First; At < Part.End; ++At)
       Windows += Code.Ops[At].PartBytes != 0;
     Part.EndWindow = Windows;
   }
-  Part.Versions[IsWhole].Compiled =
-      expectedToOptional(build(Code, Part, IsWhole)).value_or(nullptr);
+  Part.Versions[Premises].Compiled =
+      expectedToOptional(build(Code, Part, Premises)).value_or(nullptr);
 }
 
 } // namespace wavelift::sim

@@ -21,11 +21,11 @@ public:
 
   /// Any thread may call this, once for each version. On a system that forbids
   /// generated code, the stretch stays with the interpreter.
-  void compile(const FunctionCode &Code, Stretch &Part, bool IsWhole);
+  void compile(const FunctionCode &Code, Stretch &Part, unsigned Premises);
 
 private:
-  llvm::Expected<Stretch::Routine> build(const FunctionCode &Code,
-                                         const Stretch &Part, bool IsWhole);
+  llvm::Expected<Stretch::Routine>
+  build(const FunctionCode &Code, const Stretch &Part, unsigned Premises);
 
   std::mutex Lock;
   std::unique_ptr<llvm::orc::LLJIT> Jit;

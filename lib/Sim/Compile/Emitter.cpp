@@ -10,8 +10,8 @@ static Function &declareRoutine(Module &Host, StringRef Name) {
   Type *Pointer = PointerType::getUnqual(Host.getContext());
   Type *Word = Type::getInt64Ty(Host.getContext());
   Function *F = Function::Create(
-      FunctionType::get(StructType::get(Word, Word),
-                        {Pointer, Pointer, Word, Pointer, Pointer}, false),
+      FunctionType::get(
+          Word, {Pointer, Pointer, Word, Pointer, Pointer, Pointer}, false),
       Function::ExternalLinkage, Name, Host);
   F->setDoesNotThrow();
   F->addFnAttr("prefer-vector-width", "512");
@@ -19,37 +19,73 @@ static Function &declareRoutine(Module &Host, StringRef Name) {
 }
 
 Emitter::Emitter(Module &Host, StringRef Name, const FunctionCode &Code,
-                 const Stretch &Whole, bool HasWholeGroups)
+                 const Stretch &Whole, unsigned Premises)
     : B(Host.getContext()), F(declareRoutine(Host, Name)), TheWave(F.getArg(0)),
       Registers(F.getArg(1)), Active(F.getArg(2)), Windows(F.getArg(3)),
-      Position(F.getArg(4)), Code(Code), Whole(Whole) {
+      Position(F.getArg(4)), Outcome(F.getArg(5)), Code(Code), Whole(Whole),
+      Premises(Premises) {
   auto LowestOf = [&](Value *Lanes) {
     return B.CreateBinaryIntrinsic(Intrinsic::cttz, Lanes, B.getTrue());
   };
   B.SetInsertPoint(newBlock());
-  Prologue = {B.GetInsertBlock(), LowestOf(Active), B.getInt64(1),
-              answerOf(Active, B.getInt64(0))};
+  Prologue = {B.GetInsertBlock(), LowestOf(Active), B.getInt64(1), Active};
+  while (Leaving.size() < Whole.Exits.size())
+    B.CreateStore(B.getInt64(0),
+                  Leaving.emplace_back(B.CreateAlloca(B.getInt64Ty())));
 
   B.SetInsertPoint(Header = newBlock());
   Rest = B.CreatePHI(B.getInt64Ty(), 2);
-  Taken = B.CreatePHI(B.getInt64Ty(), 2);
   Value *First = B.CreateAnd(LowestOf(Rest), ~uint64_t(GroupLanes - 1));
   Type *Group = B.getIntNTy(GroupLanes);
-  Value *Bits = HasWholeGroups
-                    ? Constant::getAllOnesValue(Group)
-                    : B.CreateTrunc(B.CreateLShr(Rest, First), Group);
-  Loop = {Header, First, B.CreateZExt(Bits, B.getInt64Ty()),
-          answerOf(Rest, Taken)};
+  Entered = B.CreateZExt(Premises & Stretch::WholeGroups
+                             ? Constant::getAllOnesValue(Group)
+                             : B.CreateTrunc(B.CreateLShr(Rest, First), Group),
+                         B.getInt64Ty());
+  Loop = {Header, First, Entered, Rest};
 
   B.SetInsertPoint(Exit = newBlock());
-  B.CreateRet(Answer = B.CreatePHI(F.getReturnType(), 4));
+  Answer = B.CreatePHI(B.getInt64Ty(), 4);
+  for (auto [Index, Lanes] : enumerate(Leaving))
+    B.CreateStore(B.CreateLoad(B.getInt64Ty(), Lanes),
+                  pointerInto(Outcome, offsetof(Stretch::Outcome, Leaving) +
+                                           Index * sizeof(LaneMask)));
+  B.CreateRet(Answer);
   B.SetInsertPoint(Prologue.End);
 }
 
-Value *Emitter::answerOf(Value *Undone, Value *Chosen) {
-  return B.CreateInsertValue(
-      B.CreateInsertValue(PoisonValue::get(F.getReturnType()), Undone, 0),
-      Chosen, 1);
+void Emitter::send(Value *Bits, uint32_t To) {
+  Value *&All = Ahead[To];
+  All = All ? B.CreateOr(All, Bits) : Bits;
+}
+
+void Emitter::depart(const Op &O) {
+  enter(false);
+  Value *Taken =
+      O.Run == ops::branch ? activeWhere(operand(O, 0, 1)) : GroupBits;
+  settleDoubts();
+  send(Taken, O.Targets[0]);
+  if (O.Run == ops::branch)
+    send(B.CreateXor(GroupBits, Taken), O.Targets[1]);
+  GroupBits = Loop.GroupBits = B.getInt64(0);
+}
+
+void Emitter::arriveAt(uint32_t At) {
+  if (auto Arrived = Ahead.extract(At))
+    Loop.GroupBits = Ahead.empty() ? Entered : Arrived.mapped();
+}
+
+void Emitter::move(const Op &O) {
+  const unsigned Bits = popcount(O.ResultMask);
+  enter(O.IsFirstWrite && isUniform(O, 0));
+  Value *New = operand(O, 0, Bits);
+  if (!O.IsFirstWrite) {
+    Value *Old = Values.lookup(O.Out[0]);
+    if (!Old)
+      Old = loadRow(rowAt(O.Out[0]));
+    New = B.CreateSelect(mask(Bits), New,
+                         B.CreateZExtOrTrunc(spread(Old), New->getType()));
+  }
+  setResult(O, 0, New);
 }
 
 BasicBlock *Emitter::newBlock() {
@@ -81,8 +117,12 @@ Value *Emitter::spread(Value *V) {
              : B.CreateVectorSplat(GroupLanes, V);
 }
 
+Value *Emitter::pointerInto(Value *Record, size_t Offset) {
+  return B.CreatePtrAdd(Record, B.getInt64(Offset));
+}
+
 Value *Emitter::fieldOf(Value *Record, size_t Offset, Type *T) {
-  return B.CreateLoad(T, B.CreatePtrAdd(Record, B.getInt64(Offset)));
+  return B.CreateLoad(T, pointerInto(Record, Offset));
 }
 
 Value *Emitter::rowAt(Reg Row) {
@@ -98,6 +138,19 @@ Value *Emitter::loadRow(Value *Row) {
 Value *Emitter::laneNumbers() {
   return B.CreateAdd(spread(FirstLane),
                      B.CreateStepVector(shaped(B.getInt64Ty())));
+}
+
+Value *Emitter::threadIndex(unsigned Axis) {
+  Value *Row =
+      fieldOf(Position, offsetof(Coordinates, Threads) + 8 * size_t(Axis),
+              B.getPtrTy());
+  if (!(Premises & Stretch::GroupsInRows))
+    return loadRow(Row);
+  Value *First = spread(B.CreateTrunc(
+      B.CreateLoad(B.getInt64Ty(), B.CreateGEP(B.getInt64Ty(), Row, FirstLane)),
+      B.getInt32Ty()));
+  return Axis ? First
+              : B.CreateAdd(First, B.CreateStepVector(First->getType()));
 }
 
 /// Which NaN arithmetic gives depends on how it is compiled.
@@ -138,8 +191,8 @@ void Emitter::setResult(const Op &O, unsigned Index, Value *V) {
   const Reg Row = O.Out[Index];
   Values[Row] = V;
   Results.erase(Row);
-  if (O.LastUse >= Whole.End + Whole.Branches)
-    Results[Row] = {V, O.Run == ops::move};
+  if (O.LastUse >= Whole.End)
+    Results[Row] = bitsOf(V);
 }
 
 void Emitter::doubt(Value *Lanes) {
@@ -149,7 +202,7 @@ void Emitter::doubt(Value *Lanes) {
 
 /// A host with no mask registers would widen a vector of bits step by step.
 Value *Emitter::mask(unsigned Bits) {
-  Type *Element = B.getIntNTy(std::max(Bits, GroupLanes));
+  Type *Element = B.getIntNTy(std::max(bit_ceil(Bits), GroupLanes));
   SmallVector<Constant *, GroupLanes> Own;
   for (unsigned Lane = 0; Lane < GroupLanes; ++Lane)
     Own.push_back(ConstantInt::get(Element, 1 << Lane));
@@ -173,42 +226,33 @@ void Emitter::settleDoubts() {
 
 void Emitter::leaveIf(Value *Condition) {
   BasicBlock *Next = newBlock();
-  Answer->addIncoming(current().Answer, B.GetInsertBlock());
+  Answer->addIncoming(current().Undone, B.GetInsertBlock());
   B.CreateCondBr(Condition, Exit, Next,
                  MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   B.SetInsertPoint(Next);
 }
 
 Function &Emitter::finish() {
-  enter(false);
-  Value *Chosen = Taken;
-  if (Whole.Branches) {
-    Value *Bits = activeWhere(operand(Code.Ops[Whole.End], 0, 1));
-    Chosen = B.CreateOr(Taken, B.CreateShl(Bits, FirstLane));
-  }
   enter(true);
   settleDoubts();
-  Taken->addIncoming(B.getInt64(0), B.GetInsertBlock());
   Rest->addIncoming(Active, B.GetInsertBlock());
   B.CreateBr(Header);
 
   // A row may hold an operand until the group is sure to be done.
   enter(false);
-  for (auto &[Row, Made] : Results)
-    Made.Bits = bitsOf(Made.Bits);
   settleDoubts();
-  for (const auto &[Row, Made] : Results) {
-    Value *Words = B.CreateZExt(spread(Made.Bits), shaped(B.getInt64Ty()));
-    Value *To = B.CreateGEP(B.getInt64Ty(), rowAt(Row), FirstLane);
-    // A masked store would hold up the next load of the row.
-    if (Made.IsMove)
-      Words = B.CreateSelect(mask(64), Words, loadRow(rowAt(Row)));
-    B.CreateAlignedStore(Words, To, Align(8));
-  }
-  Value *Later = B.CreateXor(Rest, B.CreateShl(GroupBits, FirstLane));
+  for (const auto &[Row, Bits] : Results)
+    B.CreateAlignedStore(B.CreateZExt(spread(Bits), shaped(B.getInt64Ty())),
+                         B.CreateGEP(B.getInt64Ty(), rowAt(Row), FirstLane),
+                         Align(8));
+  send(GroupBits, Whole.End);
+  for (auto [To, Lanes] : zip(Whole.Exits, Leaving))
+    B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt64Ty(), Lanes),
+                             B.CreateShl(Ahead.at(To), FirstLane)),
+                  Lanes);
+  Value *Later = B.CreateXor(Rest, B.CreateShl(Entered, FirstLane));
   Rest->addIncoming(Later, B.GetInsertBlock());
-  Taken->addIncoming(Chosen, B.GetInsertBlock());
-  Answer->addIncoming(answerOf(B.getInt64(0), Chosen), B.GetInsertBlock());
+  Answer->addIncoming(B.getInt64(0), B.GetInsertBlock());
   B.CreateCondBr(B.CreateIsNull(Later), Exit, Header);
   return F;
 }

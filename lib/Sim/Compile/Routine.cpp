@@ -1,11 +1,11 @@
 // A group whose lanes use neighbouring addresses within the access's window, or
 // all the same one, takes one check and one vector access. Any other goes
-// through a buffer, which Window.cpp fills or empties.
+// through a buffer, which Window.cpp fills. That also makes the stores.
 
 #include "Routine.h"
 #include "Emitter.h"
+#include "Execute/Block.h"
 #include "Execute/Operations/Operations.h"
-#include "Execute/Window.h"
 #include "Formulas.h"
 #include "Spacing.h"
 #include "llvm/ADT/Sequence.h"
@@ -20,19 +20,12 @@ namespace wavelift::sim {
 namespace {
 class AccessEmitter {
 public:
-  AccessEmitter(Emitter &E, const Op &O, unsigned Index);
+  AccessEmitter(Emitter &E, const Op &O, unsigned Index, unsigned Operation);
   void load();
   void store();
 
 private:
   Value *field(size_t Offset, Type *T) { return E.fieldOf(Site, Offset, T); }
-  Value *junkBytes(Type *T) const {
-    return ConstantInt::get(
-        T, APInt::getSplat(T->getScalarSizeInBits(), APInt(8, JunkByte)));
-  }
-  Value *mayBeFresh() {
-    return B.CreateIsNotNull(field(offsetof(Window, Fresh), B.getPtrTy()));
-  }
   Value *pointerTo(const void *Host) {
     return B.CreateIntToPtr(B.getInt64(reinterpret_cast<uintptr_t>(Host)),
                             B.getPtrTy());
@@ -57,31 +50,36 @@ private:
                         pointerTo(reinterpret_cast<const void *>(Helper)), In);
   }
   void rarely(Value *Condition, function_ref<void()> Emit);
-  void noteUse(uint64_t Stride, Value *Stored = nullptr);
-  void goThrough(Value *Buffer);
+  void noteUse(uint64_t Stride);
+  Value *loadLaunchData();
+  Value *loadThroughWindow();
 
   Emitter &E;
   IRBuilder<> &B;
   const Op &O;
-  const unsigned Parts;
+  const unsigned Operation, Parts;
   /// All parts of all lanes, as they lie in memory.
   FixedVectorType *Packed;
-  Value *Site, *Addresses;
+  Value *Site;
   const Spacing Spaced;
-  Value *First, *Offset, *Bytes;
+  Value *First, *Offset = nullptr, *Bytes = nullptr;
 };
 } // namespace
 
-AccessEmitter::AccessEmitter(Emitter &E, const Op &O, unsigned Index)
-    : E(E), B(E.B), O(O), Parts(O.Immediate / O.PartBytes),
+AccessEmitter::AccessEmitter(Emitter &E, const Op &O, unsigned Index,
+                             unsigned Operation)
+    : E(E), B(E.B), O(O), Operation(Operation),
+      Parts(O.Immediate / O.PartBytes),
       Packed(FixedVectorType::get(B.getIntNTy(8 * O.PartBytes),
                                   Parts * (E.IsUniform ? 1 : GroupLanes))),
       Site(B.CreatePtrAdd(E.Windows, B.getInt64(Index * sizeof(Window)))),
-      Addresses(
-          B.CreateAdd(E.operand(O, 0, 64), E.spread(B.getInt64(O.Aperture)))),
-      Spaced(E, Addresses), First(Spaced.first()) {
-  Offset = B.CreateSub(First, field(offsetof(Window, Address), B.getInt64Ty()));
-  Bytes = B.CreatePtrAdd(field(offsetof(Window, Bytes), B.getPtrTy()), Offset);
+      Spaced(E, B.CreateAdd(E.operand(O, 0, 64),
+                            E.spread(B.getInt64(O.Aperture)))),
+      First(Spaced.first()) {}
+
+static bool isLaunchData(const Value *Address) {
+  const auto *Fixed = dyn_cast<ConstantInt>(Address);
+  return Fixed && (Fixed->getZExtValue() & ApertureMask) == PacketAddress;
 }
 
 Value *AccessEmitter::newBuffer() {
@@ -118,44 +116,67 @@ void AccessEmitter::rarely(Value *Condition, function_ref<void()> Emit) {
   B.SetInsertPoint(After);
 }
 
-/// Comes before the access.
-void AccessEmitter::noteUse(uint64_t Stride, Value *Stored) {
-  rarely(B.CreateIsNotNull(field(offsetof(Window, Used), B.getPtrTy())), [&] {
-    Value *Changed = B.getIntN(GroupLanes, 0);
-    if (Stored) {
-      Value *Differs =
-          B.CreateICmpNE(Stored, B.CreateAlignedLoad(Packed, Bytes, Align(1)));
-      for (unsigned Index = 0; Index < Parts; ++Index)
-        Changed = B.CreateOr(Changed, B.CreateBitCast(partOf(Differs, Index),
-                                                      Changed->getType()));
-    }
-    call(noteGroupUsed, B.getVoidTy(),
-         {pointerTo(&O), Site, First, B.getInt64(Stride), E.GroupBits,
-          B.CreateZExt(Changed, B.getInt64Ty())});
-  });
+void AccessEmitter::noteUse(uint64_t Stride) {
+  if (O.Aperture != SharedAperture)
+    return rarely(
+        B.CreateIsNotNull(field(offsetof(Window, Used), B.getPtrTy())), [&] {
+          call(noteGroupRead, B.getVoidTy(),
+               {pointerTo(&O), Site, First, B.getInt64(Stride), E.GroupBits});
+        });
+  if (O.Traits.Deferred)
+    return;
+  Value *Entry =
+      B.CreateAdd(Offset, field(offsetof(Window, InShared), B.getInt64Ty()));
+  auto Put = [&](Value *Field, GroupRead One) {
+    Entry = B.CreateAdd(
+        Entry, B.CreateMul(Field, B.getInt64(std::bit_cast<uint64_t>(One))));
+  };
+  Put(B.getInt64(1), {.Operation = Operation, .Stride = Stride});
+  Put(E.FirstLane, {.FirstLane = 1});
+  Put(E.GroupBits, {.Lanes = 1});
+  Value *End = E.pointerInto(E.Outcome, offsetof(Stretch::Outcome, EndOfReads));
+  Value *Next = B.CreateLoad(B.getPtrTy(), End);
+  B.CreateStore(Entry, Next);
+  B.CreateStore(E.pointerInto(Next, sizeof(GroupRead)), End);
 }
 
-void AccessEmitter::goThrough(Value *Buffer) {
-  Value *List = newBuffer();
-  B.CreateAlignedStore(Addresses, List, Align(1));
-  E.leaveIf(B.CreateIsNull(call(groupAccessFor(O), B.getInt8Ty(),
-                                {E.TheWave, pointerTo(&O), Site, List,
-                                 E.FirstLane, E.GroupBits, Buffer})));
-}
-
-void AccessEmitter::load() {
+/// The launch's own data needs no window. Null for any other address.
+Value *AccessEmitter::loadLaunchData() {
+  if (!E.IsUniform || !isLaunchData(First))
+    return nullptr;
+  const uint64_t At = cast<ConstantInt>(First)->getZExtValue() - PacketAddress;
+  if (PacketAddress + At + O.Immediate > ArgumentsAddress)
+    E.doubt(B.CreateICmpULT(E.fieldOf(E.Position,
+                                      offsetof(Coordinates, LaunchBytes),
+                                      B.getInt64Ty()),
+                            B.getInt64(At + O.Immediate)));
   E.settleDoubts();
+  Value *Data =
+      E.fieldOf(E.Position, offsetof(Coordinates, LaunchData), B.getPtrTy());
+  return B.CreateAlignedLoad(Packed, E.pointerInto(Data, At), Align(1));
+}
+
+Value *AccessEmitter::loadThroughWindow() {
+  E.settleDoubts();
+  Offset = B.CreateSub(First, field(offsetof(Window, Address), B.getInt64Ty()));
+  Bytes = B.CreatePtrAdd(field(offsetof(Window, Bytes), B.getPtrTy()), Offset);
   BasicBlock *Joined = E.newBlock();
   PHINode *All = PHINode::Create(Packed, 3, "", Joined);
-  auto Join = [&](Value *Loaded) {
+  auto Join = [&](Value *Loaded, BasicBlock *Else) {
     All->addIncoming(Loaded, B.GetInsertBlock());
     B.CreateBr(Joined);
+    B.SetInsertPoint(Else);
   };
+  if (!E.IsUniform && E.isConditional()) {
+    BasicBlock *Nobody = E.newBlock(), *Else = E.newBlock();
+    B.CreateCondBr(B.CreateIsNull(E.GroupBits), Nobody, Else);
+    B.SetInsertPoint(Nobody);
+    Join(Constant::getNullValue(Packed), Else);
+  }
   if (!E.IsUniform) {
     BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
     noteUse(O.Immediate);
-    Join(B.CreateAlignedLoad(Packed, Bytes, Align(1)));
-    B.SetInsertPoint(Else);
+    Join(B.CreateAlignedLoad(Packed, Bytes, Align(1)), Else);
   }
   // The optimiser merges the loads of `a[i]` and `a[i + 1]`.
   if (!E.IsUniform && Parts > 1) {
@@ -164,10 +185,8 @@ void AccessEmitter::load() {
     SmallVector<Value *> Rows;
     for (uint64_t At = 0; At < O.Immediate; At += O.PartBytes)
       Rows.push_back(B.CreateAlignedLoad(E.shaped(Packed->getElementType()),
-                                         B.CreatePtrAdd(Bytes, B.getInt64(At)),
-                                         Align(1)));
-    Join(interleave(Rows));
-    B.SetInsertPoint(Else);
+                                         E.pointerInto(Bytes, At), Align(1)));
+    Join(interleave(Rows), Else);
   }
   BasicBlock *Else = enterIfSpaced(0, offsetof(Window, LaneRoom));
   noteUse(0);
@@ -176,20 +195,33 @@ void AccessEmitter::load() {
   SmallVector<int> Repeated;
   for (unsigned At = 0; At < Packed->getNumElements(); ++At)
     Repeated.push_back(int(At % Parts));
-  Join(B.CreateShuffleVector(One, Repeated));
-  B.SetInsertPoint(Else);
-  Value *Buffer = newBuffer();
-  goThrough(Buffer);
-  Join(B.CreateFreeze(B.CreateAlignedLoad(Packed, Buffer, Align(1))));
+  Join(B.CreateShuffleVector(One, Repeated), Else);
 
-  B.SetInsertPoint(Joined);
-  rarely(mayBeFresh(), [&] {
+  Value *Buffer = newBuffer(), *List = newBuffer();
+  B.CreateAlignedStore(Spaced.addresses(), List, Align(1));
+  E.leaveIf(
+      B.CreateIsNull(call(groupLoadFor(O), B.getInt8Ty(),
+                          {E.TheWave, pointerTo(&O), Site, List, E.FirstLane,
+                           E.GroupBits, Buffer, B.getInt64(Operation)})));
+  Join(B.CreateFreeze(B.CreateAlignedLoad(Packed, Buffer, Align(1))), Joined);
+  if (O.Aperture == SharedAperture)
+    return All;
+
+  rarely(B.CreateIsNotNull(field(offsetof(Window, Fresh), B.getPtrTy())), [&] {
+    const APInt Junk = APInt::getSplat(8 * O.PartBytes, APInt(8, JunkByte));
     for (unsigned Index = 0; Index < Parts; ++Index) {
       Value *Part = partOf(All, Index);
-      E.doubt(B.CreateICmpEQ(Part, junkBytes(Part->getType())));
+      E.doubt(B.CreateICmpEQ(Part, ConstantInt::get(Part->getType(), Junk)));
     }
     E.settleDoubts();
   });
+  return All;
+}
+
+void AccessEmitter::load() {
+  Value *All = loadLaunchData();
+  if (!All)
+    All = loadThroughWindow();
   for (unsigned Index = 0; Index < Parts; ++Index)
     E.setResult(O, Index, partOf(All, Index));
 }
@@ -198,73 +230,67 @@ void AccessEmitter::store() {
   SmallVector<Value *> Stored;
   for (unsigned Index = 1; Index <= Parts; ++Index)
     Stored.push_back(E.operand(O, Index, Packed->getElementType()));
-  Value *All = interleave(Stored);
-  E.settleDoubts();
-
-  BasicBlock *Joined = E.newBlock();
-  BasicBlock *Else = enterIfSpaced(O.Immediate, offsetof(Window, GroupRoom));
-  noteUse(O.Immediate, All);
-  B.CreateMaskedStore(
-      All, Bytes, Align(1),
-      B.CreateShuffleVector(E.mask(8 * O.PartBytes),
-                            createReplicatedMask(Parts, GroupLanes)));
-  Type *Octets = FixedVectorType::get(B.getInt8Ty(), GroupLanes * O.Immediate);
-  rarely(mayBeFresh(), [&] {
-    Value *HasJunk = B.CreateOrReduce(
-        B.CreateICmpEQ(B.CreateBitCast(All, Octets), junkBytes(Octets)));
-    rarely(HasJunk, [&] {
-      call(noteGroupWritten, B.getVoidTy(),
-           {pointerTo(&O), Site, First, E.GroupBits});
-    });
+  Value *Store = E.pointerInto(E.Outcome, offsetof(Stretch::Outcome, Store));
+  auto PlaceIn = [&](size_t Array, uint64_t Size) {
+    return B.CreatePtrAdd(E.pointerInto(Store, Array),
+                          B.CreateMul(E.FirstLane, B.getInt64(Size)));
+  };
+  B.CreateAlignedStore(interleave(Stored),
+                       PlaceIn(offsetof(PreparedStore, Data), O.Immediate),
+                       Align(16));
+  Value *List = PlaceIn(offsetof(PreparedStore, Addresses), sizeof(uint64_t));
+  B.CreateStore(First, List);
+  rarely(B.CreateNot(Spaced.is(O.Immediate)), [&] {
+    B.CreateAlignedStore(Spaced.addresses(), List, Align(64));
+    Value *Scattered = E.pointerInto(Store, offsetof(PreparedStore, Scattered));
+    B.CreateStore(B.CreateOr(B.CreateLoad(B.getInt64Ty(), Scattered),
+                             B.CreateShl(E.GroupBits, E.FirstLane)),
+                  Scattered);
   });
-  B.CreateBr(Joined);
-
-  B.SetInsertPoint(Else);
-  Value *Buffer = newBuffer();
-  B.CreateAlignedStore(All, Buffer, Align(1));
-  goThrough(Buffer);
-  B.CreateBr(Joined);
-  B.SetInsertPoint(Joined);
 }
 
-static bool givesUniform(const Emitter &E, const Op &O) {
+static bool givesUniform(Emitter &E, const Op &O) {
   if (O.Run == ops::threadIndex || O.Run == ops::laneIndex ||
       O.Computes == Formula::Store || O.Traits.IsFlat ||
       O.Aperture == PrivateAperture)
     return false;
+  // The prologue always runs, and a load that no lane makes must not be noted.
   return all_of(seq<unsigned>(O.In.size()),
-                [&](unsigned Index) { return E.isUniform(O, Index); });
+                [&](unsigned Index) { return E.isUniform(O, Index); }) &&
+         (O.Computes != Formula::Load || !E.isConditional() ||
+          isLaunchData(E.wholeOperand(O, 0)));
 }
 
 static Value *emitValue(Emitter &E, const Op &O) {
   if (O.Run == ops::laneIndex)
     return E.laneNumbers();
   if (O.Run == ops::threadIndex)
-    return E.loadRow(E.fieldOf(E.Position,
-                               offsetof(Coordinates, Threads) + 8 * O.Immediate,
-                               E.B.getPtrTy()));
+    return E.threadIndex(O.Immediate);
   if (O.Run == ops::blockIndex)
-    return E.fieldOf(E.Position, offsetof(Coordinates, Block) + 8 * O.Immediate,
-                     E.B.getInt64Ty());
+    return E.fieldOf(
+        E.fieldOf(E.Position, offsetof(Coordinates, Block), E.B.getPtrTy()),
+        sizeof(Dim3::X) * O.Immediate, E.B.getInt32Ty());
   return emitFormula(E, O);
 }
 
 Function &emitRoutine(Module &Host, StringRef Name, const FunctionCode &Code,
-                      const Stretch &Part, bool IsWhole) {
-  Emitter E(Host, Name, Code, Part, IsWhole);
+                      const Stretch &Part, unsigned Premises) {
+  Emitter E(Host, Name, Code, Part, Premises);
   unsigned Windows = 0;
   for (uint32_t At = Part.First; At < Part.End; ++At) {
     const Op &O = Code.Ops[At];
+    E.arriveAt(At);
     E.enter(givesUniform(E, O));
     if (O.Computes == Formula::Load)
-      AccessEmitter(E, O, Windows++).load();
+      AccessEmitter(E, O, Windows++, At - Part.First).load();
     else if (O.Computes == Formula::Store)
-      AccessEmitter(E, O, Windows++).store();
-    else if (O.Run != ops::move)
-      E.setResult(O, 0, emitValue(E, O));
+      AccessEmitter(E, O, Windows++, At - Part.First).store();
+    else if (O.Run == ops::jump || O.Run == ops::branch)
+      E.depart(O);
+    else if (O.Run == ops::move)
+      E.move(O);
     else
-      for (unsigned Index = 0; Index < O.In.size(); ++Index)
-        E.setResult(O, Index, E.wholeOperand(O, Index));
+      E.setResult(O, 0, emitValue(E, O));
   }
   return E.finish();
 }

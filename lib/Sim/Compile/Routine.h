@@ -8,11 +8,10 @@
 
 namespace wavelift::sim {
 
-/// Its type is that of Stretch::Routine. One that \p IsWhole is for whole
-/// groups only.
+/// Its type is that of Stretch::Routine.
 llvm::Function &emitRoutine(llvm::Module &Host, llvm::StringRef Name,
                             const FunctionCode &Code, const Stretch &Part,
-                            bool IsWhole);
+                            unsigned Premises);
 
 } // namespace wavelift::sim
 

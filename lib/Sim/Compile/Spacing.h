@@ -7,7 +7,8 @@
 
 namespace wavelift::sim {
 
-/// Most addresses are a base that all lanes share, plus a multiple of a narrow
+/// An address that is linear in the thread's index needs no vectors at all.
+/// Most others are a base that all lanes share, plus a multiple of a narrow
 /// index. To compare the indices takes half the vectors, and no multiplying.
 class Spacing {
 public:
@@ -17,10 +18,15 @@ public:
   llvm::Value *first() const { return First; }
   /// Whether each active lane's is so many bytes after its neighbour's.
   llvm::Value *is(uint64_t Stride) const;
+  llvm::Value *addresses() const;
 
 private:
+  void findIndex();
+
   Emitter &E;
   llvm::Value *Addresses, *First;
+  /// From one lane to the next, if the addresses are linear.
+  llvm::Value *Step = nullptr;
   /// Null if the addresses have another form.
   llvm::Value *Index = nullptr;
   uint64_t Scale = 1;

@@ -1,53 +1,81 @@
 #include "Execute/Operations/Operations.h"
+#include "Execute/Window.h"
+#include <map>
 
 using namespace llvm;
 
 namespace wavelift::sim {
 
-/// Compiling time grows faster than the length.
-static constexpr uint32_t MostOperations = 128;
-
 static bool canCompile(const Op &O) {
   return O.Computes != Formula::None ||
-         is_contained(
-             {ops::move, ops::threadIndex, ops::blockIndex, ops::laneIndex},
-             O.Run);
+         is_contained({ops::move, ops::threadIndex, ops::blockIndex,
+                       ops::laneIndex, ops::jump, ops::branch},
+                      O.Run);
 }
 
-/// All lanes must load before any stores, but compiled code takes them a group
-/// at a time. So a store ends its stretch, and shares none with a load.
-static uint32_t findEnd(ArrayRef<Op> Ops, uint32_t First) {
-  bool Loads = false;
-  uint32_t At = First;
-  for (; At - First < MostOperations && canCompile(Ops[At]); ++At) {
-    Loads |= Ops[At].Computes == Formula::Load;
-    if (Ops[At].Computes != Formula::Store)
-      continue;
-    if (!Loads)
-      return At + 1;
-    // Its address is cheaper to compute than to pass on.
-    while (is_contained({Formula::Offset, Formula::ShiftedOffset},
-                        Ops[At - 1].Computes))
-      --At;
-    break;
-  }
-  return At;
+static ArrayRef<uint32_t> targetsOf(const Op &O) {
+  return {O.Targets, size_t(O.Run == ops::branch
+                                ? 2
+                                : O.Run == ops::jump || O.Run == ops::repeat)};
+}
+
+/// For each operation, the first that jumps to it. A loop's header has a -1,
+/// and so counts as entered from outside.
+static std::vector<int64_t> findFirstSources(ArrayRef<Op> Ops) {
+  std::vector<int64_t> Sources(Ops.size(), INT64_MAX);
+  for (auto [At, O] : enumerate(Ops))
+    for (uint32_t To : targetsOf(O))
+      Sources[To] = To <= At ? -1 : std::min<int64_t>(Sources[To], At);
+  return Sources;
 }
 
 void findStretches(FunctionCode &Code) {
-  // Each block ends with a jump, so nothing jumps into a stretch.
-  for (uint32_t First = 0, End = 0; First < Code.Ops.size();
+  std::vector<Op> &Ops = Code.Ops;
+  const std::vector<int64_t> Sources = findFirstSources(Ops);
+  // Compiled code may pass these by.
+  for (Op &O : Ops)
+    O.Steps = O.Run != ops::jump && O.Run != ops::leave;
+  for (uint32_t First = 0, End = 0; First < Ops.size();
        First = std::max(End, First + 1)) {
-    End = findEnd(Code.Ops, First);
-    if (End == First || (End == First + 1 && !Code.Ops[First].PartBytes))
+    if (Ops[First].Run == ops::jump)
       continue;
+    // Where lanes are waiting, and after how few operations they get there.
+    std::map<uint32_t, uint32_t> Ahead = {{First, 0}};
+    bool Stores = false, UsesThreads = false;
+    for (End = First;
+         !Stores && End - First < Stretch::MostOperations &&
+         Ahead.size() + 1 < Stretch::MostExits && canCompile(Ops[End]) &&
+         Ahead.contains(End) && (End == First || Sources[End] >= First);
+         ++End) {
+      const uint32_t Next = End + 1, Steps = Ahead.extract(End).mapped() + 1;
+      const ArrayRef<uint32_t> Targets = targetsOf(Ops[End]);
+      for (uint32_t To : Targets.empty() ? ArrayRef(Next) : Targets) {
+        uint32_t &Fewest = Ahead.try_emplace(To, Steps).first->second;
+        Fewest = std::min(Fewest, Steps);
+      }
+      Stores = Ops[End].Computes == Formula::Store;
+      UsesThreads |= Ops[End].Run == ops::threadIndex;
+    }
+    if (End == First || (End == First + 1 && !Ops[First].PartBytes &&
+                         Ops[First].Run != ops::branch))
+      continue;
+
     Stretch &New = Code.Stretches.emplace_back();
     New.First = First;
     New.End = End;
-    New.Stores = Code.Ops[End - 1].Computes == Formula::Store;
-    New.Branches = Code.Ops[End].Run == ops::branch &&
-                   !(Code.Ops[End].In[0] & ConstantFlag);
-    Code.Ops[First].Starts = &New;
+    New.Exits.push_back(End);
+    for (uint32_t To : make_first_range(Ahead))
+      if (To != End)
+        New.Exits.push_back(To);
+    for (New.Onward = End; Ops[New.Onward].Run == ops::jump;)
+      New.Onward = Ops[New.Onward].Targets[0];
+    New.Returns = Ops[New.Onward].Run == ops::leave;
+    New.MakeStore = Stores ? storeMakerFor(Ops[End - 1]) : nullptr;
+    New.Gains |= UsesThreads ? Stretch::GroupsInRows : 0;
+    for (uint32_t At = First; At < End; ++At)
+      Ops[At].Steps = 0;
+    Ops[First].Steps = min_element(Ahead, less_second())->second;
+    Ops[First].Starts = &New;
   }
 }
 

@@ -10,13 +10,13 @@ Block::Block(LaunchContext &Context) : Context(Context) {
   const Launch &Request = Context.Request;
   unsigned WaveSize = Context.Machine.Gpu.WaveSize;
   unsigned Threads = Request.Block.count();
+  Shared.resize(Request.Function->SharedLayout[DynamicSharedSlot].Offset +
+                Request.DynamicSharedBytes);
+  writeLaunchData();
   Waves.reserve(divideCeil(Threads, WaveSize));
   for (unsigned First = 0; First < Threads; First += WaveSize)
     Waves.emplace_back(*this, Waves.size(), WaveSize,
                        std::min(WaveSize, Threads - First));
-  Shared.resize(Request.Function->SharedLayout[DynamicSharedSlot].Offset +
-                Request.DynamicSharedBytes);
-  writeLaunchData();
   {
     std::scoped_lock Guard(Context.FootprintsLock);
     Used = &Context.Footprints.emplace_back();
@@ -61,11 +61,13 @@ void Block::writeLaunchData() {
 }
 
 void Block::start(uint64_t Index) {
+  // Dividing would take longer than many a block does.
+  if (Index != Number + 1 || ++Position.X == Context.Request.Grid.X)
+    Position = Context.Request.Grid.locate(Index);
   Number = Index;
-  Position = Context.Request.Grid.locate(Index);
   std::fill(Shared.begin(), Shared.end(), char(JunkByte));
   for (Wave &W : Waves)
-    W.start(*Context.Request.Function->Code);
+    W.start();
   if (Context.Request.Function->UsesHeap)
     forgetRegions();
   Taints.Local.clear();
@@ -78,8 +80,7 @@ void Block::start(uint64_t Index) {
 /// Gives each wavefront that can run one time slice. Returns a state if the
 /// block has to stop.
 std::optional<Block::State> Block::runEachWave() {
-  for (; NextWave < Waves.size(); ++NextWave) {
-    Wave &W = Waves[NextWave];
+  for (Wave &W : drop_begin(Waves, std::exchange(NextWave, 0))) {
     if (is_contained({Wave::State::Yielded, Wave::State::NeedsTurn,
                       Wave::State::PastTurns},
                      W.Status))
@@ -92,10 +93,11 @@ std::optional<Block::State> Block::runEachWave() {
       notify(&Checker::yielded, W);
     if (W.Status == Wave::State::Faulted)
       return State::Faulted;
-    if (W.Status == Wave::State::NeedsTurn)
+    if (W.Status == Wave::State::NeedsTurn) {
+      NextWave = W.Index;
       return State::NeedsTurn;
+    }
   }
-  NextWave = 0;
   return std::nullopt;
 }
 

@@ -85,7 +85,7 @@ public:
   }
 
   LaunchContext &Context;
-  Dim3 Position;
+  Dim3 Position = {0, 0, 0};
   uint64_t Number = 0;
   std::vector<Wave> Waves;
   std::vector<char> Shared;
@@ -94,6 +94,11 @@ public:
   HeldUpdates Held;
   std::vector<Window> Windows;
   std::vector<uint32_t> OpenWindows;
+  /// For any of its wavefronts to run compiled code with.
+  std::unique_ptr<Stretch::Outcome> Compiled =
+      std::make_unique_for_overwrite<Stretch::Outcome>();
+  /// The bytes at PacketAddress.
+  std::vector<char> LaunchData;
   /// Made on first use.
   std::unique_ptr<Mailbox> Hostcalls;
   /// What has happened since the scheduler last collected it.
@@ -115,8 +120,6 @@ private:
   void writeLaunchData();
 
   std::vector<std::unique_ptr<Checker>> Checkers;
-  /// The bytes at PacketAddress.
-  std::vector<char> LaunchData;
   std::array<Region, 8> Recent;
   unsigned OldestRecent = 0;
   unsigned NextWave = 0;

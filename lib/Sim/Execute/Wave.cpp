@@ -5,14 +5,13 @@
 #include "Lower/Program.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <cstring>
 
 using namespace llvm;
 
 namespace wavelift::sim {
 
-/// Loop iterations before the other wavefronts get to run.
-static constexpr unsigned TimeSlice = 256;
 static constexpr size_t MaxCallDepth = 4096;
 static constexpr uint64_t MaxPrivateBytes = 1 << 20;
 /// Keeps a small overrun from landing in the next private variable.
@@ -46,27 +45,17 @@ const PrivateStack::Slot *PrivateStack::slotAt(uint32_t Address) const {
 
 Wave::Wave(Block &Owner, unsigned Index, unsigned Size, unsigned Threads)
     : Owner(Owner), Index(Index), Size(Size),
-      Launched(maskTrailingOnes<LaneMask>(Threads)) {
+      Launched(maskTrailingOnes<LaneMask>(Threads)),
+      Shape(Owner.Context.Request.Block.X % GroupLanes
+                ? 0
+                : Stretch::GroupsInRows) {
+  Frames.push_back({Owner.Context.Request.Function->Code, nullptr, 0, 0, 0});
+  selectFrame();
+  Position.Block = &Owner.Position;
+  Position.LaunchData = Owner.LaunchData.data();
+  Position.LaunchBytes = Owner.LaunchData.size();
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Position.Threads[Axis] = &Owner.Context.ThreadIndices[Axis][threadOf(0)];
-}
-
-void Wave::start(const FunctionCode &Kernel) {
-  if (Frames.empty()) {
-    Frames.push_back({&Kernel, nullptr, 0, 0, 0});
-    selectFrame();
-  }
-  Position.Block[0] = Owner.Position.X;
-  Position.Block[1] = Owner.Position.Y;
-  Position.Block[2] = Owner.Position.Z;
-  Pauses = false;
-  Stack.popTo(0);
-  Fresh.clear();
-  Next = Ops;
-  activate(Launched);
-  Status = State::Running;
-  IterationsLeft = TimeSlice;
-  Mode = Clock = GridPhase = 0;
 }
 
 inline void Wave::step() {
@@ -77,80 +66,139 @@ inline void Wave::step() {
     Current.Run(*this, Current);
 }
 
+inline void Wave::wait(const Op *At, LaneMask Lanes) {
+  auto &Queue = Frames.back().Queue;
+  size_t Place = Queue.size();
+  while (Place && Queue[Place - 1].At < At)
+    --Place;
+  if (Place && Queue[Place - 1].At == At) {
+    Queue[Place - 1].Lanes |= Lanes;
+    return;
+  }
+  Waiting Moved{At, Lanes};
+  for (; Place < Queue.size(); ++Place)
+    std::swap(Moved, Queue[Place]);
+  Queue.push_back(Moved);
+}
+
+void Wave::resumeEarliest() {
+  Waiting Earliest = Frames.back().Queue.pop_back_val();
+  Next = Earliest.At;
+  activate(Earliest.Lanes);
+}
+
+void Wave::jump(uint32_t Target) {
+  const auto &Queue = Frames.back().Queue;
+  Next = Ops + Target;
+  if (Queue.empty() || Next < Queue.back().At)
+    return;
+  wait(Next, Active);
+  resumeEarliest();
+}
+
 /// All threads share the count, so only a sample of the runs adds to it.
-void Wave::noteRun(Stretch &Part, bool IsWhole) {
+void Wave::noteRun(Stretch &Part, unsigned Premises) {
   const uint32_t Enough = Owner.Context.Machine.Settings.CompileAfter;
   const uint32_t Weight = std::min<uint32_t>(Enough, 64);
   Random = Random * 1664525 + 1013904223;
   if (uint64_t(Random) * Weight >> 32)
     return;
-  const uint64_t Before = Part.Versions[IsWhole].Runs.fetch_add(Weight);
+  const uint64_t Before = Part.Versions[Premises].Runs.fetch_add(Weight);
   if (Before < Enough && Before + Weight >= Enough)
     Owner.Context.Request.Function->Owner->Hot.compile(*Frames.back().Code,
-                                                       Part, IsWhole);
+                                                       Part, Premises);
 }
 
-/// Returns false if it has left the whole stretch to the interpreter.
-inline bool Wave::runCompiled(Stretch &Part) {
-  const bool IsWhole = fillsGroups(Active);
+/// Sends the lanes that are done to their exits. Returns false if the others
+/// are left at the start of the stretch.
+bool Wave::leaveStretch(const Stretch &Part, LaneMask Undone, bool HasStored) {
+  Stretch::Outcome &Made = *Owner.Compiled;
+  LaneMask Through = Made.Leaving[0];
+  const Op *Last = Ops + Part.End - !HasStored;
+  if (Last == Next)
+    return false;
+  if (!HasStored)
+    handStoreBack(*this, *Last, Made.Store, Through);
+  for (size_t Exit = 1; Exit < Part.Exits.size(); ++Exit)
+    if (Made.Leaving[Exit])
+      wait(Ops + Part.Exits[Exit], Made.Leaving[Exit]);
+  if (Through)
+    wait(Last, Through);
+  if (!Undone) {
+    resumeEarliest();
+    return true;
+  }
+  Meeting = Through ? Last : nullptr;
+  activate(Undone);
+  return false;
+}
+
+/// Returns false if the interpreter is to start on the stretch.
+[[gnu::always_inline]] inline bool Wave::runCompiled(Stretch &Part) {
+  const LaneMask All = Active;
+  const unsigned Premises = (fillsGroups(All) | Shape) & Part.Gains;
   const Stretch::Routine Routine =
-      Part.Versions[IsWhole].Compiled.load(std::memory_order_acquire);
+      Part.Versions[Premises].Compiled.load(std::memory_order_acquire);
   if (!Routine) {
-    noteRun(Part, IsWhole);
+    noteRun(Part, Premises);
     return false;
   }
   if (Fresh.isFollowing() || !Owner.Taints.Local.empty())
     return false;
   if (Owner.Windows.size() < Part.EndWindow)
     Owner.Windows.resize(Part.EndWindow);
-  const LaneMask All = Active;
-  const auto [Rest, Taken] = Routine(
-      this, Registers, All, Owner.Windows.data() + Part.FirstWindow, &Position);
-  if (Rest == All)
+  Window *const Windows = Owner.Windows.data();
+  Stretch::Outcome &Made = *Owner.Compiled;
+  Made.EndOfReads = Made.Reads;
+  Made.Store.Scattered = 0;
+  const LaneMask Undone = Routine(this, Registers, All,
+                                  Windows + Part.FirstWindow, &Position, &Made);
+  if (Undone == All)
     return false;
-  Owner.Productive |= Part.Stores;
-  if (!Rest) {
-    Next = Ops + Part.End;
-    if (Part.Branches)
-      branch(Taken, Next->Targets[0], Next->Targets[1]);
-    return true;
+  if (Made.EndOfReads != Made.Reads) {
+    while (Undone && Made.EndOfReads != Made.Reads &&
+           Made.EndOfReads[-1].FirstLane >= (countr_zero(Undone) & -GroupLanes))
+      --Made.EndOfReads;
+    Owner.notify(&Checker::readInStretch, *this, *Next,
+                 MutableArrayRef(Made.Reads, Made.EndOfReads));
   }
-  for (LaneMask Done = Part.Branches ? All & ~Rest : 0; Done; Done &= Done - 1)
-    out(Ops[Part.End].In[0])[countr_zero(Done)] =
-        Taken >> countr_zero(Done) & 1;
-  Unfinished = {Ops + Part.End, All};
-  activate(Rest);
-  return false;
+  const LaneMask Through = Made.Leaving[0];
+  bool HasStored = true;
+  if (Part.MakeStore && Through) {
+    const Op &Store = Ops[Part.End - 1];
+    HasStored =
+        !Undone && Part.MakeStore(*this, Store, Windows[Part.EndWindow - 1],
+                                  Made.Store, Through);
+    Owner.Productive |= HasStored && Store.Aperture != PrivateAperture;
+  }
+  if (Through != All || !HasStored)
+    return leaveStretch(Part, Undone, HasStored);
+  if (Part.Returns && All == Launched && !isInCall()) {
+    Next = Ops + Part.Onward + 1;
+    Status = State::Finished;
+  } else {
+    jump(Part.Onward);
+  }
+  return true;
 }
 
 uint64_t Wave::run() {
   uint64_t Steps = 0;
   while (Status == State::Running) {
-    if (Unfinished.Lanes || Pauses) [[unlikely]] {
-      if (Next == Unfinished.At)
-        activate(std::exchange(Unfinished, {}).Lanes);
+    if (Meeting || Pauses) [[unlikely]] {
+      if (Next == Meeting)
+        jump(std::exchange(Meeting, nullptr) - Ops);
       if (Pauses && isPastTurns()) {
         Pauses = false;
         Status = State::PastTurns;
         break;
       }
     }
-    if (Stretch *Part = Next->Starts;
-        Part && !Unfinished.Lanes && runCompiled(*Part)) {
-      Steps += Part->End - Part->First + Part->Branches;
-    } else {
+    Steps += Next->Steps;
+    if (!Next->Starts || Meeting || !runCompiled(*Next->Starts))
       step();
-      ++Steps;
-    }
   }
   return Steps;
-}
-
-void Wave::activate(LaneMask Lanes) {
-  Active = Lanes;
-  FirstLane = countr_zero(Lanes);
-  EndLane = MaxLanes - countl_zero(Lanes);
-  Contiguous = isShiftedMask_64(Lanes);
 }
 
 WAVELIFT_VECTORIZED static void copyLanes(uint64_t *To, const uint64_t *From,
@@ -183,36 +231,6 @@ WAVELIFT_VECTORIZED static LaneMask packLanes(const uint64_t *Row,
 
 LaneMask Wave::lanesWhere(Reg Row) const {
   return packLanes(in(Row), Size) & Active;
-}
-
-inline void Wave::wait(const Op *At, LaneMask Lanes) {
-  auto &Queue = Frames.back().Queue;
-  size_t Place = Queue.size();
-  while (Place && Queue[Place - 1].At < At)
-    --Place;
-  if (Place && Queue[Place - 1].At == At) {
-    Queue[Place - 1].Lanes |= Lanes;
-    return;
-  }
-  Waiting Moved{At, Lanes};
-  for (; Place < Queue.size(); ++Place)
-    std::swap(Moved, Queue[Place]);
-  Queue.push_back(Moved);
-}
-
-void Wave::resumeEarliest() {
-  Waiting Earliest = Frames.back().Queue.pop_back_val();
-  Next = Earliest.At;
-  activate(Earliest.Lanes);
-}
-
-void Wave::jump(uint32_t Target) {
-  const auto &Queue = Frames.back().Queue;
-  Next = Ops + Target;
-  if (Queue.empty() || Next < Queue.back().At)
-    return;
-  wait(Next, Active);
-  resumeEarliest();
 }
 
 void Wave::branch(LaneMask Taken, uint32_t IfTaken, uint32_t Otherwise) {
@@ -291,7 +309,7 @@ bool Wave::awaitTurn() {
   if (Owner.HasTurn)
     return true;
   // Whether it has to wait can depend on timing, which the steps must not.
-  --Owner.Steps;
+  Owner.Steps -= Next[-1].Steps;
   retryAfter(State::NeedsTurn);
   return false;
 }
@@ -318,6 +336,11 @@ SmallVector<const Op *> Wave::backtrace() const {
     if (Each.Site)
       Trace.push_back(Each.Site);
   return Trace;
+}
+
+void Wave::lookBackAt(const Op &Earlier, function_ref<void()> Tell) {
+  SaveAndRestore Then(Next, &Earlier + 1);
+  Tell();
 }
 
 Report Wave::describe(unsigned Lane, StringRef Kind, const Twine &Text) const {

@@ -6,6 +6,7 @@
 #include "Checkers/FreshValues.h"
 #include "Code.h"
 #include "wavelift/Sim/Report.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/ADT/bit.h"
 
@@ -51,7 +52,18 @@ public:
   };
 
   Wave(Block &Owner, unsigned Index, unsigned Size, unsigned Threads);
-  void start(const FunctionCode &Kernel);
+  void start() {
+    Pauses = false;
+    Stack.popTo(0);
+    if (Fresh.isFollowing())
+      Fresh.clear();
+    Next = Ops;
+    if (Active != Launched)
+      activate(Launched);
+    Status = State::Running;
+    IterationsLeft = TimeSlice;
+    Mode = Clock = GridPhase = 0;
+  }
   /// Runs until the state changes, and returns the number of steps.
   uint64_t run();
 
@@ -115,8 +127,16 @@ public:
   llvm::SmallVector<const Op *> backtrace() const;
   /// The top bit is clear, so that it can be the key of a DenseMap.
   uint64_t hashBacktrace() const {
-    return (Frames.back().CallersHash + reinterpret_cast<uintptr_t>(Next)) >> 1;
+    return hashPlace(Next, Frames.back().CallersHash);
   }
+  /// The same for the operation before \p After, by default in the kernel
+  /// itself.
+  static uint64_t hashPlace(const Op *After, uint64_t CallersHash = 0) {
+    return (CallersHash + reinterpret_cast<uintptr_t>(After)) >> 1;
+  }
+  bool isInCall() const { return Frames.size() > 1; }
+  /// Makes \p Earlier count as the running operation while \p Tell runs.
+  void lookBackAt(const Op &Earlier, llvm::function_ref<void()> Tell);
   /// A report about a lane at the current operation.
   Report describe(unsigned Lane, llvm::StringRef Kind,
                   const llvm::Twine &Text) const;
@@ -142,6 +162,9 @@ public:
   uint64_t GridPhase = 0;
 
 private:
+  /// Loop iterations before the other wavefronts get to run.
+  static constexpr unsigned TimeSlice = 256;
+
   struct Waiting {
     const Op *At;
     LaneMask Lanes;
@@ -165,8 +188,14 @@ private:
   uint64_t *words() { return reinterpret_cast<uint64_t *>(Storage.data()); }
   void step();
   bool runCompiled(Stretch &Part);
-  void noteRun(Stretch &Part, bool IsWhole);
-  void activate(LaneMask Lanes);
+  bool leaveStretch(const Stretch &Part, LaneMask Undone, bool HasStored);
+  void noteRun(Stretch &Part, unsigned Premises);
+  void activate(LaneMask Lanes) {
+    Active = Lanes;
+    FirstLane = llvm::countr_zero(Lanes);
+    EndLane = MaxLanes - llvm::countl_zero(Lanes);
+    Contiguous = llvm::isShiftedMask_64(Lanes);
+  }
   void wait(const Op *At, LaneMask Lanes);
   void resumeEarliest();
   void selectFrame();
@@ -175,9 +204,11 @@ private:
   const Op *Ops = nullptr;
   /// Whether it is to stop once it is past the turns.
   bool Pauses = false;
-  /// While the interpreter takes some lanes through a stretch, its end and all
-  /// the lanes that go on from there.
-  Waiting Unfinished = {};
+  /// While the interpreter takes some lanes through a stretch, where the others
+  /// wait for them, if that is in the middle of a block.
+  const Op *Meeting = nullptr;
+  /// Stretch::GroupsInRows, if that holds.
+  const uint8_t Shape;
   uint32_t Random = 0;
   uint64_t *Registers = nullptr;
   /// The registers and the constants.

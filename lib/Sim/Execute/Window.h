@@ -18,24 +18,26 @@ struct Window {
   Freshness *Fresh = nullptr;
   /// Null unless its use belongs in the launch's footprint.
   Footprint *Used = nullptr;
+  /// For shared memory, where Bytes is in Block::Shared.
+  uint64_t InShared = 0;
 };
 
-/// Copies between a group's flat addresses and a buffer with a place for each
-/// lane, and moves the window there. If the access needs the interpreter, it
-/// does nothing and returns false.
-using GroupAccess = bool (*)(Wave &, const Op &, Window &,
-                             const uint64_t *Addresses, uint64_t FirstLane,
-                             uint64_t Lanes, char *Buffer);
-GroupAccess groupAccessFor(const Op &O);
+/// Copies from a group's flat addresses to a buffer with a place for each lane,
+/// and moves the window there. If the load needs the interpreter, it does
+/// nothing and returns false. \p Operation is as in a GroupRead.
+using GroupLoad = bool (*)(Wave &, const Op &, Window &,
+                           const uint64_t *Addresses, uint64_t FirstLane,
+                           LaneMask Lanes, char *Buffer, uint64_t Operation);
+GroupLoad groupLoadFor(const Op &O);
 
 /// For a group whose addresses are \p Stride apart, which is at most the size
-/// of the access. \p Changed has the lanes that store a new value.
-void noteGroupUsed(const Op &O, const Window &Site, uint64_t First,
-                   uint64_t Stride, uint64_t Lanes, uint64_t Changed);
+/// of the access.
+void noteGroupRead(const Op &O, const Window &Site, uint64_t First,
+                   uint64_t Stride, LaneMask Lanes);
 
-/// Follows a group's store to neighbouring addresses.
-void noteGroupWritten(const Op &O, const Window &Site, uint64_t First,
-                      uint64_t Lanes);
+decltype(Stretch::MakeStore) storeMakerFor(const Op &O);
+/// Puts a store's operands into their rows, for the interpreter to make it.
+void handStoreBack(Wave &W, const Op &O, PreparedStore &Store, LaneMask Lanes);
 
 } // namespace wavelift::sim
 

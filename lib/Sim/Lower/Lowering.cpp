@@ -96,23 +96,34 @@ void Lowering::aimAt(const void *Label, size_t At, unsigned Side) {
   References.push_back({Label, At, Side});
 }
 
+void Lowering::move(ArrayRef<Reg> From, ArrayRef<Reg> To,
+                    ArrayRef<unsigned> Widths) {
+  for (auto [Source, Destination, Bits] : zip(From, To, Widths)) {
+    Op &New = append(ops::move, Source);
+    New.Out.push_back(Destination);
+    New.ResultMask = maskTrailingOnes<uint64_t>(Bits);
+  }
+}
+
 void Lowering::setPhis(const BasicBlock &From, const BasicBlock &To) {
   Regs Sources, Destinations;
+  SmallVector<unsigned> Widths;
   for (const PHINode &Phi : To.phis()) {
     Regs Incoming = valueOf(Phi.getIncomingValueForBlock(&From));
-    for (auto [Source, Destination] : zip(Incoming, valueOf(&Phi))) {
+    for (auto [Source, Destination, Bits] :
+         zip(Incoming, valueOf(&Phi), widthsOf(Phi.getType()))) {
       if (Source == Destination)
         continue;
       // All phis take their values at once.
       bool Overwritten = is_contained(Destinations, Source);
-      Sources.push_back(Overwritten ? emit(ops::move, Source) : Source);
+      Sources.push_back(Overwritten ? emit(ops::move, Source, Bits) : Source);
+      Widths.push_back(Bits);
       Destinations.push_back(Destination);
     }
   }
   if (BadOperand)
     append(ops::unsupported);
-  if (!Sources.empty())
-    append(ops::move, Sources).Out.append(Destinations);
+  move(Sources, Destinations, Widths);
 }
 
 void Lowering::lowerEdge(const BasicBlock &From, const BasicBlock &To) {
@@ -145,8 +156,7 @@ Lowering::Lowered Lowering::lowerTerminator(const Instruction &I) {
   if (isa<UnreachableInst>(I))
     return emitWhole(ops::unreachable, {});
   if (isa<ReturnInst>(I)) {
-    if (!Results.empty())
-      append(ops::move, allOperands()).Out.append(Results);
+    move(allOperands(), Results, widthsOf(F.getReturnType()));
     append(ops::jump);
     aimAt(&F, Code.Ops.size() - 1, 0);
     return Regs();

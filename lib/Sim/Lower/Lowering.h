@@ -48,6 +48,8 @@ private:
   void lowerBlock(const llvm::BasicBlock &Block);
   Lowered lower(const llvm::Instruction &I);
   Lowered lowerTerminator(const llvm::Instruction &I);
+  void move(llvm::ArrayRef<Reg> From, llvm::ArrayRef<Reg> To,
+            llvm::ArrayRef<unsigned> Widths);
   void setPhis(const llvm::BasicBlock &From, const llvm::BasicBlock &To);
   const llvm::BasicBlock *headerToSetEarly(const llvm::BranchInst &Branch);
   void lowerEdge(const llvm::BasicBlock &From, const llvm::BasicBlock &To);

@@ -95,11 +95,11 @@ struct Shape {
 };
 } // namespace
 
-/// Accesses that a checker or the scheduler must hear of are left out.
+/// Accesses that a checker or the scheduler must hear of at once are left out.
 static void markPlain(Op &Access, Formula How, unsigned PartBytes) {
-  constexpr uint64_t MostBytes = 16;
-  if (!PartBytes || Access.Immediate > MostBytes || Access.Traits.Atomic ||
-      Access.Traits.Volatile || Access.Aperture == SharedAperture)
+  if (!PartBytes || Access.Immediate > PreparedStore::MostBytes ||
+      Access.Traits.Atomic || Access.Traits.Volatile ||
+      (Access.Aperture == SharedAperture && How == Formula::Store))
     return;
   Access.Computes = How;
   Access.PartBytes = PartBytes;

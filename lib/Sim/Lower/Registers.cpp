@@ -52,9 +52,11 @@ void allocateRegisters(FunctionCode &Code, unsigned Count,
                        ArrayRef<LoopSpan> Loops, unsigned WaveSize) {
   std::vector<Regs> Born(Code.Ops.size()), Dying(Code.Ops.size());
   const std::vector<Interval> Lives = findIntervals(Code, Count, Loops);
-  for (Op &O : Code.Ops)
-    for (Reg Each : O.Out)
+  for (auto [At, O] : enumerate(Code.Ops))
+    for (Reg Each : O.Out) {
       O.LastUse = std::max(O.LastUse, Lives[Each].Last);
+      O.IsFirstWrite &= Lives[Each].First == At;
+    }
   for (auto [Number, Life] : enumerate(Lives)) {
     if (Life.First > Life.Last)
       continue;

@@ -28,9 +28,9 @@ void markUniformOperands(FunctionCode &Code, unsigned Count,
   for (size_t Before = SIZE_MAX; Before != Varies.count();) {
     Before = Varies.count();
     for (const Op &O : Code.Ops)
-      for (auto [Index, Result] : enumerate(O.Out))
-        if (O.Run == ops::move ? !IsSteady[Result] || !IsUniform(O.In[Index])
-                               : !keepsUniform(O) || !all_of(O.In, IsUniform))
+      for (Reg Result : O.Out)
+        if (!(O.Run == ops::move ? IsSteady[Result] : keepsUniform(O)) ||
+            !all_of(O.In, IsUniform))
           Varies.set(Result);
   }
   for (Op &O : Code.Ops)

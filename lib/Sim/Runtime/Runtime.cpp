@@ -103,12 +103,15 @@ Simulator &Runtime::machine() {
   if (Machine)
     return *Machine;
   std::string Arch = StringRef(std::getenv(ArchVariable)).str();
+  constexpr StringLiteral Default = "gfx90a";
   for (const std::unique_ptr<Binary> &Each : Binaries)
     if (Arch.empty())
-      if (auto Images = orStop(unbundle(Each->Image)); !Images.empty())
-        Arch = Images.front().first;
+      for (const auto &Image : orStop(unbundle(Each->Image)))
+        if (Arch.empty() || Image.first == Default)
+          Arch = Image.first;
   Machine = std::make_unique<Simulator>(
-      orStop(parseTarget(Arch.empty() ? "gfx90a" : Arch)), Settings, Memory);
+      orStop(parseTarget(Arch.empty() ? Default.str() : Arch)), Settings,
+      Memory);
   return *Machine;
 }
 

@@ -13,8 +13,7 @@ using namespace llvm;
 namespace wavelift::sim {
 
 void ops::move(Wave &W, const Op &O) {
-  for (size_t Each = 0; Each < O.In.size(); ++Each)
-    W.copyActive(W.out(O.Out[Each]), W.in(O.In[Each]));
+  W.copyActive(W.out(O.Out[0]), W.in(O.In[0]));
 }
 
 void ops::jump(Wave &W, const Op &O) { W.jump(O.Targets[0]); }
@@ -115,7 +114,8 @@ void ops::threadIndex(Wave &W, const Op &O) {
 }
 
 void ops::blockIndex(Wave &W, const Op &O) {
-  W.broadcast(O.Out[0], W.Position.Block[O.Immediate]);
+  const Dim3 At = W.Owner.Position;
+  W.broadcast(O.Out[0], std::array{At.X, At.Y, At.Z}[O.Immediate]);
 }
 
 void ops::laneIndex(Wave &W, const Op &O) {
