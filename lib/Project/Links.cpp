@@ -35,6 +35,20 @@ static bool isDefinitionAfter(const TokenFile &Tokens, TokenIndex Close) {
   return Tokens[I].is("{") || Tokens[Close + 1].is(":");
 }
 
+/// A hash of a function's namespace, name and parameters, as they are spelled.
+static uint64_t signatureOf(const TokenFile &Tokens, TokenIndex Name,
+                            bool HasNames) {
+  const Token &Scope = Tokens[Tokens[Name].Enclosing - 1];
+  std::string Text = Scope.isIdentifier() ? Scope.Text.str() : "";
+  for (TokenIndex I = Name - 2 * Tokens[Name - 1].is("::");
+       I < Tokens[Name + 1].Partner; ++I)
+    if (HasNames || !Tokens[I].isIdentifier() ||
+        Tokens[I - 1].isOneOf({"(", ",", "::"}) ||
+        !Tokens[I + 1].isOneOf({",", ")"}))
+      Text += (" " + Tokens[I].Text).str();
+  return xxh3_64bits(Text);
+}
+
 namespace {
 /// What a declaration has said so far.
 struct Specifiers {
@@ -68,6 +82,11 @@ static void addName(const TokenFile &Tokens, TokenIndex I, bool IsOutermost,
   if (Said.IsOwn && (!IsDefined || !IsC))
     return;
   (IsDefined ? Found.Defined : Found.Wanted).push_back(Name);
+  if (Mark == '(' && IsDefined)
+    append_values(Found.Signatures, signatureOf(Tokens, I, true),
+                  signatureOf(Tokens, I, false));
+  else if (Mark == '(' && !IsC)
+    Found.Prototypes.emplace_back(Name, signatureOf(Tokens, I, true));
   // A member needs its class's header, and attributes have reserved names.
   if (IsDefined && !Said.IsOwn && !Tokens[I - 1].is("::") &&
       !Tokens[I].Text.starts_with("__"))
@@ -140,6 +159,7 @@ public:
 
   void joinNeighbours();
   void forgetMetNames();
+  void recallOverloads();
   void joinByNames();
   void joinLibraries();
   std::vector<std::vector<FileId>> pack();
@@ -206,6 +226,18 @@ void Splitter::forgetMetNames() {
     });
 }
 
+/// A name that its own group has may yet mean another group's overload.
+void Splitter::recallOverloads() {
+  DenseSet<std::pair<unsigned, uint64_t>> Met;
+  for (FileId Id : Code)
+    for (uint64_t Signature : std::exchange(Linked[Id].Signatures, {}))
+      Met.insert({Groups.findLeader(Id), Signature});
+  for (FileId Id : Code)
+    for (auto [Name, Signature] : std::exchange(Linked[Id].Prototypes, {}))
+      if (!Met.contains({Groups.findLeader(Id), Signature}))
+        Linked[Id].Wanted.push_back(Name);
+}
+
 /// The libraries that have no one nearest program stay with each other. Any
 /// program that loads kernels may then load theirs.
 void Splitter::joinLibraries() {
@@ -269,6 +301,7 @@ std::vector<std::vector<FileId>> findParts(ArrayRef<ProgramFile> Files,
   Split.joinByNames();
   Split.joinLibraries();
   Split.forgetMetNames();
+  Split.recallOverloads();
   return Split.pack();
 }
 

@@ -15,6 +15,9 @@ struct Links {
   /// The hashes of the names of functions, variables and files. Those that it
   /// offers are the ones that another program could link to, or load.
   std::vector<uint64_t> Defined, Offered, Wanted;
+  /// Of the functions that it defines, and with their names, that it declares.
+  std::vector<uint64_t> Signatures;
+  std::vector<std::pair<uint64_t, uint64_t>> Prototypes;
   bool HasMain = false;
   bool HasKernels = false;
   /// Whether it compiles or loads kernels as it runs.
