@@ -84,9 +84,6 @@ public:
   /// What the fixes of some of port()'s findings come to, with the includes and
   /// the generated files that they need.
   Changes apply(llvm::function_ref<bool(const Finding &)> IsChosen) const;
-  /// Each path at which a file was looked for, and the real path of what was
-  /// found there, if anything.
-  const std::map<std::string, std::string> &probes() const { return Probed; }
   /// The paths by which a file is reached, which differ if there are links.
   std::set<std::string> namesOf(FileId Id) const;
   /// As ParseInput has it.
@@ -100,6 +97,8 @@ private:
   std::unique_ptr<Program> Code;
   /// The indices of the findings in the order in which their fixes apply.
   std::vector<size_t> FixOrder;
+  /// Each path at which a file was looked for, and the real path of what was
+  /// found there, if anything.
   std::map<std::string, std::string> Probed;
   std::string Consulted;
   bool InlinesSupport = false;

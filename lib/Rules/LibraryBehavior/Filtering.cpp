@@ -50,10 +50,7 @@ void mendFiltering(RuleContext &Ctx) {
   constexpr StringLiteral Header = "wavelift/filtering.h";
   wrapCalls(Ctx, {"cudaCreateTextureObject"}, Causes, Header);
   std::vector<FileId> Creators = filesWith(Code, {"cudaCreateTextureObject"});
-  erase_if(Creators, [&](FileId Id) {
-    return none_of(
-        Causes, [&](FileId Cause) { return mayShareProgram(Code, Id, Cause); });
-  });
+  erase_if(Creators, [&](FileId Id) { return !hasCause(Code, Id, Causes); });
   wrapCalls(Ctx, {"cudaDestroyTextureObject", "tex2DLayered", "tex3D"},
             Creators, Header);
 }

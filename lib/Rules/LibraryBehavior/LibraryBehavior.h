@@ -14,7 +14,9 @@ void mendSkippedCalls(RuleContext &Ctx);
 void wrapRuntime(RuleContext &Ctx);
 /// Likewise for textures that gfx90a will not filter.
 void mendFiltering(RuleContext &Ctx);
-/// Whether a program that the file may be part of has one of the names.
+/// Whether a program that the file may be part of has one of these files.
+bool hasCause(const Program &Code, FileId Id, llvm::ArrayRef<FileId> Causes);
+/// Likewise one of these names.
 bool programHas(const Program &Code, FileId Id,
                 llvm::ArrayRef<llvm::StringRef> Names);
 

@@ -21,8 +21,7 @@ static void forEachCall(const Program &Code, ArrayRef<StringRef> Names,
 }
 
 bool programHas(const Program &Code, FileId Id, ArrayRef<StringRef> Names) {
-  return any_of(filesWith(Code, Names),
-                [&](FileId Other) { return mayShareProgram(Code, Id, Other); });
+  return hasCause(Code, Id, filesWith(Code, Names));
 }
 
 static void reportPitches(RuleContext &Ctx) {

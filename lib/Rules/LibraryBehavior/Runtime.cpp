@@ -36,7 +36,7 @@ void wrapCall(RuleContext &Ctx, TokenRef At, StringRef Header) {
   Remedy.need(Header, Code.range(At));
 }
 
-static bool hasCause(const Program &Code, FileId Id, ArrayRef<FileId> Causes) {
+bool hasCause(const Program &Code, FileId Id, ArrayRef<FileId> Causes) {
   return any_of(Causes,
                 [&](FileId Cause) { return mayShareProgram(Code, Id, Cause); });
 }
