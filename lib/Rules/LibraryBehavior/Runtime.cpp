@@ -10,6 +10,7 @@
 #include "wavelift/Analysis/HostPointers.h"
 #include "wavelift/Analysis/Linkage.h"
 #include "wavelift/ApiMap/ApiMap.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -188,9 +189,9 @@ static void wrapAtomics(RuleContext &Ctx) {
   for (StringRef Name : {"Min", "Max", "And", "Or", "Xor", "Inc", "Dec"})
     for (StringRef Scope : {"", "_system"})
       append_range(Uses, Code.toolkitUses(("atomic" + Name + Scope).str()));
+  const Regex IsAtomic("(^|[^[:alnum:]_.])(atom|red)\\.");
   forEachCudaNode(Code, [&](const Node &N, const Function *) {
-    if (N.Kind == NodeKind::Asm && N.Site &&
-        (N.Name.contains("atom.") || N.Name.contains("red.")))
+    if (N.Kind == NodeKind::Asm && N.Site && IsAtomic.match(N.Name))
       Uses.push_back(Code.tokenAt(N.Site));
   });
   if (Uses.empty())
