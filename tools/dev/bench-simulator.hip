@@ -159,5 +159,6 @@ int main() {
   std::printf("  geometric mean %.2f\n", std::exp(Logarithms / std::size(Ratios)));
   compare("arithmetic after an atomic", 512, arithmeticByTicket, loop<Arithmetic>, Square);
   compare("product in shared memory", 400, productInTiles, loop<Product>, Square);
+  compare<Stencil>("stencil in blocks of 8 by 8", Side, dim3(8, 8));
   compare<Stencil>("stencil in managed memory", Side, Square, true);
 }

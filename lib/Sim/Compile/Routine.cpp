@@ -98,7 +98,7 @@ BasicBlock *AccessEmitter::enterIfSpaced(uint64_t Stride, size_t Room) {
                  MDBuilder(B.getContext()).createLikelyBranchWeights());
   B.SetInsertPoint(Then);
   // The next block's part of a row follows, which the host cannot foresee.
-  if (Stride)
+  if (Stride && O.Aperture != SharedAperture)
     B.CreateIntrinsic(
         Intrinsic::prefetch, B.getPtrTy(),
         {B.CreatePtrAdd(Bytes, B.getInt64(2 * GroupLanes * Stride)),

@@ -80,25 +80,28 @@ void Block::start(uint64_t Index) {
 /// Gives each wavefront that can run one time slice. Returns a state if the
 /// block has to stop.
 std::optional<Block::State> Block::runEachWave() {
-  for (Wave &W : drop_begin(Waves, std::exchange(NextWave, 0))) {
-    if (is_contained({Wave::State::Yielded, Wave::State::NeedsTurn,
-                      Wave::State::PastTurns},
-                     W.Status))
-      W.Status = Wave::State::Running;
-    uint64_t Before = Steps;
-    uint64_t Taken = W.run();
-    Steps += Taken;
-    Result.Steps += Steps - Before;
-    if (W.Status == Wave::State::Yielded)
-      notify(&Checker::yielded, W);
-    if (W.Status == Wave::State::Faulted)
-      return State::Faulted;
-    if (W.Status == Wave::State::NeedsTurn) {
-      NextWave = W.Index;
-      return State::NeedsTurn;
+  const uint64_t Before = Steps;
+  Wave *const End = Waves.data() + Waves.size();
+  Wave *Next = Waves.data() + std::exchange(NextWave, 0);
+  const bool IsWholeRound = Next == Waves.data();
+  std::optional<State> Stop;
+  Next = Wave::runUntilOneStops(Next, End);
+  if (Next == End && IsWholeRound && !HasUsedTurn)
+    Stop = State::Finished;
+  for (; Next != End; Next = Wave::runUntilOneStops(Next + 1, End)) {
+    if (Next->Status == Wave::State::Yielded)
+      notify(&Checker::yielded, *Next);
+    if (Next->Status == Wave::State::Faulted)
+      Stop = State::Faulted;
+    if (Next->Status == Wave::State::NeedsTurn) {
+      NextWave = Next->Index;
+      Stop = State::NeedsTurn;
     }
+    if (Stop)
+      break;
   }
-  return std::nullopt;
+  Result.Steps += Steps - Before;
+  return Stop;
 }
 
 Block::State Block::run() {

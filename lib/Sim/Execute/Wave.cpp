@@ -169,7 +169,8 @@ bool Wave::leaveStretch(const Stretch &Part, LaneMask Undone, bool HasStored) {
     HasStored =
         !Undone && Part.MakeStore(*this, Store, Windows[Part.EndWindow - 1],
                                   Made.Store, Through);
-    Owner.Productive |= HasStored && Store.Aperture != PrivateAperture;
+    if (HasStored && Store.Aperture != PrivateAperture)
+      Owner.Productive = true;
   }
   if (Through != All || !HasStored)
     return leaveStretch(Part, Undone, HasStored);
@@ -182,7 +183,7 @@ bool Wave::leaveStretch(const Stretch &Part, LaneMask Undone, bool HasStored) {
   return true;
 }
 
-uint64_t Wave::run() {
+[[gnu::always_inline]] inline uint64_t Wave::run() {
   uint64_t Steps = 0;
   while (Status == State::Running) {
     if (Meeting || Pauses) [[unlikely]] {
@@ -199,6 +200,19 @@ uint64_t Wave::run() {
       step();
   }
   return Steps;
+}
+
+Wave *Wave::runUntilOneStops(Wave *First, Wave *End) {
+  for (; First != End; ++First) {
+    if (is_contained({State::Yielded, State::NeedsTurn, State::PastTurns},
+                     First->Status))
+      First->Status = State::Running;
+    const uint64_t Steps = First->run();
+    First->Owner.Steps += Steps;
+    if (First->Status != State::Finished)
+      break;
+  }
+  return First;
 }
 
 WAVELIFT_VECTORIZED static void copyLanes(uint64_t *To, const uint64_t *From,

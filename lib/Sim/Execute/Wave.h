@@ -64,8 +64,9 @@ public:
     IterationsLeft = TimeSlice;
     Mode = Clock = GridPhase = 0;
   }
-  /// Runs until the state changes, and returns the number of steps.
-  uint64_t run();
+  /// Runs each that can until its state changes. Returns the first that has not
+  /// finished then, or \p End.
+  static Wave *runUntilOneStops(Wave *First, Wave *End);
 
   const uint64_t *in(Reg Row) const {
     return Bases[Row / ConstantFlag] + Row % ConstantFlag;
@@ -186,6 +187,8 @@ private:
   };
 
   uint64_t *words() { return reinterpret_cast<uint64_t *>(Storage.data()); }
+  /// Returns the number of steps.
+  uint64_t run();
   void step();
   bool runCompiled(Stretch &Part);
   bool leaveStretch(const Stretch &Part, LaneMask Undone, bool HasStored);

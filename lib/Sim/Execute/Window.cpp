@@ -102,6 +102,9 @@ template <uint64_t Fixed> struct Sized {
   static bool load(Wave &W, const Op &O, Window &Site,
                    const uint64_t *Addresses, uint64_t FirstLane,
                    LaneMask Lanes, char *Buffer, uint64_t Operation);
+  static bool loadLanes(Wave &W, const Op &O, Window &Site,
+                        const uint64_t *Addresses, uint64_t FirstLane,
+                        LaneMask Lanes, char *Buffer, uint64_t Operation);
   static bool store(Wave &W, const Op &O, Window &Site, PreparedStore &Store,
                     LaneMask Lanes);
   static bool storeGroups(Wave &W, const Op &O, Window &Site,
@@ -112,7 +115,8 @@ template <uint64_t Fixed> struct Sized {
 } // namespace
 
 template <uint64_t Fixed>
-bool Sized<Fixed>::load(Wave &W, const Op &O, Window &Site,
+[[gnu::noinline]] bool
+Sized<Fixed>::loadLanes(Wave &W, const Op &O, Window &Site,
                         const uint64_t *Addresses, uint64_t FirstLane,
                         LaneMask Lanes, char *Buffer, uint64_t Operation) {
   const uint64_t Size = Fixed ? Fixed : O.Immediate;
@@ -140,6 +144,31 @@ bool Sized<Fixed>::load(Wave &W, const Op &O, Window &Site,
   return true;
 }
 
+/// Whether a whole group's addresses are in the window, with nothing to note.
+static bool isPlainGroup(const Window &Site, const uint64_t *Addresses) {
+  uint64_t Farthest = 0;
+#pragma GCC unroll 16
+  for (unsigned Lane = 0; Lane < GroupLanes; ++Lane)
+    Farthest = std::max(Farthest, Addresses[Lane] - Site.Address);
+  return Farthest < Site.LaneRoom && !Site.Used;
+}
+
+template <uint64_t Fixed>
+bool Sized<Fixed>::load(Wave &W, const Op &O, Window &Site,
+                        const uint64_t *Addresses, uint64_t FirstLane,
+                        LaneMask Lanes, char *Buffer, uint64_t Operation) {
+  if (!Fixed || Lanes != WholeGroup || O.Aperture ||
+      !isPlainGroup(Site, Addresses))
+    return loadLanes(W, O, Site, Addresses, FirstLane, Lanes, Buffer,
+                     Operation);
+  const char *const Start = Site.Bytes;
+  const uint64_t Base = Site.Address;
+#pragma GCC unroll 16
+  for (unsigned Lane = 0; Lane < GroupLanes; ++Lane)
+    std::memcpy(Buffer + Lane * Fixed, Start + (Addresses[Lane] - Base), Fixed);
+  return true;
+}
+
 /// Gives each lane its own address.
 static void spellOut(const Op &O, PreparedStore &Store, LaneMask Lanes) {
   forEachGroup(Lanes & ~Store.Scattered, [&](uint64_t First, LaneMask) {
@@ -158,8 +187,9 @@ bool Sized<Fixed>::scatter(Wave &W, const Op &O, Window &Site,
   const std::optional<uint64_t> Stride = cover(W, O, Site, Addresses, Lanes);
   if (!Stride)
     return false;
-  auto PlaceOf = [&, Start = Site.Bytes, Base = Site.Address](uint64_t Lane) {
-    return Start + (Addresses[Lane] - Base) + Lane * *Stride;
+  auto PlaceOf = [Addresses, Start = Site.Bytes, Base = Site.Address,
+                  Step = *Stride](uint64_t Lane) {
+    return Start + (Addresses[Lane] - Base) + Lane * Step;
   };
   if (Site.Used) {
     FootprintRun Used(*Site.Used, O, Size);
@@ -172,9 +202,12 @@ bool Sized<Fixed>::scatter(Wave &W, const Op &O, Window &Site,
   }
   forEachLane(Lanes, [&](uint64_t Lane) {
     std::memcpy(PlaceOf(Lane), Store.Data + Lane * Size, Size);
-    if (Site.Fresh)
-      noteWritten(O, Site, Addresses[Lane]);
   });
+  if (Site.Fresh)
+    forEachLane(Lanes, [&](uint64_t Lane) {
+      if (hasJunk(Store.Data + Lane * Size, Size))
+        noteWritten(O, Site, Addresses[Lane]);
+    });
   return true;
 }
 
@@ -183,19 +216,18 @@ template <uint64_t Fixed>
 Sized<Fixed>::storeGroups(Wave &W, const Op &O, Window &Site,
                           PreparedStore &Store, LaneMask Lanes) {
   const uint64_t Size = Fixed ? Fixed : O.Immediate;
-  const Window Into = Site;
   bool IsPlain = !(Store.Scattered & Lanes);
   forEachGroup(Lanes, [&](uint64_t First, LaneMask) {
-    IsPlain &= Store.Addresses[First] - Into.Address < Into.GroupRoom;
+    IsPlain &= Store.Addresses[First] - Site.Address < Site.GroupRoom;
   });
   if (!IsPlain)
     return scatter(W, O, Site, Store, Lanes);
   forEachGroup(Lanes, [&](uint64_t First, LaneMask Bits) {
     const uint64_t Address = Store.Addresses[First];
-    char *To = Into.Bytes + (Address - Into.Address);
+    char *To = Site.Bytes + (Address - Site.Address);
     const char *From = Store.Data + First * Size;
     fetchAhead(To, Size);
-    if (Into.Used) {
+    if (Site.Used) {
       LaneMask Changed = 0;
       for (uint64_t Lane = 0; Lane < GroupLanes; ++Lane)
         Changed |= LaneMask(std::memcmp(To + Lane * Size, From + Lane * Size,
@@ -210,7 +242,7 @@ Sized<Fixed>::storeGroups(Wave &W, const Op &O, Window &Site,
       forEachLane(Bits, [&](uint64_t Lane) {
         std::memcpy(To + Lane * Size, From + Lane * Size, Size);
       });
-    if (Into.Fresh && hasJunk(From, GroupLanes * Size))
+    if (Site.Fresh && hasJunk(From, GroupLanes * Size))
       forEachLane(Bits, [&](uint64_t Lane) {
         if (hasJunk(From + Lane * Size, Size))
           noteWritten(O, Site, Address + Lane * Size);
@@ -219,12 +251,12 @@ Sized<Fixed>::storeGroups(Wave &W, const Op &O, Window &Site,
   return true;
 }
 
-/// The commonest store is of whole groups, with nothing to note.
+/// The commonest store is of a whole wavefront, with nothing to note.
 template <uint64_t Fixed>
 bool Sized<Fixed>::store(Wave &W, const Op &O, Window &Site,
                          PreparedStore &Store, LaneMask Lanes) {
-  const uint64_t Size = Fixed ? Fixed : O.Immediate, End = bit_width(Lanes);
-  bool IsPlain = Lanes == W.Launched && End % GroupLanes == 0 &&
+  const uint64_t Size = Fixed ? Fixed : O.Immediate, End = W.Size;
+  bool IsPlain = Lanes == ~LaneMask(0) >> (MaxLanes - End) &&
                  !Store.Scattered && !Site.Used;
   for (uint64_t First = 0; IsPlain && First < End; First += GroupLanes)
     IsPlain =

@@ -8,7 +8,7 @@
 
 namespace wavelift::sim {
 
-struct Window {
+struct alignas(64) Window {
   uint64_t Address = 0;
   /// The offsets below these are right for one lane, and for the first of a
   /// group of neighbours. They are zero if each access has to be looked at.
