@@ -5,6 +5,7 @@
 
 #include "Checkers/FreshValues.h"
 #include "Code.h"
+#include "PrivateStack.h"
 #include "wavelift/Sim/Report.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -13,28 +14,6 @@
 namespace wavelift::sim {
 
 class Block;
-
-/// The private memory of all lanes. An address means the same slot in each.
-class PrivateStack {
-public:
-  struct Slot {
-    uint32_t Address, Size;
-  };
-
-  /// Returns the address of a junk-filled slot, or zero if there is no room.
-  uint32_t push(uint64_t Size, uint64_t Alignment, unsigned Lanes);
-  size_t depth() const { return Slots.size(); }
-  void popTo(size_t Depth) { Slots.truncate(std::min(Depth, depth())); }
-  /// The last slot that starts at or before Address.
-  const Slot *slotAt(uint32_t Address) const;
-  char *bytes() { return Bytes.data(); }
-  uint32_t laneStride() const { return Stride; }
-
-private:
-  llvm::SmallVector<Slot> Slots;
-  std::vector<char> Bytes;
-  uint32_t Stride = 0;
-};
 
 class Wave {
 public:
