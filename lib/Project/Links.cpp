@@ -35,17 +35,42 @@ static bool isDefinitionAfter(const TokenFile &Tokens, TokenIndex Close) {
   return Tokens[I].is("{") || Tokens[Close + 1].is(":");
 }
 
+/// Spells a parameter's type, without its name and what may differ between a
+/// prototype and a definition.
+static std::string typeOfParameter(ArrayRef<Token> Words) {
+  Words = Words.take_until([](const Token &T) { return T.is("="); });
+  std::string Type;
+  bool HasType = false;
+  for (auto [Index, T] : enumerate(Words)) {
+    const bool IsInner =
+        any_of(Words.drop_front(Index), [](const Token &Later) {
+          return Later.isOneOf({"*", "&", "["});
+        });
+    if (T.is("const") && IsInner)
+      Type.insert(0, "const");
+    else if (T.isOneOf(
+                 {"const", "struct", "void", "__restrict", "__restrict__"}))
+      HasType |= T.is("void");
+    else if (!T.isIdentifier() || !std::exchange(HasType, true) ||
+             T.isOneOf({"char", "short", "int", "long", "double"}) ||
+             Words[Index - 1].isOneOf(
+                 {"::", "<", ",", "(", "enum", "volatile"}))
+      Type += (" " + T.Text).str();
+  }
+  return Type;
+}
+
 /// A hash of a function's namespace, name and parameters, as they are spelled.
-static uint64_t signatureOf(const TokenFile &Tokens, TokenIndex Name,
-                            bool HasNames) {
-  const Token &Scope = Tokens[Tokens[Name].Enclosing - 1];
-  std::string Text = Scope.isIdentifier() ? Scope.Text.str() : "";
-  for (TokenIndex I = Name - 2 * Tokens[Name - 1].is("::");
-       I < Tokens[Name + 1].Partner; ++I)
-    if (HasNames || !Tokens[I].isIdentifier() ||
-        Tokens[I - 1].isOneOf({"(", ",", "::"}) ||
-        !Tokens[I + 1].isOneOf({",", ")"}))
-      Text += (" " + Tokens[I].Text).str();
+static uint64_t signatureOf(const TokenFile &Tokens, TokenIndex Name) {
+  const Token &Scope =
+      Tokens[Tokens[Name - 1].is("::") ? Name - 2 : Tokens[Name].Enclosing - 1];
+  std::string Text = (Scope.isIdentifier() ? Scope.Text : "").str() + " " +
+                     Tokens[Name].Text.str();
+  if (std::optional<CallTokens> Call = Tokens.callAfter(Name, true))
+    for (TokenSpan Parameter : Call->Arguments)
+      if (std::string Type = typeOfParameter(Tokens.tokens(Parameter));
+          !Type.empty())
+        Text += "," + Type;
   return xxh3_64bits(Text);
 }
 
@@ -83,10 +108,10 @@ static void addName(const TokenFile &Tokens, TokenIndex I, bool IsOutermost,
     return;
   (IsDefined ? Found.Defined : Found.Wanted).push_back(Name);
   if (Mark == '(' && IsDefined)
-    append_values(Found.Signatures, signatureOf(Tokens, I, true),
-                  signatureOf(Tokens, I, false));
-  else if (Mark == '(' && !IsC)
-    Found.Prototypes.emplace_back(Name, signatureOf(Tokens, I, true));
+    Found.Signatures.push_back(signatureOf(Tokens, I));
+  else if (Mark == '(' && !IsC &&
+           (IsOutermost || IsExtern || Tokens[Tokens[I].Enclosing - 1].is(")")))
+    Found.Prototypes.emplace_back(Name, signatureOf(Tokens, I));
   // A member needs its class's header, and attributes have reserved names.
   if (IsDefined && !Said.IsOwn && !Tokens[I - 1].is("::") &&
       !Tokens[I].Text.starts_with("__"))
