@@ -128,8 +128,11 @@ Words linkLine(const NvccCommand &Command, const HipToolchain &Tools,
                           : Words{hostCompiler(Command, NvccInput::Cxx)};
   for (const std::string &Flag : Command.HostFlags)
     append_range(Line, NeedsClang ? translateHostFlag(Flag) : Words{Flag});
+  // Otherwise Clang would take -fopenmp to ask for OpenMP's offloading.
+  if (NeedsClang)
+    append_values(Line, "--hip-link", "-no-hip-rt");
   if (Needs.DeviceLink) {
-    append_values(Line, "-fgpu-rdc", "--hip-link", "-no-hip-rt", "-O3");
+    append_values(Line, "-fgpu-rdc", "-O3");
     append_range(Line, Tools.DeviceLinkFlags);
   }
   for (const std::string &Folder : Tools.LibraryFolders)
