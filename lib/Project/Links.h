@@ -15,8 +15,9 @@ struct Links {
   /// The hashes of the names of functions, variables and files. Those that it
   /// offers are the ones that another program could link to, or load.
   std::vector<uint64_t> Defined, Offered, Wanted;
-  /// Of the functions that it defines, and with their names, that it declares.
+  /// The hash of the signature of each function that it defines.
   std::vector<uint64_t> Signatures;
+  /// The hashes of the name and the signature of each that it only declares.
   std::vector<std::pair<uint64_t, uint64_t>> Prototypes;
   bool HasMain = false;
   bool HasKernels = false;

@@ -33,10 +33,11 @@ findDeadCallees(const FunctionDecl &F, llvm::DenseSet<const Stmt *> &Uses) {
           if (isa<FunctionDecl>(Use->getDecl()))
             (IsAlive[Block->getBlockID()] ? Alive : Dead).push_back(Use);
         }
+  Uses.insert_range(Dead);
   llvm::DenseSet<const Decl *> Callees;
   // A library's code, which is not searched, gives no template arguments.
   for (const DeclRefExpr *Use : Dead)
-    if (Uses.insert(Use); Use->hasExplicitTemplateArgs())
+    if (Use->hasExplicitTemplateArgs())
       Callees.insert(Use->getDecl());
   for (const DeclRefExpr *Use : Alive)
     Callees.erase(Use->getDecl());
@@ -92,8 +93,10 @@ void Instances::review(const FunctionDecl &Made) {
       return false;
     if (!AllAreDead && !Dead)
       Dead = findDeadCallees(Made, DeadUses);
-    return (AllAreDead || Dead->contains(F)) &&
-           (LeftOut[F] = Sibling) != nullptr;
+    if (!AllAreDead && !Dead->contains(F))
+      return false;
+    LeftOut[F] = Sibling;
+    return true;
   });
 }
 

@@ -72,7 +72,7 @@ AccessEmitter::AccessEmitter(Emitter &E, const Op &O, unsigned Index,
       Parts(O.Immediate / O.PartBytes),
       Packed(FixedVectorType::get(B.getIntNTy(8 * O.PartBytes),
                                   Parts * (E.IsUniform ? 1 : GroupLanes))),
-      Site(B.CreatePtrAdd(E.Windows, B.getInt64(Index * sizeof(Window)))),
+      Site(E.pointerInto(E.Windows, Index * sizeof(Window))),
       Spaced(E, B.CreateAdd(E.operand(O, 0, 64),
                             E.spread(B.getInt64(O.Aperture)))),
       First(Spaced.first()) {}
@@ -84,7 +84,8 @@ static bool isLaunchData(const Value *Address) {
 
 Value *AccessEmitter::newBuffer() {
   IRBuilder<> Entry(&E.F.front(), E.F.front().begin());
-  return Entry.CreateAlloca(ArrayType::get(B.getInt8Ty(), 16 * GroupLanes));
+  return Entry.CreateAlloca(
+      ArrayType::get(B.getInt8Ty(), PreparedStore::MostBytes * GroupLanes));
 }
 
 /// Goes on where the lanes' addresses are so far apart and within the window.

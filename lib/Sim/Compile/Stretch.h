@@ -26,10 +26,10 @@ struct Window;
 
 constexpr unsigned MaxLanes = 64, GroupLanes = 16;
 using LaneMask = uint64_t;
+constexpr LaneMask WholeGroup = (1 << GroupLanes) - 1;
 
 constexpr bool fillsGroups(LaneMask Lanes) {
-  constexpr uint64_t Group = (1 << GroupLanes) - 1;
-  return (Lanes & ~uint64_t(0) / Group) * Group == Lanes;
+  return (Lanes & ~uint64_t(0) / WholeGroup) * WholeGroup == Lanes;
 }
 
 /// What compiled code knows of the launch, and of a wavefront's place in it.

@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace wavelift::sim {
 
-static constexpr LaneMask WholeGroup = (1 << GroupLanes) - 1;
-
 template <class Fn> static void forEachLane(LaneMask Lanes, const Fn &Visit) {
   for (; Lanes; Lanes &= Lanes - 1)
     Visit(uint64_t(countr_zero(Lanes)));
